@@ -1,0 +1,1 @@
+"""Name the people in your photos, from the face and the occasion."""

@@ -1,0 +1,1 @@
+"""The catalogue and what a user can do to it: no Qt."""

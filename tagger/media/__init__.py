@@ -1,0 +1,1 @@
+"""One file in, facts or pixels out: no Qt or SQL."""

@@ -1,0 +1,65 @@
+"""What a photo's files say about it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import NamedTuple
+
+from tagger.errors import TaggerError
+
+SAME_FACE_OVERLAP = 0.35
+
+
+class UnreadableFile(TaggerError):
+    """A file that cannot be used. The message gives the cause, without the path."""
+
+
+class Kind(StrEnum):
+    PICTURE = "picture"
+    RAW = "raw"
+    VIDEO = "video"
+
+
+class Box(NamedTuple):
+    """A rectangle, in fractions of the upright picture."""
+
+    left: float
+    top: float
+    width: float
+    height: float
+
+    def overlap(self, other: "Box") -> float:
+        """Shared area over the geometric mean of both areas.
+
+        Programs frame one face loosely or tightly; this forgives that more than IoU does,
+        yet keeps a small face apart from a large one in front of it.
+        """
+        across = min(self.left + self.width, other.left + other.width) - max(self.left, other.left)
+        down = min(self.top + self.height, other.top + other.height) - max(self.top, other.top)
+        if across <= 0 or down <= 0:
+            return 0.0
+        return across * down / (self.width * self.height * other.width * other.height) ** 0.5
+
+
+@dataclass(frozen=True)
+class PersonTag:
+    name: str
+    box: Box | None = None
+
+
+@dataclass(frozen=True)
+class Facts:
+    kind: Kind
+    taken: datetime | None = None  # on the local clock, with no zone
+    utc_offset: int | None = None  # seconds east of UTC
+    taken_is_utc: bool = False  # only the instant is known, so `taken` is UTC and there is no offset
+    lat: float | None = None
+    lon: float | None = None
+    width: int | None = None  # of the upright picture
+    height: int | None = None
+    orientation: int = 1  # EXIF's 1 to 8: how the stored pixels become upright
+    camera: str | None = None
+    is_screenshot: bool = False
+    live_photo_id: str | None = None  # shared by the still and the clip of a Live Photo
+    people: tuple[PersonTag, ...] = ()
+    warnings: tuple[str, ...] = ()  # what could not be used, such as a sidecar that does not parse

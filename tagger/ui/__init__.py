@@ -1,0 +1,1 @@
+"""The window: views and models over the library, with no SQL and no arithmetic on scores."""
