@@ -1,0 +1,20 @@
+"""The learned ranker: who is in a photo, how likely, and why."""
+
+from tagger.engine.ranking.fitting import fit
+from tagger.engine.ranking.ranker import Candidate, Ranker, Shortlist
+from tagger.engine.ranking.reasons import Reason, Topic, describe
+from tagger.engine.ranking.review import review_order
+from tagger.engine.ranking.weights import SHIPPED, Weights
+
+__all__ = [
+    "SHIPPED",
+    "Candidate",
+    "Ranker",
+    "Reason",
+    "Shortlist",
+    "Topic",
+    "Weights",
+    "describe",
+    "fit",
+    "review_order",
+]

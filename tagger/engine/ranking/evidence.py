@@ -1,0 +1,182 @@
+"""Shortlist people for some photos and measure each named piece of evidence for them. 0 means none."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tagger.engine.photos import Floats, Ints
+from tagger.engine.ranking.index import DAY, Runs, TagIndex
+from tagger.engine.ranking.reasons import Topic
+from tagger.engine.ranking.weightings import WEIGHTINGS, fade
+from tagger.engine.ranking.windows import COMPANION_REACH, companions, windows_around
+
+SHORTLIST = 60
+_SHARES = [weighting for weightings in WEIGHTINGS.values() for weighting in weightings]
+PIECES: dict[str, Topic] = {
+    **{weighting.name: weighting.topic for weighting in _SHARES},
+    "with the closest companion": Topic.COMPANY,
+    "with each companion": Topic.COMPANY,
+    "steps since": Topic.BEFORE,
+    "steps until": Topic.AFTER,
+    "time since": Topic.BEFORE,
+    "time until": Topic.AFTER,
+    "steps to nearest": Topic.NEARBY,
+    "steps to farther side": Topic.NEARBY,
+    "time to nearest": Topic.NEARBY,
+    "months": Topic.NEARBY,
+    "tags": Topic.FREQUENT,
+    "share of tags": Topic.FREQUENT,
+    "rejected nearby": Topic.REJECTED,
+    "attended": Topic.ATTENDED,
+    "attended another part": Topic.ATTENDED,
+    "invited": Topic.INVITED,
+}
+# What describes the photo rather than a person: how far each piece can be trusted there.
+SETTING = [
+    *(f"weight of {weighting.name}" for weighting in _SHARES),
+    "tagged",
+    "confirmed",
+    "dated",
+    "answered",
+    "others nearby",
+    "others with them",
+    "same people nearby",
+    "nobody nearby",
+]
+
+
+def loudness(share: Floats) -> Floats:
+    """A log scale that takes a share of 0 to 0, and 1 to about 1."""
+    return np.log1p(share * np.float32(100)) / np.float32(4)
+
+
+def closeness(gap: Floats, horizon: float) -> Floats:
+    """A log scale that takes no gap to 1, and the horizon or an unknown gap to 0."""
+    return np.fmax(1 - np.log1p(gap) / np.log1p(horizon), 0)
+
+
+class Evidence:
+    """For each asked row: `people` (rows, shortlist), their `pieces` (rows, shortlist, PIECES), and `setting`.
+
+    A row is never its own neighbour. With `own_tags` off it is treated as if nothing had been said about it.
+    """
+
+    def __init__(self, index: TagIndex, rows: Ints, width: int = SHORTLIST, own_tags: bool = True) -> None:
+        self.index, self.rows = index, rows
+        photos = index.occasions.photos
+        self._own = index.confirmed[rows].toarray()
+        self.given = self._own & own_tags
+        self.tagged = self.given.any(axis=1)
+        self.company = companions(index, self.given)
+        self.windows = windows_around(index, rows, self.given, self.company)
+        event, moment = photos.event[rows], photos.moment[rows]
+        self._attended = (index.attended[event] + index.attended[moment]).toarray()
+        self._attended_part = index.attended_part[event].toarray() & ~self._attended
+        self._invited = (index.invited[event] + index.invited[moment]).toarray()
+        self._answered = len(index.answered) - (index.complete[rows] | self._own.any(axis=1))
+
+        promise = self._promise()
+        if own_tags:
+            promise[self.given | index.rejected[rows].toarray() | index.complete[rows, None]] = 0
+        self.width = min(width, index.people)
+        self.people = np.sort(np.argpartition(-promise, self.width - 1, axis=1)[:, : self.width], axis=1)
+        self.offered = self.pick(promise) > 0
+        self.slots = np.full(promise.shape, self.width, np.int32)
+        np.put_along_axis(self.slots, self.people, np.arange(self.width), axis=1)
+        self.totals = index.totals[self.people] - self.pick(self._own)
+        self.beside = index.by_person.around(self.people, rows[:, None], 1)
+        self.steps, self.seconds = self._gaps(self.beside)
+        self.together, self.company_photos = self._together()
+
+        shares, weights = self._shares()
+        others = np.array([*self._companionship(), *self._presence(), *self._said()], np.float32)
+        self.pieces = np.concatenate([*shares, others.transpose(1, 2, 0)], axis=2)
+        self.setting = np.column_stack([*weights, *self._circumstances()]).astype(np.float32)
+
+    def pick(self, everyone: np.ndarray) -> np.ndarray:
+        return np.take_along_axis(everyone, self.people, axis=1)
+
+    def _promise(self) -> Floats:
+        """A cheap score for everyone, which only has to get the right people onto the shortlist."""
+        promise = (self.index.totals - self._own) / (self._answered[:, None] + 1)
+        promise += 10 * (self._attended | self._attended_part | self._invited)
+        for window in self.windows.values():
+            if window.found.any():
+                weights = window.found * fade(window.rank, 10) * (0.1 + window.jaccard)
+                promise += window.votes(weights / (weights.sum(axis=1, keepdims=True) + 1e-9))
+        return promise
+
+    def _shares(self) -> tuple[list[Floats], list[Floats]]:
+        shares, totals = [], []
+        for name, weightings in WEIGHTINGS.items():
+            window = self.windows[name]
+            weights = np.zeros((len(weightings), *window.found.shape), np.float32)
+            if window.found.any():
+                for weight, weighting in zip(weights, weightings, strict=True):
+                    np.multiply(weighting.weigh(window), window.found, out=weight)
+            total = weights.sum(axis=2).T
+            votes = window.tally(weights.transpose(1, 2, 0), self.slots, self.width)
+            shares.append(loudness(votes / (total[:, None] + np.float32(0.02))))
+            totals.append(np.log1p(total * 20) / 5)
+        return shares, totals
+
+    def _together(self) -> tuple[Floats, Floats]:
+        """How many of each companion's nearest photos hold each person, and how many there are."""
+        window = self.windows["company"]
+        whose = np.eye(self.company.shape[1], dtype=np.float32).repeat(2 * COMPANION_REACH, axis=0)
+        weights = window.found[..., None] * whose
+        return window.tally(weights, self.slots, self.width), weights.sum(axis=1)[:, None]
+
+    def _companionship(self) -> Iterator[Floats]:
+        each = loudness(self.together / (self.company_photos + 1))
+        yield each.max(axis=2)
+        yield each.sum(axis=2) / np.maximum((self.company_photos > 0).sum(axis=2), 1)
+
+    def _gaps(self, beside: Ints) -> tuple[Floats, Floats]:
+        time, rows = self.index.occasions.photos.time, self.rows[:, None, None]
+        steps = np.where(beside >= 0, np.abs(beside - rows), np.inf)
+        seconds = np.where(beside >= 0, np.abs(time[beside] - time[rows]), np.nan)
+        return steps.astype(np.float32), seconds.astype(np.float32)
+
+    def _presence(self) -> Iterator[Floats]:
+        """When each person was last and next seen, however far away, and how often."""
+        since, until = closeness(self.steps - 1, 5000).transpose(2, 0, 1)
+        time_since, time_until = closeness(self.seconds / 10, 365 * DAY).transpose(2, 0, 1)
+        yield from (since, until, time_since, time_until)
+        yield from (np.maximum(since, until), np.minimum(since, until), np.maximum(time_since, time_until))
+        everyone = self._within(
+            self.index.by_group["timeline"], np.zeros((len(self.rows), 1), int), 180 * DAY
+        )
+        yield loudness(self._within(self.index.by_person, self.people, 180 * DAY) / (everyone + 1))
+        yield np.log1p(np.minimum(self.totals, 30)) / 3
+        yield loudness(self.totals / (self._answered[:, None] + 1))
+
+    def _within(self, runs: Runs, groups: Ints, seconds: float) -> Ints:
+        clock, rows = self.index.occasions.clock, self.rows[:, None]
+        first, stop = (
+            clock.searchsorted(clock[rows] - seconds),
+            clock.searchsorted(clock[rows] + seconds, "right"),
+        )
+        others = runs.count(groups, first, stop) - runs.count(groups, rows, rows + 1)
+        return others * np.isfinite(clock[rows])
+
+    def _said(self) -> Iterator[np.ndarray]:
+        steps, _ = self._gaps(self.index.rejections.around(self.people, self.rows[:, None], 1))
+        yield closeness(steps.min(axis=2) - 1, 30)
+        yield from map(self.pick, (self._attended, self._attended_part, self._invited))
+
+    def _circumstances(self) -> Iterator[np.ndarray]:
+        yield self.tagged
+        yield np.log1p(self.given.sum(axis=1)) / 2
+        yield np.isfinite(self.index.occasions.clock[self.rows])
+        yield np.log1p(np.minimum(self._answered, 300)) / 5
+        nearby, company = self.windows["timeline"], self.windows["company"]
+        near = nearby.found * fade(nearby.steps, 5)
+        alike = company.found * company.jaccard**2 * fade(company.rank, 8)
+        for weights, values in (
+            (near, np.log1p(nearby.others)),
+            (alike, np.log1p(company.others)),
+            (alike, company.jaccard == 1),
+            (near, nearby.sizes == 0),
+        ):
+            yield (weights * values).sum(axis=1) / (weights.sum(axis=1) + 0.02)

@@ -1,0 +1,89 @@
+"""Why a person is suggested, as values and in words."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Topic(StrEnum):
+    BEFORE = "before"
+    AFTER = "after"
+    NEARBY = "nearby"
+    MOMENT = "moment"
+    EVENT = "event"
+    ALBUM = "album"
+    KIND = "kind"
+    ROUTINE = "routine"
+    SPOT = "spot"
+    AREA = "area"
+    COMPANY = "company"
+    ATTENDED = "attended"
+    INVITED = "invited"
+    REJECTED = "rejected"
+    PROPAGATION = "propagation"
+    DIFFUSION = "diffusion"
+    CIRCLE = "circle"
+    FREQUENT = "frequent"
+    NOTHING = "nothing"
+
+
+@dataclass(frozen=True)
+class Reason:
+    topic: Topic
+    count: int = 0  # photos that show the person
+    at_least: bool = False  # only the nearest photos were counted
+    seconds: int | None = None  # the span that holds those photos
+    steps: int | None = None  # or, without a time, how many photos away the nearest is
+    other: int | None = None  # the confirmed person whom they go with
+    usually: bool = False  # in most of the other person's photos around this one
+
+
+SPANS = {
+    60: "minute",
+    600: "10 minutes",
+    3600: "hour",
+    6 * 3600: "6 hours",
+    86_400: "24 hours",
+    7 * 86_400: "week",
+    31 * 86_400: "month",
+    366 * 86_400: "year",
+}
+_WORDING = {
+    Topic.MOMENT: "in {photos} of this moment",
+    Topic.EVENT: "in {photos} of this event",
+    Topic.ALBUM: "in {photos} of this album",
+    Topic.KIND: "in {photos} of this kind of event",
+    Topic.ROUTINE: "in {photos} on this weekday at this hour",
+    Topic.SPOT: "in {photos} taken here",
+    Topic.AREA: "in {photos} from this area",
+    Topic.ATTENDED: "was at this event",
+    Topic.INVITED: "invited in the calendar",
+    Topic.PROPAGATION: "at similar events",
+    Topic.DIFFUSION: "often with the people of this occasion",
+    Topic.CIRCLE: "in the same circle as the people of this occasion",
+    Topic.FREQUENT: "in {photos} of the library",
+    Topic.NOTHING: "no evidence for this photo",
+}
+
+
+def describe(reasons: Iterable[Reason], names: Sequence[str] | Mapping[int, str]) -> str:
+    """For example "in 4 photos in the 10 minutes before; usually with Ben"."""
+    return "; ".join(_word(reason, names) for reason in reasons)
+
+
+def _word(reason: Reason, names: Sequence[str] | Mapping[int, str]) -> str:
+    photos = f"{'at least ' * reason.at_least}{_photos(reason.count)}"
+    if reason.other is not None:
+        name = names[reason.other]
+        return f"usually with {name}" if reason.usually else f"with {name} in {photos}"
+    if reason.seconds is not None:
+        return f"in {photos} in the {SPANS[reason.seconds]} {reason.topic}"
+    if reason.steps == 1:
+        return f"in the photo just {reason.topic}"
+    if reason.steps is not None:
+        return f"tagged {_photos(reason.steps)} {reason.topic}"
+    return _WORDING[reason.topic].format(photos=photos)
+
+
+def _photos(count: int) -> str:
+    return "1 photo" if count == 1 else f"{count:,} photos"
