@@ -1,0 +1,77 @@
+"""Cutting pieces out of a picture: reduced views, aligned faces and portraits."""
+
+import io
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from tagger.media.facts import Box
+
+Pixels = NDArray[np.uint8]
+
+# Where SFace expects the eyes, the nose and the corners of the mouth in its 112-pixel input.
+LANDMARKS = np.array(
+    [[38.2946, 51.6963], [73.5318, 51.5014], [56.0252, 71.7366], [41.5493, 92.3655], [70.7299, 92.2041]]
+)
+PORTRAIT_SIDE = 144
+PORTRAIT_MARGIN = 1.45
+
+
+class Pyramid:
+    """A picture and its halvings, so that a piece at any scale is cut quickly and without aliasing."""
+
+    def __init__(self, pixels: Pixels) -> None:
+        self._levels = [pixels]
+        self.size = np.array(pixels.shape[1::-1])
+
+    def _level_for(self, zoom: float) -> tuple[Pixels, int]:
+        """The smallest halving that has (very nearly) enough pixels, and by how much it is reduced."""
+        level = 0
+        while zoom * 2**level < 0.52 and min(self._levels[level].shape[:2]) > 1:
+            level += 1
+            if level == len(self._levels):
+                last = self._levels[-1]
+                even = last[: last.shape[0] // 2 * 2, : last.shape[1] // 2 * 2]
+                self._levels.append(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+        return self._levels[level], 2**level
+
+    def whole(self, zoom: float) -> Pixels:
+        pixels, _ = self._level_for(zoom)
+        width, height = np.maximum(np.rint(self.size * zoom), 1).astype(int).tolist()
+        return pixels if pixels.shape[:2] == (height, width) else cv2.resize(pixels, (width, height))
+
+    def warp(self, turn: complex, shift: complex, side: int) -> Pixels:
+        """The square in which the picture's point z = x + iy lies at turn z + shift."""
+        pixels, reduction = self._level_for(abs(turn))
+        turn *= reduction
+        shift += (turn - 1) * (0.5 + 0.5j)  # OpenCV counts from the centre of the first pixel
+        matrix = np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
+        method = cv2.INTER_CUBIC if abs(turn) > 1.2 else cv2.INTER_LINEAR
+        return cv2.warpAffine(pixels, matrix, (side, side), flags=method)
+
+    def around(self, centre: NDArray, zoom: float, side: int) -> Pixels:
+        return self.warp(zoom, side * (0.5 + 0.5j) - zoom * complex(*centre), side)
+
+
+def alignment(landmarks: NDArray) -> tuple[complex, complex]:
+    """The turn and shift that bring a face's landmarks closest to SFace's, by least squares."""
+    found, wanted = landmarks @ [1, 1j], LANDMARKS @ [1, 1j]
+    spread = found - found.mean()
+    turn = np.vdot(spread, wanted - wanted.mean()) / np.vdot(spread, spread)
+    return complex(turn), complex(wanted.mean() - turn * found.mean())
+
+
+def portrait(image: Image.Image, box: Box) -> bytes:
+    """A small square JPEG of the head in a box."""
+    side = PORTRAIT_MARGIN * max(box.width * image.width, box.height * image.height)
+    side = max(1, min(side, *image.size))
+    left = np.clip((box.left + box.width / 2) * image.width - side / 2, 0, image.width - side)
+    top = np.clip((box.top + box.height / 2) * image.height - side / 2, 0, image.height - side)
+    kept = min(PORTRAIT_SIDE, round(side))
+    head = image.crop((round(left), round(top), round(left) + int(side), round(top) + int(side)))
+    head = head.resize((kept, kept), Image.Resampling.BILINEAR, reducing_gap=1.0)
+    jpeg = io.BytesIO()
+    head.convert("RGB").save(jpeg, "JPEG", quality=85)
+    return jpeg.getvalue()

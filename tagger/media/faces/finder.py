@@ -1,0 +1,69 @@
+"""The faces of one decoded picture, each with all that naming and showing it needs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from tagger.media.faces import models, search, sface
+from tagger.media.faces.appearance import appearance
+from tagger.media.faces.crops import Pyramid, alignment, portrait
+from tagger.media.faces.yunet import Detection, YuNet
+from tagger.media.facts import Box
+
+DECODE_SIDE = 2000  # half of a 12 MP photo, which a JPEG decoder gives almost as quickly as a quarter
+UNCLEAR_FACE = 48  # pixels; below this a second view, in the mirror, steadies the embedding
+
+
+@dataclass(frozen=True)
+class Face:
+    box: Box
+    score: float  # the detector's, 0 to 1
+    quality: float  # how far the embedding can be trusted, 0 to 1
+    embedding: bytes  # a unit vector of 128 float16
+    appearance: bytes  # colours of hair and clothes, 2 x 64 uint8
+    portrait: bytes  # a small square JPEG
+
+
+class FaceFinder:
+    """Uses one thread, and takes a moment to make: keep one in each worker process."""
+
+    def __init__(self, model_dir: Path) -> None:
+        cv2.setNumThreads(1)
+        self._yunet = YuNet(models.YUNET.read(model_dir))
+        self._sface = sface.SFace(models.SFACE.read(model_dir))
+
+    def find(self, image: Image.Image, known: Sequence[Box] = ()) -> list[Face]:
+        """The faces of an upright picture, from left to right.
+
+        `known` are regions that a person has marked: a face there is accepted on weaker evidence.
+        """
+        picture = Pyramid(np.asarray(image if image.mode == "RGB" else image.convert("RGB")))
+        found = search.find_faces(self._yunet, picture)
+        for box in known:
+            region = Box(*np.multiply(box, np.tile(picture.size, 2)).tolist())
+            if search.is_among(region, found):
+                continue
+            face = search.find_in_region(self._yunet, picture, region)
+            if face and not search.is_among(face.box, found):
+                found.append(face)
+        return sorted((self._describe(image, picture, face) for face in found), key=lambda face: face.box)
+
+    def _describe(self, image: Image.Image, picture: Pyramid, face: Detection) -> Face:
+        aligned = picture.warp(*alignment(face.landmarks), sface.SIDE)
+        views = [aligned, cv2.flip(aligned, 1)] if face.side < UNCLEAR_FACE else [aligned]
+        vector = np.mean([self._sface.embed(view) for view in views], axis=0)
+        length = float(np.linalg.norm(vector))
+        near, far = (np.clip(point / picture.size, 0, 1) for point in (face.corner, face.corner + face.size))
+        box = Box(*near.tolist(), *(far - near).tolist())
+        return Face(
+            box,
+            face.score,
+            min(1.0, face.side / 64) * face.score,
+            (vector / length).astype("<f2").tobytes(),
+            appearance(picture, face).tobytes(),
+            portrait(image, box),
+        )
