@@ -1,0 +1,57 @@
+"""Where home was, week by week: the area that the photos keep coming back to."""
+
+import numpy as np
+
+from tagger.engine.events.labels import DAY, combined, count, nearest
+from tagger.engine.geo import arc_km, unit_vectors
+from tagger.engine.photos import Floats, Ints
+
+HOME_KM = 30.0
+CANDIDATES = 40
+MOVE_COST = 5.0  # weeks of presence, so a summer's journey is no move
+LEAST_WEEKS = 3
+
+
+def km_from_home(time: Floats, lat: Floats, lon: Floats) -> Floats:
+    """NaN for a photo with no time or place, and for all when the library shows no home."""
+    distance = np.full(len(time), np.nan)
+    rows = np.flatnonzero(np.isfinite(time) & np.isfinite(lat))
+    if not len(rows):
+        return distance
+    position = unit_vectors(lat[rows], lon[rows])
+    week = combined(time[rows] // (7 * DAY))
+    cell = combined(*np.floor(position * 400).T)  # some 16 km across
+    visits = np.unique(combined(week, cell), return_index=True)[1]
+    often = np.argsort(-np.bincount(cell[visits]), kind="stable")[:CANDIDATES]
+    centres = np.stack([np.bincount(cell, axis)[often] for axis in position.T], axis=-1)
+    centres /= np.linalg.norm(centres, axis=-1, keepdims=True)
+
+    present = np.zeros((count(week), len(centres)))
+    for column, centre in enumerate(centres):
+        present[week[visits][_km_between(position[visits], centre) < HOME_KM], column] = 1
+    home = _best_path(present)
+    lived = np.bincount(home, present[np.arange(len(home)), home])[home] >= LEAST_WEEKS
+    if lived.any():
+        weeks = np.flatnonzero(lived)
+        home = home[weeks[nearest(weeks.astype(float), np.arange(len(home), dtype=float))]]
+        # In the weeks around a move, both homes count.
+        homes = (centres[home[np.clip(week + step, 0, len(home) - 1)]] for step in (-1, 1))
+        distance[rows] = np.minimum(*(_km_between(position, centre) for centre in homes))
+    return distance
+
+
+def _km_between(a: Floats, b: Floats) -> Floats:
+    return arc_km(np.linalg.norm(a - b, axis=-1))
+
+
+def _best_path(present: Floats) -> Ints:
+    """Viterbi: the home for each week that gives the most weeks of presence, less the cost of the moves."""
+    totals = np.empty_like(present)
+    total = np.zeros(present.shape[1])
+    for week, here in enumerate(present):
+        totals[week] = total = np.maximum(total, total.max() - MOVE_COST) + here
+    path = np.full(len(present), total.argmax())
+    for week in range(len(present) - 2, -1, -1):
+        stays = totals[week, path[week + 1]] >= totals[week].max() - MOVE_COST
+        path[week] = path[week + 1] if stays else totals[week].argmax()
+    return path
