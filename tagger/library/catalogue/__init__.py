@@ -1,0 +1,1 @@
+"""The SQLite files behind a library: opening, migrating, journalling and backing up."""

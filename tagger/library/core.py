@@ -1,0 +1,240 @@
+"""An open library: its connections, the one door for the user's changes, and the notices that follow."""
+
+import json
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from sqlite3 import Connection
+from typing import Any, Self, TypeVar
+
+from tagger.errors import TaggerError
+from tagger.library.catalogue import opening, schema
+from tagger.library.catalogue.connection import connect, for_user, is_damage, transaction
+from tagger.library.catalogue.journal import Journal, next_step
+from tagger.library.changes import Change, Topic
+from tagger.library.workers import Workers
+
+T = TypeVar("T")
+Listener = Callable[[Change], None]
+
+
+@dataclass
+class Action:
+    """A user's action under way. `change` is set once it is on disk."""
+
+    db: Connection
+    label: str  # for Undo in the menu; it may be set once the action knows more
+    change: Change = field(default_factory=Change)
+
+
+class Library:
+    """Safe to use from any thread, and from several processes at once."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.expanduser().absolute()
+        self.cache_folder = (self.folder / opening.CACHE).parent
+        self.workers = Workers()
+        self._writing = threading.RLock()
+        self._caching = threading.Lock()
+        self._acting = False
+        self._idle_readers: list[Connection] = []
+        self._listeners: list[Listener] = []
+        self._memos: dict[Callable[..., Any], tuple[tuple[int, ...], Any]] = {}
+        self._memo_locks: dict[Callable[..., Any], threading.RLock] = {}
+        try:
+            with self._failures_explained():
+                self._writer = opening.open_catalogue(self.folder)
+                self._cache_writer = schema.open_cache(self.folder / opening.CACHE)
+                self._journal = Journal(self._writer)
+                self._known_revisions = _revisions(self._writer)
+        except OSError as error:
+            raise TaggerError(f"The library in {self.folder} cannot be opened: {error.strerror}.") from error
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.workers.close()
+        with self._writing, self._caching:
+            while self._idle_readers:
+                self._idle_readers.pop().close()
+            self._cache_writer.close()
+            self._writer.close()
+
+    # Reading
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """One consistent view of the catalogue, with the cache attached as `cache`. It never waits."""
+        with self._failures_explained():
+            try:
+                db = self._idle_readers.pop()
+            except IndexError:
+                db = connect(self.folder / opening.CATALOGUE)
+                db.execute("ATTACH ? AS cache", ((self.folder / opening.CACHE).as_uri(),))
+                db.execute("PRAGMA query_only = ON")
+            with transaction(db, "BEGIN"):
+                yield db
+            self._idle_readers.append(db)
+
+    def rows(self, query: str, *parameters: object) -> list[Any]:
+        with self.read() as db:
+            return db.execute(query, parameters).fetchall()
+
+    def revision(self, *topics: Topic) -> tuple[int, ...]:
+        """A value that differs after any write to these topics, by any process."""
+        with self.read() as db:
+            revisions = _revisions(db)
+        return tuple(revisions.get(topic, 0) for topic in topics)
+
+    def memo(self, compute: Callable[["Library"], T], *topics: Topic) -> T:
+        """`compute(library)`, remembered until one of the topics changes."""
+        with self._memo_locks.setdefault(compute, threading.RLock()):
+            revision = self.revision(*topics)
+            if compute not in self._memos or self._memos[compute][0] != revision:
+                self._memos[compute] = revision, compute(self)
+            value: T = self._memos[compute][1]
+            return value
+
+    def setting(self, name: str, default: Any = None) -> Any:
+        found = self.rows("SELECT value FROM settings WHERE name = ?", name)
+        return json.loads(found[0][0]) if found else default
+
+    # The user's changes
+
+    @contextmanager
+    def action(self, label: str = "") -> Iterator[Action]:
+        """One transaction and one undo step. An action begun inside another becomes part of it."""
+        with self._writing:
+            if self._acting:
+                yield Action(self._writer, label)
+                return
+            self._acting = True
+            action = Action(self._writer, label)
+            try:
+                with self._transaction():
+                    self._journal.start()
+                    yield action
+                    change = self._journal.finish(action.label)
+                    self._revise(change.topics)
+            finally:
+                self._journal.stop()
+                self._acting = False
+        action.change = self._follow_up(change)
+
+    def undo(self) -> Change:
+        return self._play(backwards=True)
+
+    def redo(self) -> Change:
+        return self._play(backwards=False)
+
+    def undo_and_redo_labels(self) -> tuple[str | None, str | None]:
+        with self.read() as db:
+            undo, redo = next_step(db, backwards=True), next_step(db, backwards=False)
+        return undo[1] if undo else None, redo[1] if redo else None
+
+    # Writes that are no decision of the user's
+
+    @contextmanager
+    def write(self, *topics: Topic, photos: Iterable[int] | None = None) -> Iterator[Connection]:
+        """Keep it short: the user's next decision waits for it."""
+        with self._transaction() as db:
+            yield db
+            self._revise(topics)
+        self.announce(Change(frozenset(topics), None if photos is None else frozenset(photos)))
+        time.sleep(0)  # locks are not fair: let a waiting decision in before the next batch
+
+    @contextmanager
+    def write_cache(self) -> Iterator[Connection]:
+        with self._caching, self._failures_explained(), transaction(self._cache_writer) as db:
+            yield db
+
+    def touch(self, *topics: Topic, photos: Iterable[int] | None = None) -> None:
+        """Announce a change that was made outside the catalogue, such as in the cache."""
+        with self.write(*topics, photos=photos):
+            pass
+
+    def set_setting(self, name: str, value: object) -> None:
+        with self.write(Topic.SETTINGS) as db:
+            db.execute("REPLACE INTO settings VALUES (?, ?)", (name, json.dumps(value)))
+
+    def replace_catalogue(self, source: Connection) -> None:
+        with self._writing, self._failures_explained():
+            source.backup(self._writer)
+            schema.migrate(self._writer)
+            self._journal = Journal(self._writer)
+        self.touch(*Topic)
+
+    # Notices
+
+    def subscribe(self, listener: Listener) -> None:
+        """The listener runs in whichever thread made the change, so it must be quick."""
+        self._listeners.append(listener)
+
+    def announce(self, change: Change) -> None:
+        if change:
+            for listener in self._listeners:
+                listener(change)
+
+    def notice_other_processes(self) -> None:
+        with self._writing, self._failures_explained():
+            topics = self._foreign_topics()
+        self.announce(Change(topics))
+
+    # Internals
+
+    def _foreign_topics(self) -> frozenset[Topic]:
+        known, self._known_revisions = self._known_revisions, _revisions(self._writer)
+        return frozenset(
+            topic for topic, number in self._known_revisions.items() if known.get(topic) != number
+        )
+
+    def _revise(self, topics: Iterable[Topic]) -> None:
+        # The clock keeps revisions distinct even after a backup has been restored.
+        stored = _revisions(self._writer)
+        for topic in topics:
+            number = max(stored.get(topic, 0) + 1, time.time_ns())
+            self._writer.execute("REPLACE INTO revisions VALUES (?, ?)", (topic, number))
+            if self._known_revisions.get(topic) == stored.get(
+                topic
+            ):  # else another process is yet to be noticed
+                self._known_revisions[topic] = number
+
+    def _play(self, *, backwards: bool) -> Change:
+        with self._transaction():
+            change = self._journal.play(backwards=backwards)
+            self._revise(change.topics)
+        return self._follow_up(change)
+
+    def _follow_up(self, change: Change) -> Change:
+        if change.touches(Topic.GROUPING):
+            from tagger.library.events import regroup  # events are built on this module
+
+            regroup(self)
+        self.announce(change)
+        return change
+
+    @contextmanager
+    def _transaction(self) -> Iterator[Connection]:
+        with self._writing, self._failures_explained(), transaction(self._writer) as db:
+            yield db
+
+    @contextmanager
+    def _failures_explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            if is_damage(error):
+                raise opening.suspect_damage(self.folder) from error
+            raise for_user(error, self.folder) from None
+
+
+def _revisions(db: Connection) -> dict[Topic, int]:
+    return {Topic(topic): number for topic, number in db.execute("SELECT topic, number FROM revisions")}

@@ -1,0 +1,225 @@
+"""People: finding them by name, and renaming, merging, hiding and deleting them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from sqlite3 import Connection
+
+from tagger.errors import TaggerError
+from tagger.library.changes import Change, Topic
+from tagger.library.core import Library
+from tagger.library.text import folded, name_key, tidy
+
+LONGEST_NAME = 200
+
+
+@dataclass(frozen=True)
+class Person:
+    id: int
+    name: str
+    born: date | None
+    hidden: bool  # keeps their tags, but is neither listed nor suggested
+
+
+@dataclass(frozen=True)
+class Namesake:
+    """A new person, even though someone already has this name."""
+
+    name: str
+
+
+Who = int | str | Namesake
+"""A person's id, or a name in any letter case."""
+
+
+class NameTaken(TaggerError):
+    """The user may want to merge with `other`, or to keep two people of one name."""
+
+    def __init__(self, other: Person) -> None:
+        super().__init__(f"There is already a {other.name}: merge the two, or keep both under one name.")
+        self.other = other
+
+
+def everyone(library: Library) -> dict[int, Person]:
+    """By id, in alphabetical order."""
+    return library.memo(_read_everyone, Topic.PEOPLE)
+
+
+def photo_counts(library: Library) -> dict[int, int]:
+    """How many of the library's photos each person is tagged in."""
+    return library.memo(_count_photos, Topic.DECISIONS, Topic.TIMELINE)
+
+
+def completions(typed: str, people: Iterable[Person]) -> list[Person]:
+    """Those with a word of their name that the text begins, in the given order, but an exact match first."""
+    start = _as_words(tidy(typed))
+    matches = [person for person in people if start in _as_words(person.name)]
+    return sorted(matches, key=lambda person: name_key(person.name) != name_key(typed))
+
+
+def find(library: Library, who: int | str) -> Person:
+    with library.read() as db:
+        return resolve(db, who)
+
+
+def resolve(db: Connection, who: Who, *, create: bool = False) -> Person:
+    """The person meant. `#7` names the person with that id, which tells namesakes apart."""
+    if isinstance(who, Namesake):
+        return add(db, who.name)
+    if isinstance(who, str) and who.startswith("#") and who[1:].isdecimal() and len(who) < 18:
+        who = int(who[1:])
+    found = _select(db, "id = ?", who) if isinstance(who, int) else named(db, who)
+    if len(found) > 1:
+        ids = " or ".join(f"#{person.id}" for person in found)
+        raise TaggerError(f"{len(found)} people are called {found[0].name}: say which, as {ids}.")
+    if found:
+        return found[0]
+    if isinstance(who, int):
+        raise TaggerError(f"There is no person #{who} in the library.")
+    if not create:
+        raise TaggerError(f"Nobody in the library is called {_checked(who)}.")
+    return add(db, who)
+
+
+def named(db: Connection, name: str) -> list[Person]:
+    return _select(db, "name_key = ?", name_key(name))
+
+
+def add(db: Connection, name: str) -> Person:
+    name = _checked(name)
+    cursor = db.execute("INSERT INTO people (name, name_key) VALUES (?, ?)", (name, name_key(name)))
+    return _select(db, "id = ?", cursor.lastrowid)[0]
+
+
+def rename(library: Library, who: int | str, name: str, *, allow_namesake: bool = False) -> Change:
+    name = _checked(name)
+    with library.action() as action:
+        person = resolve(action.db, who)
+        action.label = f"Rename {person.name} to {name}"
+        others = [other for other in named(action.db, name) if other.id != person.id]
+        if others and not allow_namesake:
+            raise NameTaken(others[0])
+        _remember_name(action.db, person.name, person.id)
+        action.db.execute(
+            "UPDATE people SET name = ?, name_key = ? WHERE id = ?", (name, name_key(name), person.id)
+        )
+    return action.change
+
+
+def merge(library: Library, who: int | str, into: int | str) -> Change:
+    with library.action() as action:
+        db = action.db
+        gone, kept = resolve(db, who), resolve(db, into)
+        if gone.id == kept.id:
+            raise TaggerError(f"{gone.name} cannot be merged with themselves.")
+        action.label = f"Merge {gone.name} into {kept.name}"
+        for table in _tables_about_people(db):
+            db.execute(f"UPDATE OR IGNORE {table} SET person_id = ? WHERE person_id = ?", (kept.id, gone.id))
+        _drop_redundant_decisions(db, kept.id)
+        _remember_name(db, gone.name, kept.id)
+        _erase(db, gone.id)
+        _set_born(db, kept.id, kept.born or gone.born)
+    return action.change
+
+
+def delete(library: Library, who: int | str) -> Change:
+    """Forget a person and every decision about them. Their faces become unnamed."""
+    with library.action() as action:
+        person = resolve(action.db, who)
+        action.label = f"Delete {person.name}"
+        action.db.execute(
+            "INSERT OR IGNORE INTO seen_names SELECT photo_id, ? FROM decisions WHERE person_id = ?",
+            (name_key(person.name), person.id),
+        )
+        _erase(action.db, person.id)
+    return action.change
+
+
+def set_hidden(library: Library, who: int | str, hidden: bool) -> Change:
+    with library.action() as action:
+        person = resolve(action.db, who)
+        action.label = f"{'Hide' if hidden else 'Show'} {person.name}"
+        action.db.execute("UPDATE people SET hidden = ? WHERE id = ?", (hidden, person.id))
+    return action.change
+
+
+def set_birth_date(library: Library, who: int | str, born: date | None) -> Change:
+    if born and born > date.today():
+        raise TaggerError(f"A birth date cannot lie in the future, as {born} does.")
+    with library.action("Set birth date") as action:
+        _set_born(action.db, resolve(action.db, who).id, born)
+    return action.change
+
+
+def _as_words(name: str) -> str:
+    return " " + folded(name).replace("-", " ")
+
+
+def _checked(name: str) -> str:
+    name = tidy(name)
+    if not name:
+        raise TaggerError("A name cannot be empty.")
+    if len(name) > LONGEST_NAME:
+        raise TaggerError(f"A name can have at most {LONGEST_NAME} characters.")
+    return name
+
+
+def _select(db: Connection, condition: str, *parameters: object) -> list[Person]:
+    rows = db.execute(f"SELECT id, name, born, hidden FROM people WHERE {condition} ORDER BY id", parameters)
+    return [
+        Person(id, name, born and date.fromisoformat(born), bool(hidden)) for id, name, born, hidden in rows
+    ]
+
+
+def _read_everyone(library: Library) -> dict[int, Person]:
+    with library.read() as db:
+        return {person.id: person for person in sorted(_select(db, "1"), key=lambda p: folded(p.name))}
+
+
+def _count_photos(library: Library) -> dict[int, int]:
+    return dict(
+        library.rows(
+            "SELECT person_id, count(DISTINCT photo_id) FROM tags CROSS JOIN timeline USING (photo_id) "
+            "WHERE person_id IS NOT NULL GROUP BY person_id"
+        )
+    )
+
+
+def _set_born(db: Connection, person: int, born: date | None) -> None:
+    db.execute("UPDATE people SET born = ? WHERE id = ?", (born and born.isoformat(), person))
+
+
+def _remember_name(db: Connection, name: str, person: int) -> None:
+    db.execute(
+        "INSERT INTO former_names VALUES (?, ?) ON CONFLICT DO UPDATE SET person_id = excluded.person_id",
+        (name_key(name), person),
+    )
+
+
+def _tables_about_people(db: Connection) -> list[str]:
+    query = (
+        "SELECT s.name FROM sqlite_schema s, pragma_foreign_key_list(s.name) k WHERE k.\"table\" = 'people'"
+    )
+    return [table for (table,) in db.execute(query)]
+
+
+def _erase(db: Connection, person: int) -> None:
+    for table in _tables_about_people(db):
+        db.execute(f"DELETE FROM {table} WHERE person_id = ?", (person,))
+    db.execute("DELETE FROM people WHERE id = ?", (person,))
+
+
+def _drop_redundant_decisions(db: Connection, person: int) -> None:
+    """After a merge: no repeats, a box beats no box, and a tag beats a rejection."""
+    db.execute(
+        """
+        DELETE FROM decisions AS weak WHERE person_id = ? AND EXISTS (
+            SELECT 1 FROM decisions AS strong INDEXED BY decisions_by_photo
+            WHERE strong.photo_id = weak.photo_id AND strong.person_id = weak.person_id AND CASE
+                WHEN (strong.box_left, strong.box_top) IS (weak.box_left, weak.box_top)
+                THEN (strong.verdict, strong.id) < (weak.verdict, weak.id)  -- 'confirmed' sorts first
+                ELSE strong.verdict = 'confirmed' AND weak.box_left IS NULL
+            END
+        )""",
+        (person,),
+    )

@@ -1,0 +1,34 @@
+"""How names are compared, and how paths and counts are put into words."""
+
+import os
+import unicodedata
+
+
+def tidy(name: str) -> str:
+    """Without stray spaces or control characters, and in one Unicode form."""
+    printable = "".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in name)
+    return unicodedata.normalize("NFC", " ".join(printable.split()))
+
+
+def name_key(name: str) -> str:
+    """Equal for two spellings of one name: "alice" is Alice, but Jose is not José."""
+    return tidy(name).casefold()
+
+
+def folded(text: str) -> str:
+    """For searching, where neither case nor accents matter."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(c for c in letters if not unicodedata.combining(c)).translate(_STROKED)
+
+
+def displayed(path: str | bytes | os.PathLike[str]) -> str:
+    """A path as text that can always be shown, whatever bytes it holds."""
+    return os.fsencode(path).decode(errors="replace")
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+# Letters whose mark Unicode does not treat as an accent.
+_STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe"})
