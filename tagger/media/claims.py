@@ -1,0 +1,73 @@
+"""What one source (EXIF, an XMP packet, a Takeout file) says, before the sources are weighed."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tagger.media.dates import Moment
+from tagger.media.facts import Box, PersonTag
+
+_NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+
+
+class Position(NamedTuple):
+    lat: float
+    lon: float
+
+
+@dataclass(frozen=True)
+class Claims:
+    original: Moment | None = None  # when the shutter fired
+    created: Moment | None = None  # XMP's looser "date created"
+    digitized: Moment | None = None
+    gps_time: Moment | None = None
+    offset: int | None = None
+    position: Position | None = None
+    orientation: int | None = None
+    camera: str | None = None
+    is_screenshot: bool = False
+    live_photo_id: str | None = None
+    people: Mapping[str, tuple[PersonTag, ...]] = field(default_factory=dict)  # by field; stored frame
+    supersedes: frozenset[str] = frozenset()  # keys of names about which lesser sources are out of date
+
+
+def position(lat: float | None, lon: float | None) -> Position | None:
+    """None for what is off the globe, and for 0, 0, which devices write when they have no fix."""
+    if lat is None or lon is None or not (abs(lat) <= 90 and abs(lon) <= 180) or lat == lon == 0:
+        return None
+    return Position(float(lat), float(lon))
+
+
+def degrees(sexagesimal: Sequence[float], hemisphere: str) -> float | None:
+    """From degrees, perhaps minutes and seconds, and N, S, E or W."""
+    if not 1 <= len(sexagesimal) <= 3:
+        return None
+    size = sum(abs(part) / 60**place for place, part in enumerate(sexagesimal))
+    return -size if sexagesimal[0] < 0 or hemisphere.strip()[:1].upper() in ("S", "W") else size
+
+
+def camera_name(make: str | None, model: str | None) -> str | None:
+    make, model = clean_text(make or ""), clean_text(model or "")
+    if make and model.lower().startswith(make.split()[0].lower()):
+        return model
+    return f"{make} {model}".strip() or None
+
+
+def box_within_picture(left: float, top: float, width: float, height: float) -> Box | None:
+    """The part of a rectangle that lies on the picture, if it is believable as fractions."""
+    if not (0 < width < 2 and 0 < height < 2 and -1 < left < 1 and -1 < top < 1):
+        return None
+    right, bottom = min(left + width, 1.0), min(top + height, 1.0)
+    left, top = max(left, 0.0), max(top, 0.0)
+    return Box(left, top, right - left, bottom - top) if min(right - left, bottom - top) > 1e-5 else None
+
+
+def clean_text(text: str) -> str:
+    return " ".join(_NOT_TEXT.sub(" ", unicodedata.normalize("NFC", text)).split())
+
+
+def name_key(name: str) -> str:
+    """Equal for two spellings of one name."""
+    return clean_text(name).casefold()

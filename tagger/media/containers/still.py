@@ -1,0 +1,77 @@
+"""HEIF, AVIF, WebP, TIFF, GIF and BMP, whose metadata Pillow finds."""
+
+import warnings
+from dataclasses import replace
+from functools import cache
+from typing import TYPE_CHECKING, BinaryIO
+
+from tagger.media import exif, orientation
+from tagger.media.containers.embedded import Embedded
+from tagger.media.facts import Kind, UnreadableFile
+from tagger.media.formats import MAX_PIXELS, check_pixels
+
+if TYPE_CHECKING:
+    from PIL.ImageFile import ImageFile
+
+_ORIENTATION_TAG = 0x0112
+
+
+def read(stream: BinaryIO) -> Embedded:
+    image = open_image(stream)
+    applied = applied_orientation(image)
+    tags = (
+        exif.read_tags(stream) if image.format == "TIFF" else exif.block_tags(image.info.get("exif") or b"")
+    )
+    claims = exif.read_claims(tags)
+    if image.format == "HEIF" or applied != 1:
+        claims = replace(claims, orientation=applied)
+    size = orientation.turned_size(*image.size, applied)
+    return Embedded(Kind.PICTURE, size, claims, as_packets(image.info.get("xmp")))
+
+
+def open_image(stream: BinaryIO) -> "ImageFile":
+    """Read a picture's header, with none but the decoders that we mean to use."""
+    from PIL import Image, UnidentifiedImageError
+
+    stream.seek(0)
+    is_heif = stream.read(8)[4:] == b"ftyp"
+    try:
+        image = Image.open(stream, formats=_formats(is_heif))
+    except UnidentifiedImageError as error:
+        raise UnreadableFile(
+            "The picture is damaged, or in a form of its format that is not supported."
+        ) from error
+    except Image.DecompressionBombError:
+        check_pixels(MAX_PIXELS + 1, 1)
+    check_pixels(*image.size)
+    return image
+
+
+def applied_orientation(image: "ImageFile") -> int:
+    """The turn that the decoder makes by itself. Ask before the pixels are loaded."""
+    if image.format == "TIFF":
+        return orientation.valid(image.getexif().get(_ORIENTATION_TAG)) or 1
+    return orientation.valid(image.info.get("original_orientation")) or 1
+
+
+def as_packets(xmp: object) -> tuple[bytes, ...]:
+    """A TIFF's XMP comes as bytes or text, alone or in a tuple, by the type that its writer chose."""
+    if isinstance(xmp, tuple) and xmp:
+        xmp = xmp[0]
+    if isinstance(xmp, str):
+        xmp = xmp.encode("latin-1", "replace")
+    return (xmp,) if xmp and isinstance(xmp, bytes) else ()
+
+
+@cache
+def _formats(is_heif: bool) -> tuple[str, ...]:
+    from PIL import Image
+
+    Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+    warnings.filterwarnings("ignore", module=r"PIL\.")  # about damage that it goes on to overcome
+    if not is_heif:
+        return ("JPEG", "PNG", "GIF", "BMP", "TIFF", "WEBP")
+    import pillow_heif
+
+    pillow_heif.register_heif_opener(depth_images=False, aux_images=False)
+    return ("AVIF", "HEIF")

@@ -1,0 +1,190 @@
+"""Find the photos under a folder. Nothing here opens a file."""
+
+import hashlib
+import os
+import re
+import stat
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from tagger.media import companions
+from tagger.media.facts import UnreadableFile
+from tagger.media.formats import KINDS
+
+_SKIPPED_FOLDERS = re.compile(
+    r"\..*|@eadir|@__thumb|[#@](recycle|snapshot|recently-snapshot)|\$recycle\.bin|recycler|__macosx"
+    r"|system volume information|lost\+found|.*\.lrdata|.*\.cosessiondb|captureone",
+    re.IGNORECASE | re.DOTALL,
+)
+_APPLE_LIBRARIES = (".photoslibrary", ".photolibrary", ".aplibrary")
+_APPLE_ORIGINALS = ("originals", "masters")
+_ICLOUD_STUB = ".icloud"
+_WINDOWS_NOT_LOCAL = 0x1000 | 0x40000 | 0x400000  # OFFLINE, RECALL_ON_OPEN, RECALL_ON_DATA_ACCESS
+_MACOS_DATALESS = 0x40000000
+_LARGEST_INLINE_FILE = 4096  # smaller files may live in their inode, and take no block
+_DIGITS = re.compile(r"([0-9]+)")
+
+
+class MediaFile(NamedTuple):
+    path: str
+    size: int
+    mtime_ns: int
+    companions: tuple[str, ...] = ()  # sidecars, Takeout JSON and Picasa files, the weightiest first
+    companions_stamp: int = 0  # changes when any companion does
+    is_placeholder: bool = False  # its content is in the cloud; opening it would download it
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+    files: tuple[MediaFile, ...]
+    error: str | None = None  # why it could not be listed
+
+
+def walk(root: Path) -> Iterator[Folder]:
+    """Every folder from `root` down, each once, in natural order. Linked folders come last."""
+    visited: set[object] = set()
+    pending = [os.fspath(root)]
+    links: deque[str] = deque()
+    real_root = Path(os.path.realpath(root))
+    while pending or links:
+        path = pending.pop() if pending else links.popleft()
+        try:
+            status = os.stat(path)
+            # Some network drives number every file 0.
+            identity = (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(path)
+            if identity in visited:
+                continue
+            visited.add(identity)
+            files, subfolders = _list(path)
+        except OSError as error:
+            yield Folder(Path(path), (), _cannot_list(error))
+            continue
+        yield Folder(Path(path), files)
+        for entry in reversed(subfolders):
+            if not entry.is_symlink():
+                pending.append(entry.path)
+            elif not real_root.is_relative_to(os.path.realpath(entry.path)):  # never climb out by a loop
+                links.append(entry.path)
+
+
+def files_in(folder: Path) -> tuple[MediaFile, ...]:
+    """The photos of one folder, without its subfolders."""
+    try:
+        return _list(os.fspath(folder))[0]
+    except OSError as error:
+        raise UnreadableFile(_cannot_list(error)) from error
+
+
+def describe(path: str | Path) -> MediaFile:
+    """One file. This lists its folder, so prefer `files_in` for many."""
+    path = Path(path)
+    for file in files_in(path.parent):
+        if os.path.basename(file.path) == path.name:
+            return file
+    raise UnreadableFile("The file is missing, or is not a photo or video.")
+
+
+def _cannot_list(error: OSError) -> str:
+    return f"The folder cannot be read ({error.strerror})."
+
+
+def _list(folder: str) -> tuple[tuple[MediaFile, ...], list[os.DirEntry[str]]]:
+    media: dict[str, os.stat_result] = {}
+    others: dict[str, os.stat_result] = {}
+    stubs: dict[str, os.stat_result] = {}
+    subfolders = []
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            name = entry.name
+            suffix = name[name.rfind(".") :].lower()
+            try:
+                if entry.is_dir():
+                    if _may_hold_photos(folder, name):
+                        subfolders.append(entry)
+                elif name.startswith("._") or not entry.is_file():
+                    continue
+                elif suffix in KINDS and not name.startswith((".trashed-", ".pending-")):
+                    media[name] = entry.stat()
+                elif suffix in companions.SUFFIXES:
+                    others[name] = entry.stat()
+                elif suffix == _ICLOUD_STUB and name.startswith("."):
+                    stubs[name[1 : -len(_ICLOUD_STUB)]] = entry.stat()
+            except OSError:  # gone since the listing, or a link that leads in a circle
+                continue
+    subfolders.sort(key=lambda entry: _natural(entry.name))
+    stubs = {name: status for name, status in stubs.items() if name.lower().endswith(tuple(KINDS))}
+    return _media_files(folder, media, others, stubs), subfolders
+
+
+def _media_files(
+    folder: str,
+    media: dict[str, os.stat_result],
+    others: dict[str, os.stat_result],
+    stubs: dict[str, os.stat_result],
+) -> tuple[MediaFile, ...]:
+    everything = stubs | media
+    if not everything:
+        return ()
+    prefix = os.path.join(folder, "")
+    index = companions.Companions(everything, others)
+    picasa = _picasa_files(folder) if any(name in others for name in companions.PICASA_NAMES) else {}
+    # Some network drives report no blocks for anything, which says nothing about the cloud.
+    counts_blocks = any(getattr(status, "st_blocks", 0) for status in (os.stat(folder), *media.values()))
+    files = []
+    for name in sorted(everything, key=_natural):
+        status = everything[name]
+        found = {prefix + other: others[other] for other in index.of(name)} | picasa
+        is_placeholder = name not in media or _is_in_the_cloud(status, counts_blocks)
+        files.append(
+            MediaFile(
+                prefix + name, status.st_size, status.st_mtime_ns, tuple(found), _stamp(found), is_placeholder
+            )
+        )
+    return tuple(files)
+
+
+def _picasa_files(folder: str) -> dict[str, os.stat_result]:
+    """The folder's own, then its parents', which may hold the names of its contacts."""
+    found = {}
+    for place in (Path(folder), *Path(folder).absolute().parents):
+        for name in companions.PICASA_NAMES:
+            with suppress(OSError):
+                status = (place / name).stat()
+                if stat.S_ISREG(status.st_mode):
+                    found[str(place / name)] = status
+                    break
+    return found
+
+
+def _stamp(found: dict[str, os.stat_result]) -> int:
+    if not found:
+        return 0
+    state = [(os.path.basename(path), status.st_size, status.st_mtime_ns) for path, status in found.items()]
+    digest = hashlib.blake2b(ascii(state).encode(), digest_size=8).digest()
+    return int.from_bytes(digest, signed=True) or 1
+
+
+def _is_in_the_cloud(status: os.stat_result, counts_blocks: bool) -> bool:
+    return bool(
+        getattr(status, "st_file_attributes", 0) & _WINDOWS_NOT_LOCAL
+        or getattr(status, "st_flags", 0) & _MACOS_DATALESS
+        or (counts_blocks and status.st_size > _LARGEST_INLINE_FILE and not status.st_blocks)
+    )
+
+
+def _may_hold_photos(parent: str, name: str) -> bool:
+    if parent.lower().endswith(_APPLE_LIBRARIES):
+        return name.lower() in _APPLE_ORIGINALS
+    return not _SKIPPED_FOLDERS.fullmatch(name)
+
+
+def _natural(name: str) -> tuple[list[str], str]:
+    """Sorts IMG_9 before IMG_10."""
+    parts = _DIGITS.split(name.lower())
+    parts[1::2] = [digits.zfill(20) for digits in parts[1::2]]
+    return parts, name

@@ -1,0 +1,158 @@
+"""Weigh a file's sources against each other, and settle its facts."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import timedelta
+
+from tagger.media import dates, zones
+from tagger.media.claims import Claims, Position, name_key
+from tagger.media.dates import Moment
+from tagger.media.facts import SAME_FACE_OVERLAP, Facts, Kind, PersonTag
+from tagger.media.folders import MediaFile
+from tagger.media.orientation import turned_size, upright_box
+from tagger.media.sources import Sources, gather
+
+MAX_PEOPLE = 1000
+
+_SCREENSHOT_NAME = re.compile(
+    r"screen[ _-]?(shot|cap|record)|bildschirmfoto|capture d.(é|e\u0301)cran|captura de (pantalla|tela|ecr)"
+    r"|schermafbeelding|schermata|снимок экрана|スクリーンショット|截屏|屏幕截图",
+    re.IGNORECASE,
+)
+
+
+def read_facts(file: MediaFile) -> Facts:
+    """What a file and its companions say. A placeholder is not opened, so only its name speaks."""
+    sources = gather(file)
+    embedded = sources.embedded
+    edits = [_edits(sidecar, sources.packets) for sidecar in sources.sidecars.values()]
+    ranked = [*edits, embedded.claims, *sources.packets, sources.takeout]
+    position = next((claims.position for claims in ranked if claims.position), None)
+    gps_time = next((claims.gps_time for claims in ranked if claims.gps_time), None)
+    moment = _best_moment(sources, edits, gps_time)
+    if moment:
+        moment = _on_local_clock(moment, sources, position, gps_time)
+    orientation = sources.orientation
+    width, height = turned_size(*embedded.size, orientation) if embedded.size else (None, None)
+    people = people_of(sources)
+    if len(people) > MAX_PEOPLE:
+        sources.warnings.append(f"Only the first {MAX_PEOPLE:,} people named in it were taken.")
+    return Facts(
+        kind=embedded.kind,
+        taken=moment.clock if moment else None,
+        utc_offset=moment.offset if moment else None,
+        taken_is_utc=moment.is_utc if moment else False,
+        lat=position.lat if position else None,
+        lon=position.lon if position else None,
+        width=width,
+        height=height,
+        orientation=orientation,
+        camera=next((claims.camera for claims in (embedded.claims, *ranked) if claims.camera), None),
+        is_screenshot=any(claims.is_screenshot for claims in ranked)
+        or bool(_SCREENSHOT_NAME.search(sources.name)),
+        live_photo_id=embedded.claims.live_photo_id,
+        people=tuple(people[:MAX_PEOPLE]),
+        warnings=tuple(sources.warnings),
+    )
+
+
+def people_of(sources: Sources) -> list[PersonTag]:
+    """Everyone named, with upright boxes. A sidecar's field hides the same field of the file."""
+    fields: dict[str, list[PersonTag]] = {}
+    superseded: set[str] = set()
+
+    def still_current(tags: Iterable[PersonTag], orientation: int) -> list[PersonTag]:
+        return [
+            PersonTag(tag.name, tag.box and upright_box(tag.box, orientation))
+            for tag in tags
+            if name_key(tag.name) not in superseded
+        ]
+
+    for claims in (*sources.sidecars.values(), *sources.packets, sources.takeout):
+        for field, tags in claims.people.items():
+            fields.setdefault(field, still_current(tags, sources.orientation))
+        superseded |= claims.supersedes
+    picasa_frame = 1 if sources.embedded.kind is Kind.RAW else sources.orientation
+    return _merged([*fields.values(), still_current(sources.picasa, picasa_frame)])
+
+
+def _merged(fields: list[list[PersonTag]]) -> list[PersonTag]:
+    """A lesser field adds names, but neither renames a face nor boxes a person a second time."""
+    faces: list[PersonTag] = []
+    unboxed: dict[str, PersonTag] = {}
+    for tags in fields:
+        settled = [face.box for face in faces if face.box]
+        boxed = {name_key(face.name) for face in faces}
+        for tag in list(dict.fromkeys(tags))[: MAX_PEOPLE + 1]:
+            if tag.box is None:
+                unboxed.setdefault(name_key(tag.name), tag)
+            elif (
+                name_key(tag.name) not in boxed
+                and len(faces) <= MAX_PEOPLE
+                and all(tag.box.overlap(box) < SAME_FACE_OVERLAP for box in settled)
+            ):
+                faces.append(tag)
+    boxed = {name_key(face.name) for face in faces}
+    return faces + [tag for key, tag in unboxed.items() if key not in boxed]
+
+
+def _edits(sidecar: Claims, packets: list[Claims]) -> Claims:
+    """A sidecar begun as a copy of the file's XMP overrides EXIF only where it has been changed since."""
+    if not packets:
+        return sidecar
+    copied = packets[0]
+    return replace(
+        sidecar,
+        original=None if sidecar.original == copied.original else sidecar.original,
+        created=None if sidecar.created == copied.created else sidecar.created,
+        digitized=None if sidecar.digitized == copied.digitized else sidecar.digitized,
+        position=None if sidecar.position == copied.position else sidecar.position,
+    )
+
+
+def _best_moment(sources: Sources, edits: list[Claims], gps_time: Moment | None) -> Moment | None:
+    own = sources.embedded.claims
+    # A video's header is rewritten by every conversion, so it counts for less than a camera's digitized time.
+    digitized, header = (
+        (None, own.digitized) if sources.embedded.kind is Kind.VIDEO else (own.digitized, None)
+    )
+    ranked = [
+        *(moment for sidecar in edits for moment in (sidecar.original, sidecar.created)),
+        own.original,
+        *(packet.original for packet in sources.packets),
+        *(sidecar.digitized for sidecar in edits),
+        digitized,
+        *(moment for packet in sources.packets for moment in (packet.created, packet.digitized)),
+        sources.takeout.original,
+        header,
+    ]
+    best = next(filter(None, ranked), None)
+    if best and best.precision == 6:
+        return best
+    for moment in filter(None, [*ranked, dates.from_file_name(sources.name), gps_time]):
+        if best is None or best.refined_by(moment):
+            best = moment
+    return best
+
+
+def _on_local_clock(
+    moment: Moment, sources: Sources, position: Position | None, gps_time: Moment | None
+) -> Moment:
+    if moment.offset is not None:
+        return moment
+    offset = sources.embedded.claims.offset
+    if moment.is_utc:
+        if offset is None and position:
+            offset = zones.utc_offset_at_instant(*position, moment.clock)
+        if offset is None and (named := dates.from_file_name(sources.name)) and named.precision == 6:
+            offset = zones.utc_offset_between(named.clock, moment.clock) or None  # 0: the name may be in UTC
+        return moment if offset is None else Moment(moment.clock + timedelta(seconds=offset), offset)
+    original = sources.embedded.claims.original
+    if offset is None and original and original.clock == moment.clock:
+        offset = original.offset
+    if offset is None and gps_time:
+        offset = zones.utc_offset_between(moment.clock, gps_time.clock)
+    if offset is None and position:
+        offset = zones.utc_offset_at(*position, moment.clock)
+    return moment._replace(offset=offset)

@@ -1,0 +1,152 @@
+"""Decode a file to an upright sRGB picture, as cheaply as the size asked for allows."""
+
+import math
+import os
+from io import BytesIO
+from pathlib import Path
+from typing import BinaryIO
+
+from PIL import Image
+
+from tagger.media import colour
+from tagger.media.containers import Container, identify, raw, still
+from tagger.media.facts import UnreadableFile
+from tagger.media.formats import check_pixels, opened
+from tagger.media.orientation import inverse
+
+THUMBNAIL_SIDE = 400
+
+_THUMBNAIL_QUALITY = 82
+_SMALLEST_USEFUL_PREVIEW = 1000  # a RAW's preview stands in for it from this many pixels across
+_END_OF_JPEG = b"\xff\xd9"
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+
+
+def decode(path: str | Path, orientation: int, longest_side: int | None) -> Image.Image:
+    """An RGB picture, at least `longest_side` across if the file is; None asks for every pixel."""
+    with opened(path) as stream:
+        container = identify(stream)
+        if container is Container.RAW:
+            image, applied = _raw(stream, longest_side), 1
+        elif container is Container.VIDEO:
+            image, applied = _finished(_poster_frame(stream), longest_side), 1
+        else:
+            image, applied = _still(stream, longest_side)
+    if applied != orientation:
+        image = _turned(_turned(image, inverse(applied)), orientation)
+    image.info = {}  # the file's orientation and profile no longer describe these pixels
+    return image
+
+
+def thumbnail(image: Image.Image) -> bytes:
+    """A JPEG no larger than THUMBNAIL_SIDE, with no metadata."""
+    scale = THUMBNAIL_SIDE / max(image.size)
+    if scale < 1:
+        size = (max(1, round(image.width * scale)), max(1, round(image.height * scale)))
+        image = image.resize(size, Image.Resampling.HAMMING, reducing_gap=2)
+    encoded = BytesIO()
+    image.save(encoded, "JPEG", quality=_THUMBNAIL_QUALITY)
+    return encoded.getvalue()
+
+
+def _turned(image: Image.Image, orientation: int) -> Image.Image:
+    return image.transpose(_TURNS[orientation]) if orientation in _TURNS else image
+
+
+def _still(stream: BinaryIO, longest_side: int | None) -> tuple[Image.Image, int]:
+    """The picture, and the orientation that its decoder has applied."""
+    image = _drafted(stream, longest_side)
+    applied = still.applied_orientation(image)
+    try:
+        image.load()
+    except OSError:
+        if image.format not in ("JPEG", "MPO"):
+            raise
+        stream.seek(0)  # given its missing end, a JPEG that was cut short shows what it has
+        image = _drafted(BytesIO(stream.read() + _END_OF_JPEG), longest_side)
+        image.load()
+    return _finished(image, longest_side), applied
+
+
+def _drafted(stream: BinaryIO, longest_side: int | None) -> "Image.ImageFile.ImageFile":
+    """JPEG decodes at a half, a quarter or an eighth for less; HEIF may have a thumbnail that will do."""
+    image = still.open_image(stream)
+    if longest_side:
+        scale = longest_side / max(image.size)
+        short_side = max(1, math.floor(min(image.size) * scale))
+        image.draft(
+            None, (longest_side, short_side) if image.width > image.height else (short_side, longest_side)
+        )
+    return image
+
+
+def _finished(image: Image.Image, longest_side: int | None) -> Image.Image:
+    info = image.info
+    image = colour.to_8_bit(image)
+    if longest_side and (factor := max(image.size) // longest_side) > 1:
+        image = image.reduce(factor)  # cheaper than converting and turning pixels that nobody wants
+    return colour.to_srgb(image, info)
+
+
+def _raw(stream: BinaryIO, longest_side: int | None) -> Image.Image:
+    """The camera's own preview; the sensor data is developed only when that is missing or tiny."""
+    import rawpy
+
+    preview = _raw_preview(stream, longest_side)
+    if preview and max(preview.size) >= min(longest_side or math.inf, _SMALLEST_USEFUL_PREVIEW):
+        return preview
+    try:
+        with raw.opened_by_libraw(stream) as file:
+            sizes = file.sizes
+            check_pixels(sizes.raw_width, sizes.raw_height)
+            is_half_enough = longest_side is not None and max(sizes.width, sizes.height) >= 2 * longest_side
+            pixels = file.postprocess(half_size=is_half_enough, use_camera_wb=True, user_flip=0)
+    except (rawpy.LibRawError, OSError) as error:
+        if preview:
+            return preview
+        raise UnreadableFile(
+            "The RAW file has no preview, and is damaged or from an unknown camera."
+        ) from error
+    return _finished(Image.fromarray(pixels.squeeze()), longest_side)
+
+
+def _raw_preview(stream: BinaryIO, longest_side: int | None) -> Image.Image | None:
+    import rawpy
+
+    try:
+        with raw.opened_by_libraw(stream) as file:
+            preview = file.extract_thumb()
+        if isinstance(preview.data, bytes):
+            return _still(BytesIO(preview.data), longest_side)[0]
+        return _finished(Image.fromarray(preview.data.squeeze()), longest_side)
+    except (rawpy.LibRawError, OSError, UnreadableFile):
+        return None
+
+
+def _poster_frame(stream: BinaryIO) -> Image.Image:
+    """The first frame that is not a fade from black, in the stored frame."""
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "OFF")
+    import cv2
+
+    # Given a stream, FFmpeg cannot mistake the name for an address or a pattern.
+    capture = cv2.VideoCapture(stream, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])  # type: ignore[call-overload]
+    try:
+        capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 0)
+        found, frame = capture.read()
+        if not found:
+            raise UnreadableFile("The video is damaged, or its codec is not supported.")
+        if frame[::8, ::8].mean() < 16 and capture.set(cv2.CAP_PROP_POS_MSEC, 1000):
+            found, later = capture.read()
+            frame = later if found else frame
+    finally:
+        capture.release()
+    return Image.fromarray(cv2.cvtColor(frame, cv2.COLOR_BGR2RGB))

@@ -1,0 +1,125 @@
+"""An XMP packet as a tree, whichever of RDF's spellings its writer chose.
+
+A field is an attribute or a child element, of a structure or of an `rdf:Description` in it.
+Names are written `prefix:Name` with the usual prefixes, whatever the file calls them.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+
+from lxml import etree
+
+from tagger.media.facts import UnreadableFile
+from tagger.media.formats import check_metadata_size
+
+Element = etree._Element
+
+NAMESPACES = {
+    "acdsee": "http://ns.acdsee.com/iptc/1.0/",
+    "dc": "http://purl.org/dc/elements/1.1/",
+    "digiKam": "http://www.digikam.org/ns/1.0/",
+    "exif": "http://ns.adobe.com/exif/1.0/",
+    "Iptc4xmpExt": "http://iptc.org/std/Iptc4xmpExt/2008-02-29/",
+    "lr": "http://ns.adobe.com/lightroom/1.0/",
+    "mediapro": "http://ns.iview-multimedia.com/mediapro/1.0/",
+    "MicrosoftPhoto": "http://ns.microsoft.com/photo/1.0/",
+    "MP": "http://ns.microsoft.com/photo/1.2/",
+    "MPReg": "http://ns.microsoft.com/photo/1.2/t/Region#",
+    "MPRI": "http://ns.microsoft.com/photo/1.2/t/RegionInfo#",
+    "mwg-rs": "http://www.metadataworkinggroup.com/schemas/regions/",
+    "photoshop": "http://ns.adobe.com/photoshop/1.0/",
+    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+    "stArea": "http://ns.adobe.com/xmp/sType/Area#",
+    "stDim": "http://ns.adobe.com/xap/1.0/sType/Dimensions#",
+    "tagger": "urn:tagger:xmp:1.0/",
+    "tiff": "http://ns.adobe.com/tiff/1.0/",
+    "xmp": "http://ns.adobe.com/xap/1.0/",
+}
+MAX_DEPTH = 256  # libxml2's own limit
+
+_BLANK = (
+    b'<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="%s"/></x:xmpmeta>' % NAMESPACES["rdf"].encode()
+)
+
+
+def parse(data: bytes) -> Element:
+    """The `rdf:RDF` element of a packet. No entity is expanded and nothing is fetched."""
+    check_metadata_size(len(data))
+    if b"\0" not in data[:4]:  # padding is cut from UTF-8 only: in UTF-16 a NUL is half a character
+        data = data.strip(b"\0 \t\r\n")
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False)
+    try:
+        root = etree.fromstring(data or _BLANK, parser)
+    except etree.XMLSyntaxError as error:
+        if "depth" in error.msg:
+            raise UnreadableFile(f"The XMP is nested deeper than the limit of {MAX_DEPTH} levels.") from error
+        raise UnreadableFile(f"The XMP does not parse ({' '.join(error.msg.split())}).") from error
+    if root.getroottree().docinfo.doctype:
+        raise UnreadableFile("The XMP has a document type declaration, which XMP does not allow.")
+    rdf = next(root.iter(qualified("rdf:RDF")), None)
+    if rdf is None:
+        if etree.QName(root).localname not in ("xmpmeta", "xapmeta"):
+            raise UnreadableFile("The content is XML, but not XMP.")
+        rdf = etree.SubElement(root, qualified("rdf:RDF"), nsmap={"rdf": NAMESPACES["rdf"]})
+    return rdf
+
+
+@cache
+def qualified(name: str) -> str:
+    prefix, _, local = name.partition(":")
+    return f"{{{NAMESPACES[prefix]}}}{local}"
+
+
+@cache
+def spellings(name: str) -> tuple[str, ...]:
+    """Windows writes Microsoft's namespace without its last slash."""
+    usual = qualified(name)
+    return (usual, usual.replace("/}", "}")) if name.startswith("MicrosoftPhoto:") else (usual,)
+
+
+def holders(structure: Element) -> list[Element]:
+    """The elements that may carry a structure's fields."""
+    return [structure, *structure.iterchildren(qualified("rdf:Description"))]
+
+
+def children(structure: Element, name: str) -> Iterator[Element]:
+    for holder in holders(structure):
+        yield from holder.iterchildren(*spellings(name))
+
+
+def child(structure: Element | None, name: str) -> Element | None:
+    return None if structure is None else next(children(structure, name), None)
+
+
+def text(structure: Element | None, name: str) -> str:
+    """A simple field, or the first entry of a list of alternatives. Empty if absent."""
+    if structure is None:
+        return ""
+    for holder in holders(structure):
+        if value := holder.get(qualified(name)):
+            return value.strip()
+    field = child(structure, name)
+    return "" if field is None else value_of(next(iter(entries(field)), field))
+
+
+def value_of(element: Element) -> str:
+    return "".join(element.itertext()).strip()
+
+
+def entries(array: Element) -> list[Element]:
+    return array.findall(f"*/{qualified('rdf:li')}")
+
+
+def items(structure: Element | None, name: str) -> list[Element]:
+    """The entries of a list field."""
+    return (
+        []
+        if structure is None
+        else [entry for array in children(structure, name) for entry in entries(array)]
+    )
+
+
+def texts(structure: Element, name: str) -> list[str]:
+    """The values of a list field, which careless writers give as one simple value."""
+    values = [value_of(entry) for entry in items(structure, name)] or [text(structure, name)]
+    return [value for value in values if value]
