@@ -1,0 +1,1 @@
+"""Tables of who was where, ranked with no library."""

@@ -1,0 +1,131 @@
+"""From a table's cells to the engine's photos and decisions."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import numpy as np
+
+from tagger.engine.ontology import MAX_CLASSES, EventClass, Ontology, plain_words
+from tagger.engine.photos import Decisions, Floats, Ints, Photos
+from tagger.errors import TaggerError
+from tagger.library.ontology import read_ontology
+from tagger.library.table.cells import day_comes_first, read_degrees, read_time, read_whole_number
+from tagger.library.table.sheet import Sheet, read_sheet
+
+MAX_EVENTS_BY_PEOPLE = 200_000_000
+
+
+@dataclass(frozen=True)
+class Table:
+    items: list[str]  # of each row of `photos`, which are in capture order
+    rows: Ints  # the rows of `photos`, in the order of the file
+    names: list[str]  # of each person
+    photos: Photos
+    decisions: Decisions
+    ontology: Ontology
+
+
+def read_table(path: Path) -> Table:
+    sheet = read_sheet(path)
+    items = _items(sheet)
+    time, local_time = _times(sheet)
+    lat, lon = _places(sheet)
+    order = np.array(sheet.parse("order", read_whole_number), dtype=float)
+    album = _numbered(sheet.parse("album", str))[0]
+    kind, ontology = _kinds(sheet)
+
+    by = _capture_order(time, order, album)
+    event = _events(album[by])
+    photos = Photos(time[by], local_time[by], lat[by], lon[by], album[by], event, event, kind[by])
+    people = sheet.parse("people", lambda cell: [name.strip() for name in cell.replace("\n", ";").split(";")])
+    tags = [(row, name) for row, at in enumerate(by) for name in people[at] or () if name]
+    person, names = _numbered(name for _, name in tags)
+    if (events := int(event.max(initial=0)) + 1) * len(names) > MAX_EVENTS_BY_PEOPLE:
+        raise TaggerError(
+            f"{path} has {events:,} events and {len(names):,} people, "
+            f"and the limit is {MAX_EVENTS_BY_PEOPLE:,} for the two multiplied."
+        )
+    confirmed = np.unique(np.column_stack([[row for row, _ in tags], person]).astype(int), axis=0)
+    none = np.empty((0, 2), dtype=int)
+    decisions = Decisions(len(names), confirmed, none, none[:, 0], none, none)
+    return Table([items[at] for at in by], np.argsort(by), names, photos, decisions, ontology)
+
+
+def _items(sheet: Sheet) -> list[str]:
+    first_row: dict[str, int] = {}
+    for row, item in enumerate(sheet.columns["item"]):
+        if not item:
+            raise sheet.fault(row, "item", "is empty, and each row needs an item")
+        if first_row.setdefault(item, row) != row:
+            raise sheet.fault(row, "item", f"is already in row {sheet.row_numbers[first_row[item]]}")
+    return sheet.columns["item"]
+
+
+def _times(sheet: Sheet) -> tuple[Floats, Floats]:
+    """The instant and the local clock. A time with no offset takes the table's commonest."""
+    day_first = day_comes_first(set(sheet.columns["time"]))
+    times = sheet.parse("time", lambda cell: read_time(cell, day_first))
+    offsets = [time.utcoffset() if time else None for time in times]
+    counts = Counter(offset for offset in offsets if offset is not None)
+    usual = max(counts, key=counts.__getitem__, default=timedelta())
+    epoch = datetime(1970, 1, 1)
+    local = np.array(
+        [(time.replace(tzinfo=None) - epoch).total_seconds() if time else np.nan for time in times]
+    )
+    return local - [(usual if offset is None else offset).total_seconds() for offset in offsets], local
+
+
+def _places(sheet: Sheet) -> tuple[Floats, Floats]:
+    lat = np.array(sheet.parse("lat", lambda cell: read_degrees(cell, 90, "NS")), dtype=float)
+    lon = np.array(sheet.parse("lon", lambda cell: read_degrees(cell, 180, "EW")), dtype=float)
+    # Half a position places nothing, and 0, 0 is how cameras write none.
+    unknown = np.isnan(lat + lon) | ((lat == 0) & (lon == 0))
+    lat[unknown] = lon[unknown] = np.nan
+    return lat, lon
+
+
+def _kinds(sheet: Sheet) -> tuple[Ints, Ontology]:
+    """Kinds that the shipped ontology lacks become classes of their own, the commonest first while there is room."""
+    shipped = read_ontology()
+    known = {
+        plain_words(word): kind
+        for kind, each in enumerate(shipped.classes)
+        for word in (each.label, each.name)
+    }
+    number, spellings = _numbered(sheet.parse("kind", str))
+    classes = list(shipped.classes)
+    kinds = np.full(len(spellings) + 1, -1)  # the added last entry answers for an empty cell
+    for at in np.argsort(-np.bincount(number[number >= 0]), kind="stable"):
+        spelling = spellings[at]
+        if plain_words(spelling) in known:
+            kinds[at] = known[plain_words(spelling)]
+        elif len(classes) < MAX_CLASSES:
+            kinds[at] = len(classes)
+            classes.append(EventClass(spelling, spelling, is_a=("event",)))
+    return kinds[number], Ontology(classes)
+
+
+def _numbered(words: Iterable[str | None]) -> tuple[Ints, list[str]]:
+    """A number for each word, whatever its case and spacing, and each number's first spelling. None is -1."""
+    seen: dict[str, tuple[int, str]] = {}
+    numbers = []
+    for word in words:
+        key = unicodedata.normalize("NFC", " ".join((word or "").casefold().split()))
+        numbers.append(seen.setdefault(key, (len(seen), word))[0] if word else -1)
+    return np.array(numbers, dtype=int), [spelling for _, spelling in seen.values()]
+
+
+def _capture_order(time: Floats, order: Floats, album: Ints) -> Ints:
+    """By instant, then `order`, then the file's own order. Undated rows come last, album by album."""
+    by = np.lexsort((order, time))
+    album_start = np.full(album.max(initial=-1) + 2, len(by))
+    np.minimum.at(album_start, album[by], np.arange(len(by)))
+    return by[np.argsort(np.where(np.isnan(time[by]), album_start[album[by]], -1), kind="stable")]
+
+
+def _events(album: Ints) -> Ints:
+    return np.unique(np.where(album >= 0, album, len(album) + np.arange(len(album))), return_inverse=True)[1]
