@@ -1,15 +1,12 @@
 """What one source (EXIF, an XMP packet, a Takeout file) says, before the sources are weighed."""
 
-import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tagger.media.dates import Moment
 from tagger.media.facts import Box, PersonTag
-
-_NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+from tagger.media.names import tidy
 
 
 class Position(NamedTuple):
@@ -30,7 +27,7 @@ class Claims:
     is_screenshot: bool = False
     live_photo_id: str | None = None
     people: Mapping[str, tuple[PersonTag, ...]] = field(default_factory=dict)  # by field; stored frame
-    supersedes: frozenset[str] = frozenset()  # keys of names about which lesser sources are out of date
+    supersedes: frozenset[str] | None = None  # of a sidecar that we wrote: digests of names
 
 
 def position(lat: float | None, lon: float | None) -> Position | None:
@@ -49,7 +46,7 @@ def degrees(sexagesimal: Sequence[float], hemisphere: str) -> float | None:
 
 
 def camera_name(make: str | None, model: str | None) -> str | None:
-    make, model = clean_text(make or ""), clean_text(model or "")
+    make, model = tidy(make or ""), tidy(model or "")
     if make and model.lower().startswith(make.split()[0].lower()):
         return model
     return f"{make} {model}".strip() or None
@@ -62,12 +59,3 @@ def box_within_picture(left: float, top: float, width: float, height: float) -> 
     right, bottom = min(left + width, 1.0), min(top + height, 1.0)
     left, top = max(left, 0.0), max(top, 0.0)
     return Box(left, top, right - left, bottom - top) if min(right - left, bottom - top) > 1e-5 else None
-
-
-def clean_text(text: str) -> str:
-    return " ".join(_NOT_TEXT.sub(" ", unicodedata.normalize("NFC", text)).split())
-
-
-def name_key(name: str) -> str:
-    """Equal for two spellings of one name."""
-    return clean_text(name).casefold()

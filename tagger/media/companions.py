@@ -60,7 +60,7 @@ class Companions:
         return next(iter(exact + unclaimed), None)
 
     def _short_sidecar(self, name: str, namesakes: list[str]) -> str | None:
-        """`photo.xmp` describes the RAW file if there is one: a JPEG made from it may be turned or cropped."""
+        """`photo.xmp` describes the RAW file if there is one: its JPEG may be turned or cropped."""
         sidecars = self._sidecars.get(_stem(name))
         if not sidecars:
             return None

@@ -13,6 +13,7 @@ from exifread.core.exif_header import ExifHeader
 from tagger.media import claims, dates, orientation
 from tagger.media.claims import Claims
 from tagger.media.dates import Moment
+from tagger.media.names import tidy
 
 logging.getLogger("exifread").setLevel(logging.ERROR)
 
@@ -98,7 +99,7 @@ def read_claims(tags: Tags) -> Claims:
         orientation=orientation.valid(integer(tags, "Orientation")),
         camera=claims.camera_name(text(tags, "Make"), text(tags, "Model")),
         is_screenshot=tags.get("IsScreenshot", False),
-        live_photo_id=claims.clean_text(text(tags, "ContentIdentifier")) or None,
+        live_photo_id=tidy(text(tags, "ContentIdentifier")) or None,
     )
 
 

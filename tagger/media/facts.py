@@ -13,6 +13,10 @@ SAME_FACE_OVERLAP = 0.35
 class UnreadableFile(TaggerError):
     """A file that cannot be used. The message gives the cause, without the path."""
 
+    def as_clause(self) -> str:
+        """The message, to follow a colon."""
+        return str(self)[:1].lower() + str(self)[1:]
+
 
 class Kind(StrEnum):
     PICTURE = "picture"

@@ -1,19 +1,17 @@
 """Weigh a file's sources against each other, and settle its facts."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 from datetime import timedelta
 
 from tagger.media import dates, zones
-from tagger.media.claims import Claims, Position, name_key
+from tagger.media.claims import Claims, Position
 from tagger.media.dates import Moment
-from tagger.media.facts import SAME_FACE_OVERLAP, Facts, Kind, PersonTag
+from tagger.media.facts import Facts, Kind
 from tagger.media.folders import MediaFile
-from tagger.media.orientation import turned_size, upright_box
+from tagger.media.orientation import turned_size
+from tagger.media.people import MAX_PEOPLE, people_in
 from tagger.media.sources import Sources, gather
-
-MAX_PEOPLE = 1000
 
 _SCREENSHOT_NAME = re.compile(
     r"screen[ _-]?(shot|cap|record)|bildschirmfoto|capture d.(é|e\u0301)cran|captura de (pantalla|tela|ecr)"
@@ -35,7 +33,7 @@ def read_facts(file: MediaFile) -> Facts:
         moment = _on_local_clock(moment, sources, position, gps_time)
     orientation = sources.orientation
     width, height = turned_size(*embedded.size, orientation) if embedded.size else (None, None)
-    people = people_of(sources)
+    people = people_in(sources)
     if len(people) > MAX_PEOPLE:
         sources.warnings.append(f"Only the first {MAX_PEOPLE:,} people named in it were taken.")
     return Facts(
@@ -55,46 +53,6 @@ def read_facts(file: MediaFile) -> Facts:
         people=tuple(people[:MAX_PEOPLE]),
         warnings=tuple(sources.warnings),
     )
-
-
-def people_of(sources: Sources) -> list[PersonTag]:
-    """Everyone named, with upright boxes. A sidecar's field hides the same field of the file."""
-    fields: dict[str, list[PersonTag]] = {}
-    superseded: set[str] = set()
-
-    def still_current(tags: Iterable[PersonTag], orientation: int) -> list[PersonTag]:
-        return [
-            PersonTag(tag.name, tag.box and upright_box(tag.box, orientation))
-            for tag in tags
-            if name_key(tag.name) not in superseded
-        ]
-
-    for claims in (*sources.sidecars.values(), *sources.packets, sources.takeout):
-        for field, tags in claims.people.items():
-            fields.setdefault(field, still_current(tags, sources.orientation))
-        superseded |= claims.supersedes
-    picasa_frame = 1 if sources.embedded.kind is Kind.RAW else sources.orientation
-    return _merged([*fields.values(), still_current(sources.picasa, picasa_frame)])
-
-
-def _merged(fields: list[list[PersonTag]]) -> list[PersonTag]:
-    """A lesser field adds names, but neither renames a face nor boxes a person a second time."""
-    faces: list[PersonTag] = []
-    unboxed: dict[str, PersonTag] = {}
-    for tags in fields:
-        settled = [face.box for face in faces if face.box]
-        boxed = {name_key(face.name) for face in faces}
-        for tag in list(dict.fromkeys(tags))[: MAX_PEOPLE + 1]:
-            if tag.box is None:
-                unboxed.setdefault(name_key(tag.name), tag)
-            elif (
-                name_key(tag.name) not in boxed
-                and len(faces) <= MAX_PEOPLE
-                and all(tag.box.overlap(box) < SAME_FACE_OVERLAP for box in settled)
-            ):
-                faces.append(tag)
-    boxed = {name_key(face.name) for face in faces}
-    return faces + [tag for key, tag in unboxed.items() if key not in boxed]
 
 
 def _edits(sidecar: Claims, packets: list[Claims]) -> Claims:

@@ -9,6 +9,7 @@ from functools import lru_cache
 from tagger.media import claims
 from tagger.media.facts import Box, PersonTag
 from tagger.media.formats import read_companion
+from tagger.media.names import name_key, tidy
 
 _FACE = re.compile(r"rect64\(([0-9a-f]{1,16})\)\s*,\s*([0-9a-f]+)")
 _UNNAMED = "f" * 16
@@ -21,7 +22,7 @@ def read_people(photo: str, ini_files: Sequence[str]) -> tuple[PersonTag, ...]:
     own = _sections(ini_files[0], _version(ini_files[0]))
     people = []
     for rectangle, contact in _FACE.findall(
-        own.get(claims.name_key(os.path.basename(photo)), {}).get("faces", "").lower()
+        own.get(name_key(os.path.basename(photo)), {}).get("faces", "").lower()
     ):
         if contact != _UNNAMED and (name := _name(contact, ini_files)):
             people.append(PersonTag(name, _box(rectangle)))
@@ -32,7 +33,7 @@ def _name(contact: str, ini_files: Sequence[str]) -> str | None:
     for path in ini_files:
         contacts = _sections(path, _version(path)).get("contacts2", {})
         for spelling in (contact, contact.zfill(16), contact.lstrip("0")):
-            if name := claims.clean_text(contacts.get(spelling, "").partition(";")[0]):
+            if name := tidy(contacts.get(spelling, "").partition(";")[0]):
                 return name
     return None
 
@@ -53,13 +54,13 @@ def _version(path: str) -> tuple[int, int]:
 
 @lru_cache(maxsize=8)
 def _sections(path: str, version: tuple[int, int]) -> Sections:
-    """Parsed once for all the photos of a folder. Unlike configparser, this passes over Picasa's stray lines."""
+    """Parsed once for all the photos of a folder. Stray lines would stop configparser."""
     sections: Sections = defaultdict(dict)
     section = sections[""]
     for line in read_companion(path).decode("utf-8-sig", "replace").splitlines():
         line = line.strip()
         if line.startswith("[") and line.endswith("]"):
-            section = sections[claims.name_key(line[1:-1])]
+            section = sections[name_key(line[1:-1])]
         elif "=" in line:
             key, _, value = line.partition("=")
             section[key.strip().lower()] = value.strip()

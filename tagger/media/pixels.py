@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from PIL import Image
+from PIL.ImageFile import ImageFile
 
 from tagger.media import colour
 from tagger.media.containers import Container, identify, raw, still
@@ -64,7 +65,7 @@ def _turned(image: Image.Image, orientation: int) -> Image.Image:
 def _still(stream: BinaryIO, longest_side: int | None) -> tuple[Image.Image, int]:
     """The picture, and the orientation that its decoder has applied."""
     image = _drafted(stream, longest_side)
-    applied = still.applied_orientation(image)
+    applied = still.applied_orientation(image, stream)
     try:
         image.load()
     except OSError:
@@ -76,7 +77,7 @@ def _still(stream: BinaryIO, longest_side: int | None) -> tuple[Image.Image, int
     return _finished(image, longest_side), applied
 
 
-def _drafted(stream: BinaryIO, longest_side: int | None) -> "Image.ImageFile.ImageFile":
+def _drafted(stream: BinaryIO, longest_side: int | None) -> ImageFile:
     """JPEG decodes at a half, a quarter or an eighth for less; HEIF may have a thumbnail that will do."""
     image = still.open_image(stream)
     if longest_side:

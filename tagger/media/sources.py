@@ -83,6 +83,5 @@ def _forgiven(sources: Sources, what: str) -> Iterator[None]:
     try:
         yield
     except UnreadableFile as error:
-        cause = str(error)
         printable = what.encode(errors="replace").decode()
-        sources.warnings.append(f"{printable} was not used: {cause[0].lower()}{cause[1:]}")
+        sources.warnings.append(f"{printable} was not used: {error.as_clause()}")

@@ -7,6 +7,7 @@ from tagger.media import claims, dates
 from tagger.media.claims import Claims, Position
 from tagger.media.facts import PersonTag, UnreadableFile
 from tagger.media.formats import read_companion
+from tagger.media.names import tidy
 
 MAX_BYTES = 4 << 20
 
@@ -21,7 +22,7 @@ def read_claims(path: str) -> Claims:
     seconds = _number(_field(record, "photoTakenTime", "timestamp"))
     people = _field(record, "people")
     names = [_field(person, "name") for person in people] if isinstance(people, list) else []
-    cleaned = (claims.clean_text(name) for name in names if isinstance(name, str))
+    cleaned = (tidy(name) for name in names if isinstance(name, str))
     return Claims(
         original=None if seconds is None else dates.from_unix_time(seconds),
         position=_position(record, "geoData") or _position(record, "geoDataExif"),

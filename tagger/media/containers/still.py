@@ -6,6 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING, BinaryIO
 
 from tagger.media import exif, orientation
+from tagger.media.containers import boxes
 from tagger.media.containers.embedded import Embedded
 from tagger.media.facts import Kind, UnreadableFile
 from tagger.media.formats import MAX_PIXELS, check_pixels
@@ -18,13 +19,13 @@ _ORIENTATION_TAG = 0x0112
 
 def read(stream: BinaryIO) -> Embedded:
     image = open_image(stream)
-    applied = applied_orientation(image)
+    applied = applied_orientation(image, stream)
     tags = (
         exif.read_tags(stream) if image.format == "TIFF" else exif.block_tags(image.info.get("exif") or b"")
     )
     claims = exif.read_claims(tags)
-    if image.format == "HEIF" or applied != 1:
-        claims = replace(claims, orientation=applied)
+    if image.format in ("HEIF", "TIFF"):
+        claims = replace(claims, orientation=_stated_orientation(image))
     size = orientation.turned_size(*image.size, applied)
     return Embedded(Kind.PICTURE, size, claims, as_packets(image.info.get("xmp")))
 
@@ -47,8 +48,21 @@ def open_image(stream: BinaryIO) -> "ImageFile":
     return image
 
 
-def applied_orientation(image: "ImageFile") -> int:
+def applied_orientation(image: "ImageFile", stream: BinaryIO) -> int:
     """The turn that the decoder makes by itself. Ask before the pixels are loaded."""
+    stated = _stated_orientation(image)
+    if image.format == "HEIF" and stated != 1:
+        # libheif follows the container's rotation, and some files have only EXIF's. Sensors are
+        # wider than tall, so a tall picture was turned when it was converted and its EXIF is stale.
+        properties = boxes.content(stream, b"meta")
+        is_stale = stated >= 5 and image.height > image.width
+        if b"irot" not in properties and b"imir" not in properties and not is_stale:
+            return 1
+    return stated
+
+
+def _stated_orientation(image: "ImageFile") -> int:
+    """That of the two formats whose decoders turn the picture; 1 for the others."""
     if image.format == "TIFF":
         return orientation.valid(image.getexif().get(_ORIENTATION_TAG)) or 1
     return orientation.valid(image.info.get("original_orientation")) or 1

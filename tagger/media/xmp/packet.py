@@ -35,6 +35,7 @@ NAMESPACES = {
     "tiff": "http://ns.adobe.com/tiff/1.0/",
     "xmp": "http://ns.adobe.com/xap/1.0/",
 }
+CONTAINERS = ("rdf:Bag", "rdf:Seq", "rdf:Alt")
 MAX_DEPTH = 256  # libxml2's own limit
 
 _BLANK = (
@@ -43,13 +44,12 @@ _BLANK = (
 
 
 def parse(data: bytes) -> Element:
-    """The `rdf:RDF` element of a packet. No entity is expanded and nothing is fetched."""
+    """The `rdf:RDF` element of a packet."""
     check_metadata_size(len(data))
     if b"\0" not in data[:4]:  # padding is cut from UTF-8 only: in UTF-16 a NUL is half a character
         data = data.strip(b"\0 \t\r\n")
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False)
     try:
-        root = etree.fromstring(data or _BLANK, parser)
+        root = etree.fromstring(data or _BLANK, safe_parser())
     except etree.XMLSyntaxError as error:
         if "depth" in error.msg:
             raise UnreadableFile(f"The XMP is nested deeper than the limit of {MAX_DEPTH} levels.") from error
@@ -62,6 +62,11 @@ def parse(data: bytes) -> Element:
             raise UnreadableFile("The content is XML, but not XMP.")
         rdf = etree.SubElement(root, qualified("rdf:RDF"), nsmap={"rdf": NAMESPACES["rdf"]})
     return rdf
+
+
+def safe_parser() -> etree.XMLParser:
+    """Expands no entity and fetches nothing."""
+    return etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False)
 
 
 @cache
@@ -80,6 +85,16 @@ def spellings(name: str) -> tuple[str, ...]:
 def holders(structure: Element) -> list[Element]:
     """The elements that may carry a structure's fields."""
     return [structure, *structure.iterchildren(qualified("rdf:Description"))]
+
+
+def field_names(structure: Element) -> set[str]:
+    """The qualified names of all its fields."""
+    names = {
+        name
+        for holder in holders(structure)
+        for name in (*holder.attrib, *(field.tag for field in holder.iterchildren(etree.Element)))
+    }
+    return {name for name in names if not name.startswith(qualified("rdf:"))}
 
 
 def children(structure: Element, name: str) -> Iterator[Element]:

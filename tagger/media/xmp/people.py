@@ -1,9 +1,11 @@
 """The fields in which XMP names people."""
 
+import re
 from collections.abc import Iterator
 
 from tagger.media import claims
 from tagger.media.facts import Box, PersonTag
+from tagger.media.names import tidy
 from tagger.media.xmp import packet
 from tagger.media.xmp.packet import Element
 
@@ -17,11 +19,13 @@ KEYWORD_SEPARATORS = {
     "mediapro:CatalogSets": "|",
 }
 FIELDS = (MWG_REGIONS, MICROSOFT_REGIONS, PERSON_IN_IMAGE, *KEYWORD_SEPARATORS)  # the weightiest first
-SUPERSEDES = "tagger:Supersedes"
+SUPERSEDES = "tagger:Supersedes"  # digests of the names on which lesser sources are stale
+EXPORTED = "tagger:Exported"  # digests of the tags as we last wrote them
 
-_PEOPLE_ROOTS = frozenset(
-    "people person persons faces who personen personnes personas persone pessoas personer mensen osoby "
-    "ludzie lidé henkilöt ihmiset emberek kişiler люди 人物 人 사람".split()
+_PEOPLE_ROOT = re.compile(
+    "people|persons?|faces|who|personen|personnes|personas|persone|pessoas|personer|mensen|osoby"
+    "|ludzie|lidé|henkilöt|ihmiset|emberek|kişiler|люди|人物|사람",
+    re.IGNORECASE,
 )
 # digiKam files its unnamed faces under these.
 _NOT_NAMES = frozenset(("", "unknown", "unconfirmed", "ignored", "unbekannt", "inconnu", "desconocido"))
@@ -32,7 +36,7 @@ def read_people(rdf: Element) -> dict[str, tuple[PersonTag, ...]]:
     found = {
         MWG_REGIONS: [tag for _, tag in mwg_faces(rdf)],
         MICROSOFT_REGIONS: [tag for _, tag in microsoft_faces(rdf)],
-        PERSON_IN_IMAGE: [PersonTag(claims.clean_text(name)) for name in packet.texts(rdf, PERSON_IN_IMAGE)],
+        PERSON_IN_IMAGE: [PersonTag(tidy(name)) for name in packet.texts(rdf, PERSON_IN_IMAGE)],
     }
     for field in KEYWORD_SEPARATORS:
         found[field] = [PersonTag(name) for name in keyword_people(rdf, field).values()]
@@ -67,19 +71,19 @@ def microsoft_faces(rdf: Element) -> Iterator[tuple[Element, PersonTag]]:
 def keyword_people(rdf: Element, field: str) -> dict[str, str]:
     """Each keyword that is a leaf under a People root, and the name in it."""
     paths = {
-        keyword: tuple(map(claims.clean_text, keyword.split(KEYWORD_SEPARATORS[field])))
+        keyword: tuple(map(tidy, keyword.split(KEYWORD_SEPARATORS[field])))
         for keyword in packet.texts(rdf, field)
     }
     groups = {path[:-1] for path in paths.values()}
     return {
         keyword: path[-1]
         for keyword, path in paths.items()
-        if len(path) > 1 and path[0].casefold() in _PEOPLE_ROOTS and path not in groups and _name(path[-1])
+        if len(path) > 1 and _PEOPLE_ROOT.fullmatch(path[0]) and path not in groups and _name(path[-1])
     }
 
 
 def _name(text: str) -> str:
-    name = claims.clean_text(text)
+    name = tidy(text)
     return "" if name.casefold() in _NOT_NAMES else name
 
 

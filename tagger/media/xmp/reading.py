@@ -13,6 +13,7 @@ _COORDINATE = re.compile(r"([-+]?[0-9][0-9.,/ ]{0,80})([NSEW]?)", re.IGNORECASE)
 def read_claims(data: bytes) -> Claims:
     rdf = packet.parse(data)
     turn = packet.text(rdf, "tiff:Orientation")
+    superseded = frozenset(packet.texts(rdf, people.SUPERSEDES))
     return Claims(
         original=dates.parse_moment(packet.text(rdf, "exif:DateTimeOriginal")),
         created=dates.parse_moment(packet.text(rdf, "photoshop:DateCreated")),
@@ -24,7 +25,7 @@ def read_claims(data: bytes) -> Claims:
         camera=claims.camera_name(packet.text(rdf, "tiff:Make"), packet.text(rdf, "tiff:Model")),
         is_screenshot=packet.text(rdf, "exif:UserComment") == "Screenshot",
         people=people.read_people(rdf),
-        supersedes=frozenset(map(claims.name_key, packet.texts(rdf, people.SUPERSEDES))),
+        supersedes=superseded if superseded or packet.texts(rdf, people.EXPORTED) else None,
     )
 
 

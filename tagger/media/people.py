@@ -1,0 +1,56 @@
+"""Settle who is in a photo when several fields and files name people."""
+
+from collections.abc import Iterable
+
+from tagger.media.facts import SAME_FACE_OVERLAP, Kind, PersonTag
+from tagger.media.names import digest, name_key
+from tagger.media.orientation import upright_box
+from tagger.media.sources import Sources
+
+MAX_PEOPLE = 1000
+
+
+def people_in(sources: Sources) -> list[PersonTag]:
+    """Everyone named, with upright boxes.
+
+    A sidecar's field hides the same field of the file. One that we wrote hides just the names
+    that it lists, so that someone added to the file later still comes through.
+    """
+    fields: list[list[PersonTag]] = []
+    hidden_fields: set[str] = set()
+    hidden_names: set[str] = set()
+
+    def add(tags: Iterable[PersonTag], orientation: int) -> None:
+        current = (tag for tag in tags if digest(name_key(tag.name)) not in hidden_names)
+        fields.append([PersonTag(tag.name, tag.box and upright_box(tag.box, orientation)) for tag in current])
+
+    for claims in (*sources.sidecars.values(), *sources.packets, sources.takeout):
+        for field, tags in claims.people.items():
+            if field not in hidden_fields:
+                add(tags, sources.orientation)
+        if claims.supersedes is None:
+            hidden_fields.update(claims.people)
+        else:
+            hidden_names.update(claims.supersedes)
+    add(sources.picasa, 1 if sources.embedded.kind is Kind.RAW else sources.orientation)
+    return _merged(fields)
+
+
+def _merged(fields: list[list[PersonTag]]) -> list[PersonTag]:
+    """A lesser field adds names, but neither renames a face nor boxes a person a second time."""
+    faces: list[PersonTag] = []
+    unboxed: dict[str, PersonTag] = {}
+    for tags in fields:
+        settled = [face.box for face in faces if face.box]
+        boxed = {name_key(face.name) for face in faces}
+        for tag in list(dict.fromkeys(tags))[: MAX_PEOPLE + 1]:
+            if tag.box is None:
+                unboxed.setdefault(name_key(tag.name), tag)
+            elif (
+                name_key(tag.name) not in boxed
+                and len(faces) <= MAX_PEOPLE
+                and all(tag.box.overlap(box) < SAME_FACE_OVERLAP for box in settled)
+            ):
+                faces.append(tag)
+    boxed = {name_key(face.name) for face in faces}
+    return faces + [tag for key, tag in unboxed.items() if key not in boxed]

@@ -1,0 +1,47 @@
+"""Files that appear whole or not at all."""
+
+import os
+import secrets
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+_PREFIX, _SUFFIX = ".tagger-", ".tmp"
+_ABANDONED_AFTER_SECONDS = 3600
+
+
+@contextmanager
+def draft_in(folder: Path) -> Iterator[Path]:
+    """A hidden name to write under and then publish. Whatever is left under it is removed."""
+    draft = folder / f"{_PREFIX}{secrets.token_hex(8)}{_SUFFIX}"
+    try:
+        yield draft
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_durably(draft: Path, data: bytes) -> None:
+    with draft.open("xb") as stream:
+        stream.write(data)
+        stream.flush()
+        os.fsync(stream.fileno())
+
+
+def publish_new(draft: Path, path: Path) -> None:
+    """Give a draft its name, or raise FileExistsError: unlike a rename, this never replaces a file."""
+    try:
+        os.link(draft, path)
+    except OSError:  # memory cards and some network drives have no links
+        if os.path.lexists(path):
+            raise FileExistsError(path) from None
+        draft.rename(path)
+
+
+def remove_abandoned_drafts(folder: Path) -> None:
+    """Those of a process that was killed while it wrote."""
+    with suppress(OSError):
+        for draft in folder.glob(f"{_PREFIX}{'[0-9a-f]' * 16}{_SUFFIX}"):
+            if time.time() - draft.stat().st_ctime > _ABANDONED_AFTER_SECONDS:
+                draft.unlink()
