@@ -1,5 +1,6 @@
 """Files that appear whole or not at all."""
 
+import errno
 import os
 import secrets
 import time
@@ -35,7 +36,7 @@ def publish_new(draft: Path, path: Path) -> None:
         os.link(draft, path)
     except OSError:  # memory cards and some network drives have no links
         if os.path.lexists(path):
-            raise FileExistsError(path) from None
+            raise FileExistsError(errno.EEXIST, "File exists") from None
         draft.rename(path)
 
 

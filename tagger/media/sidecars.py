@@ -47,8 +47,10 @@ def destinations(folder: Path, names: Collection[str]) -> dict[str, Destination]
     return found
 
 
-def write_tags(destination: Destination, tags: Sequence[PersonTag], ours: Set[str], orientation: int) -> bool:
-    """Write `tags`, and take out the other names in `ours`, a set of keys. False if nothing had to change.
+def write_tags(
+    destination: Destination, tags: Sequence[PersonTag], removed: Set[str], orientation: int
+) -> bool:
+    """Write `tags`, and take out the names whose keys are in `removed`. False if nothing had to change.
 
     The boxes are on the picture as `orientation` turns it.
     """
@@ -56,7 +58,7 @@ def write_tags(destination: Destination, tags: Sequence[PersonTag], ours: Set[st
         raise SidecarNotWritten("The photo is only in the cloud, so its own metadata cannot be carried over.")
     sources = gather(destination.file)
     tags = [PersonTag(tidy(tag.name), tag.box and stored_box(tag.box, orientation)) for tag in tags]
-    ours = ours | {name_key(tag.name) for tag in tags}
+    ours = removed | {name_key(tag.name) for tag in tags}
     superseded = _superseded(sources, destination, ours)
 
     def revised(path: str, present: bytes | None) -> bytes | None:

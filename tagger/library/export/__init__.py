@@ -1,0 +1,30 @@
+"""Ways out of the library: XMP sidecars, tables, and copies of photos."""
+
+from tagger.library.export.copies import copy_photos
+from tagger.library.export.keeper import (
+    SidecarKeeper,
+    catch_up,
+    decline_switch,
+    keeps_in_step,
+    set_keep_in_step,
+    should_offer_switch,
+)
+from tagger.library.export.report import Report
+from tagger.library.export.sidecars import export_sidecars, mark_all_behind
+from tagger.library.export.tables import Table, save_table, write_table
+
+__all__ = [
+    "Report",
+    "SidecarKeeper",
+    "Table",
+    "catch_up",
+    "copy_photos",
+    "decline_switch",
+    "export_sidecars",
+    "keeps_in_step",
+    "mark_all_behind",
+    "save_table",
+    "set_keep_in_step",
+    "should_offer_switch",
+    "write_table",
+]

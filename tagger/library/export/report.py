@@ -1,0 +1,35 @@
+"""How an export went."""
+
+from dataclasses import dataclass, field
+
+from tagger.library.problems import Problem
+from tagger.library.text import counted, displayed
+
+OFFLINE = "The file is offline."
+
+
+@dataclass
+class Report:
+    verb: str  # "Wrote"
+    noun: str  # "sidecar"
+    done: int = 0
+    unchanged: int = 0
+    problems: list[Problem] = field(default_factory=list)
+
+    @property
+    def summary(self) -> str:
+        parts = [f"{self.verb} {counted(self.done, self.noun)}"]
+        if self.unchanged:
+            parts.append(f"{self.unchanged:,} already up to date")
+        if self.problems:
+            parts.append(f"{len(self.problems):,} failed")
+        return "; ".join(parts) + "."
+
+    @property
+    def complaint(self) -> str | None:
+        """The first problem, and how many more there are."""
+        if not self.problems:
+            return None
+        first, others = self.problems[0], len(self.problems) - 1
+        more = f" (and {counted(others, 'other file')})" if others else ""
+        return f"{displayed(first.path)}{more}: {first.cause}"

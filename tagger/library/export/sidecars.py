@@ -1,0 +1,136 @@
+"""Exporting tags to XMP sidecars."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from tagger.errors import TaggerError
+from tagger.library.catalogue.connection import id_list
+from tagger.library.core import Library
+from tagger.library.export.orders import Order, carry_out, locate, orders_for
+from tagger.library.export.report import OFFLINE, Report
+from tagger.library.jobs import Progress
+from tagger.library.problems import Problem
+from tagger.library.workers import Priority, WorkerLost
+from tagger.media.names import name_key
+
+if TYPE_CHECKING:
+    from tagger.media.sidecars import Destination
+
+T = TypeVar("T")
+
+_EVER_TAGGED = "SELECT photo_id FROM tags UNION SELECT photo_id FROM seen_names"
+_PHOTOS_PER_LISTING = 5000  # folders are listed again for each such round, so memory stays flat
+_PHOTOS_PER_TRANSACTION = 200
+_FILES_PER_TASK = 20
+
+
+def export_sidecars(
+    library: Library, photos: Iterable[int] | None = None, progress: Progress | None = None
+) -> Report:
+    """Bring the sidecars of these photos, or of all, into step. A file that fails stops no other."""
+    if photos is None:
+        photos = (photo for (photo,) in library.rows(f"{_EVER_TAGGED} ORDER BY photo_id"))
+    export = SidecarExport(library, progress or Progress())
+    export.run(list(dict.fromkeys(map(int, photos))))
+    return export.report
+
+
+def mark_all_behind(library: Library) -> None:
+    """For when the catalogue has gone back to a backup, which knows nothing of later exports."""
+    with library.write() as db:
+        db.execute(f"INSERT OR IGNORE INTO unexported {_EVER_TAGGED}")
+
+
+class SidecarExport:
+    def __init__(self, library: Library, progress: Progress) -> None:
+        self.report = Report("Wrote", "sidecar")
+        self.failed: set[int] = set()
+        self._library = library
+        self._progress = progress
+
+    def run(self, photos: list[int]) -> None:
+        done = 0
+        for round_ in _slices(photos, _PHOTOS_PER_LISTING):
+            self._progress.report("Writing sidecars", done, len(photos))
+            destinations = self._locate(round_)
+            for batch in _slices(round_, _PHOTOS_PER_TRANSACTION):
+                self._progress.report("Writing sidecars", done, len(photos))
+                self._export(batch, destinations)
+                done += len(batch)
+
+    def _locate(self, photos: list[int]) -> dict[Path, "Destination"]:
+        names = defaultdict(set)
+        with self._library.read() as db:
+            for order in orders_for(db, photos):
+                if order.is_online:
+                    names[order.path.parent].add(order.path.name)
+        submit = self._library.workers.submit
+        listings = {folder: submit(Priority.IMPORT, locate, folder, names[folder]) for folder in names}
+        found = {}
+        for folder, listing in listings.items():
+            try:
+                found |= {folder / name: place for name, place in self._progress.result_of(listing).items()}
+            except TaggerError:  # an unplugged drive: its files are reported one by one
+                continue
+        return found
+
+    def _export(self, photos: list[int], destinations: dict[Path, "Destination"]) -> None:
+        # Names are noted before they are written: after a crash in between, we must know them for ours.
+        with self._library.write() as db:
+            orders = orders_for(db, photos)
+            names = {(order.photo, name_key(tag.name)) for order in orders for tag in order.tags}
+            db.executemany("INSERT OR IGNORE INTO seen_names VALUES (?, ?)", names)
+            db.executemany(
+                "INSERT OR IGNORE INTO unexported VALUES (?)", {(order.photo,) for order in orders}
+            )
+        reachable = {order.photo for order in orders if order.is_online}
+        work = []
+        for order in orders:
+            if order.path in destinations:
+                work.append((order, destinations[order.path]))
+            elif order.is_online or order.photo not in reachable:  # a missing second copy is no failure
+                self._note(order, OFFLINE)
+        self._write(list(_slices(work, _FILES_PER_TASK)))
+        with self._library.write() as db:
+            # Whatever changed meanwhile is still behind, even if another process has exported it since.
+            changed = {order.photo for order in set(orders).symmetric_difference(orders_for(db, photos))}
+            in_step = set(photos) - changed - self.failed
+            db.execute(
+                "DELETE FROM unexported WHERE photo_id IN (SELECT value FROM json_each(?))",
+                (id_list(in_step),),
+            )
+            db.executemany("INSERT OR IGNORE INTO unexported VALUES (?)", [(photo,) for photo in changed])
+
+    def _write(self, tasks: list[list[tuple[Order, "Destination"]]]) -> None:
+        futures: list[Future[list[bool | str]]] = [
+            self._library.workers.submit(Priority.IMPORT, carry_out, task) for task in tasks
+        ]
+        try:
+            for task, future in zip(tasks, futures, strict=True):
+                try:
+                    for (order, _), outcome in zip(task, self._progress.result_of(future), strict=True):
+                        self._note(order, outcome)
+                except WorkerLost as lost:
+                    if len(task) == 1:
+                        self._note(task[0][0], str(lost))
+                    else:
+                        self._write([[one] for one in task])
+        finally:
+            for future in futures:
+                future.cancel()
+
+    def _note(self, order: Order, outcome: bool | str) -> None:
+        if isinstance(outcome, str):
+            self.report.problems.append(Problem(order.path, outcome))
+            self.failed.add(order.photo)
+        elif outcome:
+            self.report.done += 1
+        elif order.tags:
+            self.report.unchanged += 1
+
+
+def _slices(items: list[T], size: int) -> Iterator[list[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))

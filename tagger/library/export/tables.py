@@ -1,0 +1,114 @@
+"""The library as CSV tables."""
+
+import csv
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import datetime, timedelta, timezone
+from enum import StrEnum
+from pathlib import Path
+from typing import TextIO
+
+from tagger.errors import TaggerError
+from tagger.library import people
+from tagger.library.catalogue.connection import id_list
+from tagger.library.core import Library
+from tagger.library.photos import Photo, photos_by_id
+from tagger.library.text import displayed
+from tagger.media import safe_writing
+
+Row = tuple[str | int | float | None, ...]
+
+_ROWS_PER_QUERY = 500
+_FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[-=+@－＝＋＠])")
+
+
+class Table(StrEnum):
+    PHOTOS = "photos"
+    PEOPLE = "people"
+    EVENTS = "events"
+
+
+def write_table(library: Library, table: Table, stream: TextIO) -> None:
+    rows = {Table.PHOTOS: _photos, Table.PEOPLE: _people, Table.EVENTS: _events}[table](library)
+    csv.writer(stream, lineterminator="\n").writerows(map(_harmless, row) for row in rows)
+
+
+def save_table(library: Library, table: Table, path: Path) -> None:
+    """With a byte order mark, without which Excel misreads accents."""
+    try:
+        with safe_writing.draft_in(path.parent) as draft:
+            with draft.open("x", encoding="utf-8-sig", newline="") as stream:
+                write_table(library, table, stream)
+            draft.replace(path)
+    except OSError as error:
+        raise TaggerError(f"{displayed(path)} cannot be written: {error.strerror}.") from error
+
+
+def _harmless(cell: str | float | None) -> str | float | None:
+    """An apostrophe keeps text from running as a formula. Some spreadsheets split at semicolons too."""
+    return _FORMULA.sub(r"\1'", cell) if isinstance(cell, str) else cell
+
+
+def _photos(library: Library) -> Iterator[Row]:
+    from tagger.library.events import event_titles
+    from tagger.library.timeline import load_timeline
+
+    yield "path", "album", "taken", "lat", "lon", "event", "event_title", "people"
+    ids, titles = load_timeline(library).ids.tolist(), event_titles(library)
+    for start in range(0, len(ids), _ROWS_PER_QUERY):
+        batch = ids[start : start + _ROWS_PER_QUERY]
+        names = defaultdict(list)
+        for photo_id, name in library.rows(
+            "SELECT photo_id, name FROM tags JOIN people ON people.id = person_id "
+            "WHERE photo_id IN (SELECT value FROM json_each(?)) GROUP BY photo_id, person_id ORDER BY name_key",
+            id_list(batch),
+        ):
+            names[photo_id].append(name)
+        for photo in photos_by_id(library, batch).values():
+            place = (None, None) if photo.is_place_inferred else (photo.lat, photo.lon)
+            event = (photo.event, titles.get(photo.event) if photo.event else None)
+            for file in photo.files:
+                yield (
+                    displayed(file.path),
+                    photo.album,
+                    _taken(photo),
+                    *place,
+                    *event,
+                    ";".join(names[photo.id]),
+                )
+
+
+def _people(library: Library) -> Iterator[Row]:
+    yield "id", "name", "photos", "born"
+    counts = people.photo_counts(library)
+    for person in people.everyone(library).values():
+        yield (
+            person.id,
+            person.name,
+            counts.get(person.id, 0),
+            person.born.isoformat() if person.born else None,
+        )
+
+
+def _events(library: Library) -> Iterator[Row]:
+    from tagger.library.events import event_cards
+    from tagger.library.timeline import load_timeline
+
+    yield "id", "parent", "title", "kind", "start", "end", "place", "photos", "people"
+    ids = load_timeline(library).event_ids.tolist()
+    for start in range(0, len(ids), _ROWS_PER_QUERY):
+        for card in event_cards(library, ids[start : start + _ROWS_PER_QUERY]):
+            span = _time(card.start), _time(card.end)
+            names = ";".join(name for _, name in card.people)
+            yield card.id, card.parent, card.title, card.kind, *span, card.place, card.photos, names
+
+
+def _taken(photo: Photo) -> str | None:
+    if photo.taken and photo.utc_offset is not None:
+        return _time(photo.taken.replace(tzinfo=timezone(timedelta(seconds=photo.utc_offset))))
+    return _time(photo.taken)
+
+
+def _time(time: datetime | None) -> str | None:
+    return time.isoformat(timespec="seconds") if time else None
