@@ -25,7 +25,7 @@ from tagger.library.text import counted, name_key
 from tagger.media.facts import SAME_FACE_OVERLAP
 
 SMALLEST_SIDE = 0.001
-_ABOUT_WHO_IT_IS = (Verdict.CONFIRMED, Verdict.STRANGER, Verdict.NOT_A_FACE)
+SAYS_WHO_IT_IS = (Verdict.CONFIRMED, Verdict.STRANGER, Verdict.NOT_A_FACE)
 
 
 class Target(NamedTuple):
@@ -157,7 +157,8 @@ def insert(
     source: str = "user",
 ) -> None:
     db.execute(
-        f"INSERT INTO decisions (photo_id, person_id, verdict, source, {BOX_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        f"INSERT INTO decisions (photo_id, person_id, verdict, source, {BOX_COLUMNS}) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         (photo, person, verdict, source, *(box or [None] * 4)),
     )
 
@@ -183,7 +184,7 @@ def _confirm(db: Connection, marks: Marks, box: Box | None, person: Person) -> N
     outdated = [d for d in marks.decisions if d.person == person.id and d.box in (None, box)]
     if box:
         _claim(db, marks, box)
-        outdated += [d for d in marks.decisions if d.box == box and d.verdict in _ABOUT_WHO_IT_IS]
+        outdated += [d for d in marks.decisions if d.box == box and d.verdict in SAYS_WHO_IT_IS]
     _remove(db, marks, outdated)
     insert(db, marks.photo, Verdict.CONFIRMED, box, person.id)
 

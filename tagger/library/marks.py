@@ -74,6 +74,13 @@ def marks_of(library: Library, photos: Iterable[int]) -> dict[int, Marks]:
         return combine(photos, read_decisions(db, photos), read_detections(db, photos))
 
 
+def read_tags(library: Library, photos: Sequence[int]) -> dict[int, list[Decision]]:
+    """Only the confirmed tags: quicker than `marks_of` where the faces do not matter."""
+    with library.read() as db:
+        decisions = read_decisions(db, photos)
+    return {photo: [d for d in decisions[photo] if d.verdict is Verdict.CONFIRMED] for photo in photos}
+
+
 def read_decisions(db: Connection, photos: Sequence[int]) -> dict[int, list[Decision]]:
     decisions = defaultdict(list)
     for photo, id, verdict, person, *box in db.execute(

@@ -61,13 +61,13 @@ class Workers:
         self._lock = threading.Lock()
         self._threads: list[threading.Thread] = []
         self._processes: set[BaseProcess] = set()
-        self._closed = False
+        self.is_closed = False
 
     def submit(self, priority: Priority, function: Callable[..., T], *arguments: object) -> Future[T]:
         """Run a module-level function in a worker. The future can be cancelled until it starts."""
         task = _Task(priority, next(self._numbers), (function, arguments))
         with self._lock:
-            if self._closed:
+            if self.is_closed:
                 raise Cancelled
             if len(self._threads) < self.count:
                 self._threads.append(threading.Thread(target=self._feed, name="worker feed", daemon=True))
@@ -78,7 +78,7 @@ class Workers:
     def close(self) -> None:
         """Kill the workers. Whoever waits for a task gets `Cancelled`."""
         with self._lock:
-            self._closed = True
+            self.is_closed = True
             for process in self._processes:
                 process.kill()
             for _ in self._threads:
@@ -104,7 +104,7 @@ class Workers:
                 succeeded, outcome = self._exchange(worker[1], task)
             except Exception as error:
                 worker = self._retire(worker)
-                succeeded, outcome = False, Cancelled() if self._closed else error
+                succeeded, outcome = False, Cancelled() if self.is_closed else error
             (task.future.set_result if succeeded else task.future.set_exception)(outcome)
 
     def _exchange(self, pipe: Connection, task: _Task) -> tuple[bool, Any]:
@@ -120,7 +120,7 @@ class Workers:
     def _spawn(self) -> tuple[BaseProcess, Connection]:
         context = multiprocessing.get_context("spawn")
         with self._lock:
-            if self._closed:
+            if self.is_closed:
                 raise Cancelled
             ours, theirs = context.Pipe()
             process = context.Process(target=_serve, args=(theirs,), daemon=True)

@@ -21,7 +21,7 @@ CREATE TABLE removed_albums (album_id INTEGER PRIMARY KEY REFERENCES albums);
 CREATE TABLE photos (
     id INTEGER PRIMARY KEY,
     kind TEXT,
-    taken INTEGER,
+    taken REAL,
     utc_offset INTEGER,
     taken_is_utc INTEGER,
     lat REAL,
@@ -46,7 +46,7 @@ CREATE TABLE files (
     sample INTEGER NOT NULL,
     picture INTEGER NOT NULL,
     kind TEXT NOT NULL,
-    taken INTEGER,
+    taken REAL,
     utc_offset INTEGER,
     taken_is_utc INTEGER NOT NULL,
     lat REAL,

@@ -1,0 +1,167 @@
+"""Making thumbnails and finding faces, from one decode of each photo."""
+
+import functools
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tagger.library.catalogue.connection import id_list
+from tagger.library.changes import Topic
+from tagger.library.core import Library
+from tagger.library.importing.reading import cause_of
+from tagger.library.jobs import Progress
+from tagger.library.marks import BOX_COLUMNS, Box, marks_of
+from tagger.library.workers import Priority, WorkerLost
+
+if TYPE_CHECKING:
+    from tagger.media.faces.finder import Face, FaceFinder
+
+SAVED_AT_ONCE = 16
+
+_LACKS_THUMBNAIL = """NOT EXISTS (
+    SELECT 1 FROM cache.thumbnails INDEXED BY thumbnail_looks WHERE (photo_id, look) = (photo.id, photo.look))"""
+_LACKS_FACES = (
+    "NOT EXISTS (SELECT 1 FROM cache.face_searches WHERE (photo_id, look) = (photo.id, photo.look))"
+)
+
+
+@dataclass(frozen=True)
+class Source:
+    """The file to decode for a photo."""
+
+    photo: int
+    look: int
+    path: str
+    orientation: int
+
+
+@dataclass(frozen=True)
+class Analysis:
+    source: Source
+    thumbnail: bytes | None = None
+    faces: "Sequence[Face] | None" = None  # None: not searched
+    problem: str | None = None
+
+
+def sources_of(library: Library, photos: Iterable[int], condition: str = "1") -> list[Source]:
+    """Those of the photos that have a file within reach."""
+    rows = library.rows(
+        "SELECT photo.id, look, albums.path, photo.name, orientation FROM json_each(?) AS asked "
+        "CROSS JOIN shown_photos AS photo ON photo.id = asked.value CROSS JOIN albums ON albums.id = album_id "
+        f"WHERE status = 'online' AND ({condition})",
+        id_list(photos),
+    )
+    return [
+        Source(id, look, os.fsdecode(os.path.join(folder, name)), turn)
+        for id, look, folder, name, turn in rows
+    ]
+
+
+def analyze(library: Library, models: Path | None, progress: Progress | None = None) -> int:
+    """Do what is left to do, newest photos first; faces too if `models` is given. Returns how many photos."""
+    progress = progress or Progress()
+    undone = f"{_LACKS_THUMBNAIL} OR {_LACKS_FACES}" if models else _LACKS_THUMBNAIL
+    query = f"SELECT id FROM photos AS photo WHERE ({undone}) AND id IN (SELECT photo_id FROM timeline) ORDER BY taken DESC"
+    photos = [id for (id,) in library.rows(query)]
+    text = "Finding faces" if models else "Making thumbnails"
+    finished: list[Analysis] = []
+    done = 0
+    try:
+        for done, analysis in enumerate(_analyses(library, photos, undone, models, progress), 1):
+            finished.append(analysis)
+            if len(finished) == SAVED_AT_ONCE:
+                save(library, finished)
+                finished = []
+            progress.report(text, done, len(photos))
+    finally:
+        save(library, finished)
+    return done
+
+
+def submit(
+    library: Library, source: Source, priority: Priority, models: Path | None = None
+) -> Future[Analysis]:
+    known = (
+        [face.box for face in marks_of(library, [source.photo])[source.photo].faces if not face.detection]
+        if models
+        else []
+    )
+    return library.workers.submit(priority, _analyze_one, source, models, known)
+
+
+def outcome(
+    source: Source, future: Future[Analysis], progress: Progress, *, searched: bool = False
+) -> Analysis:
+    try:
+        return progress.result_of(future)
+    except WorkerLost as lost:
+        return Analysis(source, faces=() if searched else None, problem=str(lost))
+
+
+def save(library: Library, analyses: Sequence[Analysis]) -> None:
+    # A file that is merely out of reach is tried again next time.
+    analyses = [analysis for analysis in analyses if analysis.thumbnail or analysis.problem]
+    if not analyses:
+        return
+    with library.write_cache() as db:
+        for analysis in analyses:
+            key = analysis.source.photo, analysis.source.look
+            db.execute(
+                "REPLACE INTO thumbnails VALUES (?, ?, ?, ?)", (*key, analysis.problem, analysis.thumbnail)
+            )
+            if analysis.faces is None:
+                continue
+            db.execute("REPLACE INTO face_searches VALUES (?, ?)", key)
+            db.execute("DELETE FROM faces WHERE photo_id = ?", key[:1])
+            for face in analysis.faces:
+                id = db.execute(
+                    f"INSERT INTO faces (photo_id, look, {BOX_COLUMNS}, score, quality, embedding, appearance) "
+                    "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                    (*key, *face.box, face.score, face.quality, face.embedding, face.appearance),
+                ).lastrowid
+                db.execute("INSERT INTO portraits VALUES (?, ?)", (id, face.portrait))
+    topics = [Topic.THUMBNAILS] + [Topic.FACES] * any(analysis.faces is not None for analysis in analyses)
+    library.touch(*topics, photos=[analysis.source.photo for analysis in analyses])
+
+
+def _analyses(
+    library: Library, photos: Sequence[int], undone: str, models: Path | None, progress: Progress
+) -> Iterator[Analysis]:
+    under_way: deque[tuple[Source, Future[Analysis]]] = deque()
+    try:
+        for start in range(0, len(photos), SAVED_AT_ONCE):
+            progress.check()
+            for source in sources_of(library, photos[start : start + SAVED_AT_ONCE], undone):
+                under_way.append((source, submit(library, source, Priority.BACKGROUND, models)))
+                if len(under_way) > 4 * library.workers.count:
+                    yield outcome(*under_way.popleft(), progress, searched=bool(models))
+        while under_way:
+            yield outcome(*under_way.popleft(), progress, searched=bool(models))
+    finally:
+        for _, future in under_way:
+            future.cancel()
+
+
+def _analyze_one(source: Source, models: Path | None, known: Sequence[Box]) -> Analysis:
+    """Runs in a worker."""
+    from tagger.media.pixels import THUMBNAIL_SIDE, decode, thumbnail
+
+    finder, side = _finder(models) if models else (None, THUMBNAIL_SIDE)
+    try:
+        image = decode(source.path, source.orientation, side)
+        return Analysis(source, thumbnail(image), finder.find(image, known) if finder else None)
+    except Exception as error:
+        if not os.access(source.path, os.R_OK):
+            return Analysis(source)
+        return Analysis(source, faces=() if finder else None, problem=cause_of(error))
+
+
+@functools.cache
+def _finder(models: Path) -> "tuple[FaceFinder, int]":
+    from tagger.media.faces.finder import DECODE_SIDE, FaceFinder
+
+    return FaceFinder(models), DECODE_SIDE

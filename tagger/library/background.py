@@ -1,0 +1,154 @@
+"""Everything that goes on by itself while a window is open on a library."""
+
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tagger.library import analysis, backups, face_models, importing
+from tagger.library.changes import Change, Topic
+from tagger.library.core import Library
+from tagger.library.importing import ImportReport
+from tagger.library.jobs import Job, Progress, Status
+
+if TYPE_CHECKING:
+    from tagger.library.suggestions import Suggestions
+
+WATCH_SECONDS = 0.4
+BACKUP_CHECK_SECONDS = 60
+CLOSING_SECONDS = 0.7
+
+
+class Background:
+    """No method waits, except `suggestions` on its first use. Callbacks run in the jobs' threads."""
+
+    def __init__(
+        self,
+        library: Library,
+        on_error: Callable[[Exception], None],
+        on_imported: Callable[[ImportReport], None],
+    ) -> None:
+        self.library = library
+        self._on_imported = on_imported
+        self._dropped: list[Path] = []
+        self._wants_rescan = False
+        self._importing = Job(self._import, on_error)
+        self._downloading = Job(self._download, on_error)
+        self._analysing = Job(self._analyze, on_error)
+        self._describing = Job(self._describe, on_error)
+        self._propagating = Job(self._propagate, on_error)
+        self._watching = Job(self._watch, on_error)
+        self._backing_up = Job(self._back_up, on_error)
+        self._cancellable = [self._importing, self._downloading, self._analysing]
+        self._working = [*self._cancellable, self._describing, self._propagating]
+        library.subscribe(self._react)
+
+    def start(self) -> None:
+        self.rescan()
+        for job in (self._watching, self._backing_up):
+            job.request()
+
+    def import_folders(self, folders: Iterable[Path]) -> None:
+        self._dropped += folders
+        if self._wants_rescan:
+            self._importing.cancel()  # what the user has just asked for goes first; the rescan follows
+        self._importing.request()
+
+    def rescan(self) -> None:
+        self._wants_rescan = True
+        self._importing.request()
+
+    def download_models(self) -> None:
+        self._downloading.request()
+
+    @property
+    def suggestions(self) -> "Suggestions":
+        return self.library.memo(_new_suggestions)
+
+    @property
+    def status(self) -> Status | None:
+        """The most notable work under way."""
+        return next((job.status for job in self._working if job.status), None)
+
+    @property
+    def can_cancel(self) -> bool:
+        return any(job.status for job in self._cancellable)
+
+    @property
+    def is_idle(self) -> bool:
+        return not any(job.is_running for job in self._working)
+
+    def cancel(self) -> None:
+        """Stop importing and analysing. A rescan takes them up again."""
+        self._wants_rescan = False
+        self._dropped.clear()
+        for job in self._cancellable:
+            job.cancel()
+
+    def close(self) -> None:
+        """Every write is a transaction, so work that does not stop in time can be left behind."""
+        jobs = [*self._working, self._watching, self._backing_up]
+        for job in jobs:
+            job.close()
+        self.library.workers.close()
+        deadline = time.monotonic() + CLOSING_SECONDS
+        for job in jobs:
+            job.wait(max(0, deadline - time.monotonic()))
+
+    def _react(self, change: Change) -> None:
+        if change.touches(Topic.DECISIONS, Topic.PEOPLE, Topic.TIMELINE, Topic.EVENTS, Topic.FACES):
+            self._propagating.request()
+        if change.touches(Topic.TIMELINE, Topic.EVENTS, Topic.PEOPLE) and not self._importing.is_running:
+            self._describing.request()
+        if change.touches(Topic.SETTINGS):
+            self._analysing.request()
+
+    def _import(self, progress: Progress) -> None:
+        try:
+            while self._dropped:
+                folders, self._dropped = self._dropped, []
+                self._on_imported(importing.import_folders(self.library, folders, progress, as_it_goes=True))
+        finally:
+            self._describing.request()
+        if self._wants_rescan:
+            report = importing.rescan(self.library, None, progress, as_it_goes=True)
+            self._wants_rescan = False
+            if report.new_photos or report.new_tags:
+                self._on_imported(report)
+        for job in (self._analysing, self._describing, self._propagating):
+            job.request()
+
+    def _download(self, progress: Progress) -> None:
+        face_models.fetch(self.library, progress)
+
+    def _analyze(self, progress: Progress) -> None:
+        analysis.analyze(self.library, face_models.available(self.library), progress)
+
+    def _describe(self, progress: Progress) -> None:
+        from tagger.library.events import describe_events
+
+        describe_events(self.library, isolated=True)
+
+    def _propagate(self, progress: Progress) -> None:
+        progress.pause(0.25)  # the photos on screen are refreshed first
+        started = time.monotonic()
+        self.suggestions.refresh(progress)
+        if self.can_cancel:  # an import or a search for faces is about to outdate this again
+            progress.status = None
+            progress.pause(max(1.0, 3 * (time.monotonic() - started)))
+
+    def _watch(self, progress: Progress) -> None:
+        while True:
+            progress.pause(WATCH_SECONDS)
+            self.library.notice_other_processes()
+
+    def _back_up(self, progress: Progress) -> None:
+        while True:
+            progress.pause(BACKUP_CHECK_SECONDS)
+            backups.back_up_if_due(self.library)
+
+
+def _new_suggestions(library: Library) -> "Suggestions":
+    from tagger.library.suggestions import Suggestions  # scipy is not needed to show the window
+
+    return Suggestions(library)

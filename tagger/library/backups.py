@@ -1,0 +1,61 @@
+"""Backing the catalogue up, and going back to a backup."""
+
+import sqlite3
+from contextlib import closing
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from tagger.errors import TaggerError
+from tagger.library.catalogue import opening, schema, snapshots
+from tagger.library.catalogue.connection import connect
+from tagger.library.catalogue.snapshots import Backup
+from tagger.library.changes import Topic
+from tagger.library.core import Library
+from tagger.library.text import displayed
+
+__all__ = ["Backup", "back_up", "back_up_if_due", "backups", "restore"]
+
+INTERVAL = timedelta(hours=6)
+_WORTH_KEEPING = (Topic.DECISIONS, Topic.PEOPLE, Topic.GROUPING, Topic.EVENTS)
+
+
+def backups(library: Library) -> list[Backup]:
+    """Newest first."""
+    return snapshots.listed(library.folder)
+
+
+def back_up(library: Library, occasion: str = "manual") -> Backup:
+    try:
+        with library.read() as db:
+            return snapshots.take(db, library.folder, occasion)
+    except OSError as error:
+        raise TaggerError(f"No backup could be made in {library.folder}: {error.strerror}.") from error
+
+
+def back_up_if_due(library: Library) -> None:
+    """Due when something has changed since the last, that one is old, and there are decisions to lose."""
+    changed = max(library.revision(*_WORTH_KEEPING)) / 1e9  # revisions are clock times
+    latest = backups(library)[:1]
+    if latest and (
+        changed < latest[0].made.timestamp() or datetime.now().astimezone() - latest[0].made < INTERVAL
+    ):
+        return
+    if library.rows("SELECT 1 FROM steps UNION ALL SELECT 1 FROM decisions LIMIT 1"):
+        back_up(library, "automatic")
+
+
+def restore(library: Library, backup: Path) -> None:
+    """Make a backup the catalogue. The present one is backed up first, so this too can be taken back."""
+    backup = backup.expanduser().absolute()
+    if not backup.is_file() or not snapshots.is_sound(backup):
+        raise TaggerError(f"{displayed(backup)} is missing or damaged, so nothing was restored.")
+    with closing(connect(backup, read_only=True)) as source:
+        opening.refuse_newer(schema.version_of(source), displayed(backup))
+        if not _is_catalogue(source):
+            raise TaggerError(f"{displayed(backup)} is not a backup of a Tagger library.")
+        back_up(library, "restore")
+        library.replace_catalogue(source)
+
+
+def _is_catalogue(db: sqlite3.Connection) -> bool:
+    return bool(db.execute("SELECT 1 FROM sqlite_schema WHERE name = 'seen_names'").fetchone())

@@ -1,0 +1,1 @@
+"""A generated sample library: drawn pictures with real EXIF."""

@@ -1,0 +1,103 @@
+"""Comparing a folder tree with the catalogue, without opening any file."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from tagger.library.changes import Topic
+from tagger.library.core import Library
+from tagger.library.jobs import Progress
+from tagger.media.folders import Folder, MediaFile, walk
+
+IN_THE_CLOUD = "It is only a placeholder for a file in the cloud; download it to import it."
+UNDER_ROOT = "(path = :root OR (path >= :inside AND path < :beyond))"
+
+
+def under(root: Path) -> dict[str, bytes]:
+    """The parameters of UNDER_ROOT."""
+    inside = os.fsencode(os.path.join(root, ""))
+    return {"root": os.fsencode(root), "inside": inside, "beyond": inside[:-1] + bytes([inside[-1] + 1])}
+
+
+class Survey:
+    """Yields the files that need reading, and notes which known files have gone or come back."""
+
+    def __init__(self, library: Library, root: Path) -> None:
+        self.unchanged = 0
+        self.visited: set[Path] = set()
+        self.problems: dict[bytes, tuple[str, int | None]] = {}
+        self._library = library
+        self._root = root
+        self._statuses: list[tuple[str, int, int | None, bytes]] = []  # new status, file, album, name
+        with library.read() as db:
+            albums = db.execute(
+                f"SELECT path, id, id IN removed_albums FROM albums WHERE {UNDER_ROOT}", under(root)
+            ).fetchall()
+            problems = db.execute(f"SELECT * FROM problems WHERE {UNDER_ROOT}", under(root))
+            self._old_problems = {path: (cause, fatal) for path, cause, fatal in problems}
+        self._unvisited = {path: id for path, id, _ in albums}
+        self._removed = {path for path, _, is_removed in albums if is_removed}
+
+    def files_to_read(self, progress: Progress) -> Iterator[MediaFile]:
+        for folder in walk(self._root):
+            progress.check()
+            self.visited.add(folder.path)
+            path = os.fsencode(folder.path)
+            if folder.error:
+                self.problems[path] = folder.error, None
+            if path not in self._removed:
+                yield from self._compare(folder, self._unvisited.pop(path, None))
+        for path, album in self._unvisited.items():
+            if path not in self._removed and not self._is_imported_by_itself(path):
+                yield from self._compare(Folder(Path(os.fsdecode(path)), (), None), album)
+
+    def save(self) -> None:
+        """Call it after the import: a file that was found elsewhere meanwhile does not go offline."""
+        for start in range(0, len(self._statuses), 1000):
+            with self._library.write(Topic.FILES, Topic.GROUPING) as db:
+                db.executemany(
+                    "UPDATE files SET status = ? "
+                    "WHERE (id, album_id, name) = (?, ?, ?) AND status != 'replaced'",
+                    self._statuses[start : start + 1000],
+                )
+        if self.problems != self._old_problems:
+            with self._library.write(Topic.FILES) as db:
+                db.execute(f"DELETE FROM problems WHERE {UNDER_ROOT}", under(self._root))
+                rows = ((path, *problem) for path, problem in self.problems.items())
+                db.executemany("REPLACE INTO problems VALUES (?, ?, ?)", rows)
+
+    def _is_imported_by_itself(self, album: bytes) -> bool:
+        """The walk skips hidden folders, but the user may have asked for one."""
+        roots = self._library.rows(
+            "SELECT path FROM roots WHERE length(path) > ?", len(os.fsencode(self._root))
+        )
+        return os.path.isdir(album) and any(
+            Path(os.fsdecode(album)).is_relative_to(os.fsdecode(r)) for (r,) in roots
+        )
+
+    def _compare(self, folder: Folder, album: int | None) -> Iterator[MediaFile]:
+        rows = self._library.rows(
+            "SELECT name, id, status, size, mtime_ns, companions_stamp FROM files "
+            "WHERE album_id = ? AND status != 'replaced'",
+            album,
+        )
+        known = {row[0]: row[1:] for row in rows}
+        for file in folder.files:
+            path = os.fsencode(file.path)
+            if file.is_placeholder:
+                self.problems[path] = IN_THE_CLOUD, None
+                continue
+            name = os.path.basename(path)
+            id, status, *stamps = known.pop(name, (None, None))
+            problem = self._old_problems.get(path)
+            if stamps == [file.size, file.mtime_ns, file.companions_stamp] and not problem:
+                self.unchanged += 1
+                if status != "online":
+                    self._statuses.append(("online", id, album, name))
+            elif problem and problem[1] == file.mtime_ns:
+                self.problems[path] = problem
+            else:
+                yield file
+        self._statuses += [
+            ("offline", id, album, name) for name, (id, status, *_) in known.items() if status == "online"
+        ]

@@ -1,0 +1,24 @@
+"""The files that could not be read or shown, each with its cause."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from tagger.library.core import Library
+
+
+@dataclass(frozen=True)
+class Problem:
+    path: Path
+    cause: str
+
+
+def problems(library: Library) -> list[Problem]:
+    unread = library.rows("SELECT path, cause FROM problems")
+    undecoded = library.rows(
+        "SELECT albums.path, photo.name, problem FROM cache.thumbnails "
+        "CROSS JOIN shown_photos AS photo ON (photo.id, photo.look) = (photo_id, thumbnails.look) "
+        "CROSS JOIN albums ON albums.id = album_id WHERE problem IS NOT NULL"
+    )
+    causes = {os.path.join(folder, name): cause for folder, name, cause in undecoded} | dict(unread)
+    return [Problem(Path(os.fsdecode(path)), cause) for path, cause in sorted(causes.items())]
