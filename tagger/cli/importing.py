@@ -1,0 +1,75 @@
+"""Commands that bring photos in."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tagger.cli.common import Json, changing, opened, progress_bar, say, show
+from tagger.library import importing
+from tagger.library.importing import ImportReport
+from tagger.library.problems import problems
+from tagger.library.text import counted
+
+commands = typer.Typer()
+
+
+@commands.command("import")
+def import_folders(
+    context: typer.Context,
+    folders: Annotated[list[Path], typer.Argument(metavar="FOLDER...")],
+    as_json: Json = False,
+) -> None:
+    """Catalogue new and changed files, with the tags that they carry, and group them into events."""
+    with changing(context) as library, progress_bar() as progress:
+        report = importing.import_folders(library, folders, progress)
+    _print(report, as_json)
+
+
+@commands.command()
+def rescan(context: typer.Context, as_json: Json = False) -> None:
+    """Look again through every folder that was imported."""
+    with changing(context) as library, progress_bar() as progress:
+        report = importing.rescan(library, None, progress)
+    _print(report, as_json)
+
+
+@commands.command()
+def analyze(
+    context: typer.Context,
+    no_faces: Annotated[bool, typer.Option("--no-faces", help="Make thumbnails only.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Make thumbnails and find faces. The face models are downloaded if they are not there yet."""
+    from tagger.library import analysis, face_models
+
+    with opened(context) as library, progress_bar() as progress:
+        known = set(problems(library))
+        try:
+            models = None if no_faces else face_models.fetch(library, progress)
+        except face_models.ModelsUnavailable:
+            analysis.analyze(library, None, progress)  # thumbnails need no models
+            raise
+        done = analysis.analyze(library, models, progress)
+        new = [problem for problem in problems(library) if problem not in known]
+    for problem in new:
+        say(f"{problem.path}: {problem.cause}")
+    print(
+        json.dumps({"analyzed": done, "problems": len(new)})
+        if as_json
+        else f"Analyzed {counted(done, 'photo')}."
+    )
+
+
+@commands.command("problems")
+def list_problems(context: typer.Context, as_json: Json = False) -> None:
+    """List the files that could not be read, with the cause."""
+    with opened(context) as library:
+        show(({"path": str(p.path), "cause": p.cause} for p in problems(library)), as_json, ["path", "cause"])
+
+
+def _print(report: ImportReport, as_json: bool) -> None:
+    for problem in report.problems:
+        say(f"{problem.path}: {problem.cause}")
+    print(json.dumps(vars(report) | {"problems": len(report.problems)}) if as_json else report.summary)

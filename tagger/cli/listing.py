@@ -1,0 +1,139 @@
+"""Commands that list photos and suggestions."""
+
+from collections.abc import Iterator, Sequence
+from datetime import timedelta, timezone
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tagger.cli.common import Json, Record, opened, show
+from tagger.library import people
+from tagger.library.core import Library
+from tagger.library.marks import read_tags
+from tagger.library.photos import photo_at, photos_by_id
+
+if TYPE_CHECKING:
+    from tagger.library.suggestions import Candidate
+
+commands = typer.Typer()
+
+_PHOTOS_AT_ONCE = 2000
+
+
+@commands.command()
+def photos(
+    context: typer.Context,
+    query: Annotated[list[str] | None, typer.Argument(metavar="[QUERY]")] = None,
+    as_json: Json = False,
+) -> None:
+    """List files in time order: all, or those that match a search such as "Ana Ben Italy 2019"."""
+    with opened(context) as library:
+        records = _file_records(library, found(library, " ".join(query or [])))
+        show(records, as_json, ["taken", "event", "people", "path"])
+
+
+@commands.command()
+def suggest(
+    context: typer.Context,
+    paths: Annotated[list[Path] | None, typer.Argument(metavar="[PHOTO]...")] = None,
+    top: Annotated[int, typer.Option(min=1, help="How many candidates to give.")] = 5,
+    as_json: Json = False,
+) -> None:
+    """Rank people for each unnamed face, and for each photo as a whole."""
+    with opened(context) as library:
+        asked = [photo_at(library, path) for path in paths] if paths else found(library, "")
+        records = _suggestion_records(library, asked, top)
+        if as_json:
+            show(records, as_json, [])
+        else:
+            show(_a_row_per_candidate(records), as_json, ["photo", "box", "name", "score", "reasons"])
+
+
+def found(library: Library, query: str) -> list[int]:
+    """The photos that a search finds, in time order."""
+    from tagger.library.events import describe_events, regroup
+    from tagger.library.search import Filter, matching
+
+    regroup(library)  # an import may have been cut short
+    if query.strip():
+        describe_events(library)
+    ids: list[int] = matching(library, Filter(query)).tolist()
+    return ids
+
+
+def _in_batches(ids: Sequence[int]) -> Iterator[Sequence[int]]:
+    return (ids[start : start + _PHOTOS_AT_ONCE] for start in range(0, len(ids), _PHOTOS_AT_ONCE))
+
+
+def _file_records(library: Library, ids: Sequence[int]) -> Iterator[Record]:
+    for batch in _in_batches(ids):
+        tags, everyone = read_tags(library, batch), people.everyone(library)
+        for photo in photos_by_id(library, batch).values():
+            named = [
+                {"name": everyone[tag.person].name, "box": tag.box} for tag in tags[photo.id] if tag.person
+            ]
+            for file in photo.files:
+                yield {
+                    "path": file.path,
+                    "taken": file.taken and file.taken.isoformat(timespec="seconds"),
+                    "utc_offset": _offset_text(photo.utc_offset),
+                    "lat": photo.lat,
+                    "lon": photo.lon,
+                    "event": photo.event,
+                    "people": named,
+                    "photo": photo.id,
+                    "kind": file.kind,
+                    "place_inferred": photo.is_place_inferred,
+                    "offline": not file.is_online,
+                }
+
+
+def _offset_text(seconds: int | None) -> str | None:
+    if seconds is None:
+        return None
+    return timezone(timedelta(minutes=round(seconds / 60))).tzname(None).removeprefix("UTC") or "+00:00"
+
+
+def _suggestion_records(library: Library, ids: Sequence[int], top: int) -> Iterator[Record]:
+    from tagger.library.events import regroup
+    from tagger.library.suggestions import Suggestions
+
+    regroup(library)
+    suggestions = Suggestions(library)
+    suggestions.refresh()
+    for batch in _in_batches(ids):
+        details = photos_by_id(library, batch)
+        for photo, ranked in suggestions.for_photos(batch, top).items():
+            for box, candidates in [*ranked.faces.items(), (None, ranked.whole)]:
+                yield {
+                    "path": details[photo].file.path,
+                    "box": box,
+                    "candidates": [*map(_candidate, candidates)],
+                }
+
+
+def _candidate(candidate: "Candidate") -> Record:
+    return {
+        "name": candidate.person.name,
+        "score": round(candidate.probability, 4),
+        "reasons": candidate.reasons,
+    }
+
+
+def _a_row_per_candidate(records: Iterator[Record]) -> Iterator[Record]:
+    for record in records:
+        subject = {
+            "photo": Path(record["path"]).name,
+            "box": record["box"] and ",".join(f"{side:.3f}" for side in record["box"]),
+        }
+        for candidate in record["candidates"]:
+            reasons = "; ".join(candidate["reasons"])
+            yield {
+                **subject,
+                "name": candidate["name"],
+                "score": f"{candidate['score']:.0%}",
+                "reasons": reasons,
+            }
+        if not record["candidates"]:
+            yield {**subject, "name": None, "score": None, "reasons": "nobody to suggest"}

@@ -1,0 +1,42 @@
+"""Commands that open the window."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tagger.cli.common import library_folder, progress_bar
+from tagger.library.importing import checked_folders
+from tagger.library.location import demo_folder
+from tagger.ui.requirements import check_requirements
+
+commands = typer.Typer()
+
+
+@commands.command("open")
+def open_window(
+    context: typer.Context,
+    folders: Annotated[list[Path] | None, typer.Argument(metavar="[FOLDER]...")] = None,
+) -> None:
+    """Open the window, importing any folders."""
+    folders = checked_folders(folders or [])
+    check_requirements()
+    _run(library_folder(context), folders)
+
+
+@commands.command()
+def demo() -> None:
+    """Open the window on a generated sample library, apart from your own."""
+    check_requirements()
+    from tagger.library.demo import build_demo
+
+    with progress_bar() as progress:
+        folder = build_demo(demo_folder(), progress)
+    _run(folder, [], demo=True)
+
+
+def _run(library: Path, folders: Sequence[Path], *, demo: bool = False) -> None:
+    from tagger.ui.app import run
+
+    raise typer.Exit(run(library, folders, demo=demo))
