@@ -79,7 +79,7 @@ class Context:
 
     def event_diffusion(self, rows: Ints) -> Floats:
         """Asked photos by people: the diffused scores of each one's event."""
-        return np.maximum(0, self.diffusion.scores[self._packed[self.event[rows]]])
+        return self.diffusion.scores[self._packed[self.event[rows]]]
 
     def propagated(self, rows: Ints) -> Floats:
         """Asked photos by people, from each photo's sub-event and the tagged photos that are its neighbours."""

@@ -1,11 +1,17 @@
 """Label diffusion (Zhou et al., Learning with Local and Global Consistency)."""
 
+from itertools import zip_longest
+
 import numpy as np
 from scipy import sparse
 
 from tagger.engine.convergence import Solution
 from tagger.engine.graphs import Graph, adjacency, reciprocal
+from tagger.engine.photos import Floats
+from tagger.engine.tiles import Tile, tiles_of
 from tagger.errors import TaggerError
+
+_LABELS_AT_ONCE = 256  # bounds the working memory
 
 
 def diffuse(
@@ -25,21 +31,39 @@ def diffuse(
     dtype = np.float32 if tolerance >= 1e-5 else np.float64
     scale = sparse.diags_array(np.sqrt(reciprocal(weights.sum(axis=1))))
     system = (sparse.eye_array(weights.shape[0]) - alpha * scale @ weights @ scale).tocsr().astype(dtype)
+    tiles = tiles_of(system, known.shape[1])
 
-    residual = ((1 - alpha) * known).astype(dtype).toarray()
-    scores, direction = np.zeros_like(residual), residual.copy()
+    scores = np.empty(known.shape, dtype=dtype)
+    histories = []
+    for first in range(0, known.shape[1], _LABELS_AT_ONCE):
+        block = slice(first, first + _LABELS_AT_ONCE)
+        right_side = ((1 - alpha) * known[:, block]).astype(dtype).toarray()
+        scores[:, block], history = _conjugate_gradients(tiles, right_side, tolerance, max_iterations)
+        histories.append(history)
+    if (known.data >= 0).all():  # then the true scores are too
+        np.maximum(scores, 0, out=scores)
+    deltas = tuple(map(max, zip_longest(*histories, fillvalue=0.0)))
+    return Solution(scores, deltas, all(history and history[-1] < tolerance for history in histories))
+
+
+def _conjugate_gradients(
+    tiles: list[Tile], residual: Floats, tolerance: float, max_iterations: int
+) -> tuple[Floats, list[float]]:
+    """Solve for every column at once, using up `residual`. SciPy's own takes one column at a time."""
+    solution, direction, image = np.zeros_like(residual), residual.copy(), np.empty_like(residual)
     size = np.einsum("ij,ij->j", residual, residual)
     per_start = reciprocal(size)
-    deltas: list[float] = []
-    while len(deltas) < max_iterations:
-        image = system @ direction
-        step = (size * reciprocal(np.einsum("ij,ij->j", direction, image))).astype(dtype)
-        scores += step * direction
-        residual -= step * image
+    history: list[float] = []
+    while len(history) < max_iterations:
+        for tile in tiles:
+            image[tile.rows] = tile.times(direction)
+        step = (size * reciprocal(np.einsum("ij,ij->j", direction, image))).astype(residual.dtype)
+        residual -= np.multiply(image, step, out=image)
+        solution += np.multiply(direction, step, out=image)
         previous, size = size, np.einsum("ij,ij->j", residual, residual)
-        deltas.append(float(np.sqrt((size * per_start).max(initial=0))))
-        if deltas[-1] < tolerance:
-            return Solution(scores, tuple(deltas), True)
-        direction *= (size * reciprocal(previous)).astype(dtype)
+        history.append(float(np.sqrt((size * per_start).max())))
+        if history[-1] < tolerance:
+            break
+        direction *= (size * reciprocal(previous)).astype(residual.dtype)
         direction += residual
-    return Solution(scores, tuple(deltas), False)
+    return solution, history

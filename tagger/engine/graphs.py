@@ -23,4 +23,4 @@ def adjacency(graph: Graph, *, symmetric: bool) -> sparse.csr_array:
 
 def reciprocal(values: np.ndarray) -> np.ndarray:
     """1 / x, and 0 for a node with no edges."""
-    return np.divide(1, values, out=np.zeros(values.shape), where=values > 0)
+    return np.divide(1, values, out=np.zeros(values.shape), where=values > 0, dtype=float)

@@ -38,9 +38,11 @@ class Links:
         return Links(self.source[chosen], self.target[chosen], self.weight[chosen])
 
     def matrix(self, events: int) -> sparse.csr_array:
-        """Targets by sources. A link of weight 0 stays as an entry, since it counts as a neighbour."""
+        """Targets by sources."""
         at = self.target.astype(np.int32), self.source.astype(np.int32)
-        return sparse.csr_array((self.weight.astype(np.float32), at), shape=(events, events))
+        entries = sparse.coo_array((self.weight.astype(np.float32), at), shape=(events, events))
+        entries.has_canonical_format = True  # no link stands twice, so SciPy need not sort to find out
+        return entries.tocsr()
 
     def strongest(self, count: int) -> "Links":
         """Each target's `count` heaviest links, heaviest first, without those of weight 0."""

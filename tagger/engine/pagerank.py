@@ -8,7 +8,7 @@ from tagger.engine.graphs import Graph, adjacency, reciprocal
 from tagger.errors import TaggerError
 
 
-def pagerank(
+def page_rank(
     graph: Graph,
     *,
     jump: float = 0.15,
