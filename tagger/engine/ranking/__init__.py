@@ -4,7 +4,8 @@ from tagger.engine.ranking.fitting import fit
 from tagger.engine.ranking.ranker import Candidate, Ranker, Shortlist
 from tagger.engine.ranking.reasons import Reason, Topic, describe
 from tagger.engine.ranking.review import review_order
-from tagger.engine.ranking.weights import SHIPPED, Weights
+from tagger.engine.ranking.shipped import SHIPPED
+from tagger.engine.ranking.weights import Weights
 
 __all__ = [
     "SHIPPED",

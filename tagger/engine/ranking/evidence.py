@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tagger.engine.photos import Floats, Ints
+from tagger.engine.photos import Bools, Floats, Ints
+from tagger.engine.ranking.background import Background
 from tagger.engine.ranking.index import DAY, Runs, TagIndex
 from tagger.engine.ranking.reasons import Topic
 from tagger.engine.ranking.weightings import WEIGHTINGS, fade
@@ -30,10 +31,19 @@ PIECES: dict[str, Topic] = {
     "attended": Topic.ATTENDED,
     "attended another part": Topic.ATTENDED,
     "invited": Topic.INVITED,
+    "seen in event": Topic.EVENT,
+    "seen in album": Topic.ALBUM,
+    "propagation": Topic.SIMILAR,
+    "diffusion": Topic.SIMILAR,
+    "friends of companions": Topic.FRIENDS,
+    "friends of people nearby": Topic.FRIENDS,
+    "circle": Topic.CIRCLE,
 }
 # What describes the photo rather than a person: how far each piece can be trusted there.
 SETTING = [
     *(f"weight of {weighting.name}" for weighting in _SHARES),
+    "constant",
+    "background",
     "tagged",
     "confirmed",
     "dated",
@@ -43,6 +53,11 @@ SETTING = [
     "same people nearby",
     "nobody nearby",
 ]
+
+
+def chunks(rows: int) -> Iterator[slice]:
+    """Evidence is dense, so it is computed for a few rows at a time."""
+    return (slice(start, start + 256) for start in range(0, rows, 256))
 
 
 def loudness(share: Floats) -> Floats:
@@ -55,13 +70,24 @@ def closeness(gap: Floats, horizon: float) -> Floats:
     return np.fmax(1 - np.log1p(gap) / np.log1p(horizon), 0)
 
 
+def _shares_of(scores: Floats) -> Floats:
+    return (scores / (scores.sum(axis=-1, keepdims=True) + 1e-9)).astype(np.float32, copy=False)
+
+
 class Evidence:
-    """For each asked row: `people` (rows, shortlist), their `pieces` (rows, shortlist, PIECES), and `setting`.
+    """A shortlist of `people` for each row, their `pieces` (rows, shortlist, PIECES), and its `setting`.
 
     A row is never its own neighbour. With `own_tags` off it is treated as if nothing had been said about it.
     """
 
-    def __init__(self, index: TagIndex, rows: Ints, width: int = SHORTLIST, own_tags: bool = True) -> None:
+    def __init__(
+        self,
+        index: TagIndex,
+        background: Background | None,
+        rows: Ints,
+        width: int = SHORTLIST,
+        own_tags: bool = True,
+    ) -> None:
         self.index, self.rows = index, rows
         photos = index.occasions.photos
         self._own = index.confirmed[rows].toarray()
@@ -74,6 +100,11 @@ class Evidence:
         self._attended_part = index.attended_part[event].toarray() & ~self._attended
         self._invited = (index.invited[event] + index.invited[moment]).toarray()
         self._answered = len(index.answered) - (index.complete[rows] | self._own.any(axis=1))
+
+        self._seen = [self.windows[name].votes(self.windows[name].found) > 0 for name in ("event", "album")]
+        # The background was computed with the row's own tags, so it cannot serve where they are left out.
+        self._informed = np.full(len(rows), background is not None) & (own_tags | ~self._own.any(axis=1))
+        self._afar = self._from_afar(background)
 
         promise = self._promise()
         if own_tags:
@@ -89,17 +120,44 @@ class Evidence:
         self.together, self.company_photos = self._together()
 
         shares, weights = self._shares()
-        others = np.array([*self._companionship(), *self._presence(), *self._said()], np.float32)
+        others = np.array(
+            [*self._companionship(), *self._presence(), *self._said(), *self._wider()], np.float32
+        )
         self.pieces = np.concatenate([*shares, others.transpose(1, 2, 0)], axis=2)
         self.setting = np.column_stack([*weights, *self._circumstances()]).astype(np.float32)
 
     def pick(self, everyone: np.ndarray) -> np.ndarray:
         return np.take_along_axis(everyone, self.people, axis=1)
 
+    def _from_afar(self, background: Background | None) -> Floats:
+        """Everyone's share of each kind of slow evidence."""
+        scores = np.zeros((5, *self.given.shape), np.float32)
+        if background is not None:
+            timeline = self.windows["timeline"]
+            nearby = _shares_of(
+                timeline.votes(timeline.found * fade(timeline.steps, 2) * (0.1 + timeline.same_event))
+            )
+            given = _shares_of(self.given.astype(np.float32))
+            scores[..., : background.people] = [
+                *background.similar_events(self.rows),
+                background.friends(given),
+                background.friends(nearby),
+                background.circles(given + nearby / 2),
+            ]
+            # Who is in the event itself is known afresh from its window.
+            scores[:2] *= ~(self._seen[0] | self._attended | self._attended_part)
+        return _shares_of(scores * (self._informed[:, None] & ~self.given))
+
+    def _wider(self) -> Iterator[Floats | Bools]:
+        yield from map(self.pick, self._seen)
+        for shares in self._afar:
+            yield loudness(3 * self.pick(shares))
+
     def _promise(self) -> Floats:
         """A cheap score for everyone, which only has to get the right people onto the shortlist."""
         promise = (self.index.totals - self._own) / (self._answered[:, None] + 1)
         promise += 10 * (self._attended | self._attended_part | self._invited)
+        promise += self._afar.sum(axis=0) * (promise > 0)
         for window in self.windows.values():
             if window.found.any():
                 weights = window.found * fade(window.rank, 10) * (0.1 + window.jaccard)
@@ -166,6 +224,8 @@ class Evidence:
         yield from map(self.pick, (self._attended, self._attended_part, self._invited))
 
     def _circumstances(self) -> Iterator[np.ndarray]:
+        yield np.ones(len(self.rows))
+        yield self._informed
         yield self.tagged
         yield np.log1p(self.given.sum(axis=1)) / 2
         yield np.isfinite(self.index.occasions.clock[self.rows])

@@ -13,7 +13,7 @@ _NEAR_STEPS = 200
 _TOPICS = list(Topic)
 _BY_TOPIC = np.array([[topic is own for topic in _TOPICS] for own in PIECES.values()], np.float32)
 _SPANS = np.array(list(SPANS))
-_PLAIN = {Topic.ATTENDED, Topic.INVITED, Topic.PROPAGATION, Topic.DIFFUSION, Topic.CIRCLE}
+_PLAIN = {Topic.ATTENDED, Topic.INVITED, Topic.SIMILAR, Topic.FRIENDS, Topic.CIRCLE}
 
 
 class Explanation:

@@ -1,28 +1,133 @@
 """Fit the weights to the user's own decisions: hide some, recompute the evidence, predict them."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from tagger.engine.photos import Decisions, Photos
-from tagger.engine.ranking.evidence import Evidence
+from tagger.engine.ontology import Ontology
+from tagger.engine.photos import Bools, Decisions, Floats, Ints, Photos
+from tagger.engine.ranking.background import Background
+from tagger.engine.ranking.confidence import LACKING_SOMEONE, clues, ranked
+from tagger.engine.ranking.hiding import Examples, Hidden, examples, hide
 from tagger.engine.ranking.index import Occasions, TagIndex
-from tagger.engine.ranking.softmax import fit_softmax
-from tagger.engine.ranking.weights import SHIPPED, Weights
+from tagger.engine.ranking.shipped import SHIPPED
+from tagger.engine.ranking.softmax import fit_logistic, fit_softmax
+from tagger.engine.ranking.weights import State, Weights
+
+FEWEST_PHOTOS = 20  # a handful of tags, all from one afternoon, would only teach overconfidence
+ORDERING_STRENGTH, CONFIDENCE_STRENGTH = 4.0, 30.0
+_EXAMPLES = {Hidden.ALL: 1500, Hidden.ONE: 1200, Hidden.SOME: 500, Hidden.NONE: 800}
+_FOLDS, _MOST_ROUNDS = 10, 20
+_ROUND_BUDGET = 100_000  # photos times rounds: each round propagates over the whole library
+# The ranks on which confidence is fitted, and how much each matters.
+_RANKS = {0: 1.0, 1: 0.3, 2: 0.3, 4: 0.3, 8: 0.3, 20: 0.3}
 
 
-def fit(photos: Photos, decisions: Decisions, prior: Weights = SHIPPED, ontology: object = None) -> Weights:
-    if len(decisions.confirmed) < 10:
+def fit(
+    photos: Photos, decisions: Decisions, prior: Weights = SHIPPED, ontology: Ontology | None = None
+) -> Weights:
+    """The same decisions always give the same weights."""
+    truth = TagIndex(Occasions(photos), decisions)
+    if np.count_nonzero(truth.sizes) < FEWEST_PHOTOS:
         return prior
-    rng, occasions = np.random.default_rng(0), Occasions(photos)
-    hidden = np.zeros(len(decisions.confirmed), bool)
-    hidden[rng.permutation(len(hidden))[: min(len(hidden) // 5, 1500)]] = True
-    rows = np.unique(decisions.confirmed[hidden, 0])
-    left = replace(decisions, confirmed=decisions.confirmed[~hidden], complete=rows[:0])
-    evidence = Evidence(TagIndex(occasions, left), rows)
-    chosen = evidence.pick(TagIndex(occasions, decisions).confirmed[rows].toarray())
-    fitted = [
-        fit_softmax(evidence.pieces[part], chosen[part], evidence.offered[part], weights, 3.0)
-        for part, weights in zip((~evidence.tagged, evidence.tagged), prior.ordering, strict=True)
-    ]
-    return Weights(np.array(fitted))
+    return fit_examples(Examples.join(list(own_examples(truth, decisions, ontology))), prior)
+
+
+def own_examples(truth: TagIndex, decisions: Decisions, ontology: Ontology | None) -> Iterator[Examples]:
+    rng, photos = np.random.default_rng(0), truth.occasions.photos
+    for rows, hidden, unseen in _rounds(truth, rng):
+        left = hide(truth, decisions, rows, hidden, unseen, rng)
+        yield from examples(truth, left, Background.of(photos, left, ontology), rows, hidden)
+
+
+def _rounds(truth: TagIndex, rng: np.random.Generator) -> Iterator[tuple[Ints, Ints, Ints]]:
+    """Rows to ask about, how to hide each, and more rows to hide along with them.
+
+    A round hides little, so that the tags left are about as dense as those the ranker will have.
+    """
+    tagged = np.flatnonzero(truth.sizes)
+    event = truth.occasions.photos.event[tagged] + 1
+    wanted = -(-_EXAMPLES[Hidden.ALL] * _FOLDS // len(tagged))
+    rounds = int(np.clip(min(max(wanted, _FOLDS), _ROUND_BUDGET // len(truth.complete)), 1, _MOST_ROUNDS))
+    whole_events = _share_of_untouched_events(truth)
+    for turn in range(rounds):
+        if turn % _FOLDS == 0:
+            fold, event_fold = (
+                rng.integers(_FOLDS, size=len(tagged)),
+                rng.integers(_FOLDS, size=event.max() + 1),
+            )
+            as_one = (rng.random(len(event_fold)) < whole_events)[event] & (event > 0)
+        emptied = np.where(as_one, event_fold[event], fold) == turn % _FOLDS
+        drawn = []
+        for how, count in _EXAMPLES.items():
+            pool = emptied if how is Hidden.ALL else ~emptied & (fold == (turn + how) % _FOLDS)
+            pool = pool & (truth.sizes[tagged] > (how in (Hidden.ONE, Hidden.SOME)))
+            drawn.append(rng.permutation(tagged[pool])[: count // rounds])
+        hidden = np.repeat(list(_EXAMPLES), [len(rows) for rows in drawn])
+        yield np.concatenate(drawn), hidden, tagged[emptied & as_one]
+
+
+def _share_of_untouched_events(truth: TagIndex) -> float:
+    """How much more often than a hidden photo an untagged one has no tagged photo in its event, up to half."""
+    event, tagged = truth.occasions.photos.event + 1, truth.sizes[:-1] > 0
+    others = np.bincount(event, tagged)[event] - tagged
+    waiting = ~tagged & ~truth.complete
+    if not waiting.any():
+        return 0.0
+    return float(np.clip((others[waiting] == 0).mean() - (others[tagged] == 0).mean(), 0, 0.5))
+
+
+def fit_examples(
+    seen: Examples, prior: Weights, strengths: tuple[float, float] = (ORDERING_STRENGTH, CONFIDENCE_STRENGTH)
+) -> Weights:
+    # Confidence must be learned from scores that were not fitted on the same photos.
+    scores = np.empty(seen.offered.shape, np.float32)
+    odd = seen.rows % 2 == 1
+    for half in (odd, ~odd):
+        weights = _fit_ordering(seen, ~half, prior, strengths[0])
+        scores[half] = weights.scores(seen.pieces[half], seen.setting[half], seen.tagged[half])
+    weights = _fit_ordering(seen, np.ones_like(odd), prior, strengths[0])
+    return replace(weights, confidence=_fit_confidence(seen, scores, prior, strengths[1]))
+
+
+def _fit_ordering(seen: Examples, among: Bools, prior: Weights, strength: float) -> Weights:
+    ordering = prior.ordering.copy()
+    for tagged in (False, True):
+        part = seen[among & (seen.tagged == tagged) & seen.chosen.any(axis=1)]
+        terms = prior.terms(part.pieces, part.setting)
+        start = prior.ordering[int(tagged)]
+        ordering[int(tagged)] = fit_softmax(
+            terms, part.chosen, part.offered, start, strength, part.importance
+        )
+    return replace(prior, ordering=ordering)
+
+
+def _fit_confidence(seen: Examples, scores: Floats, prior: Weights, strength: float) -> Floats:
+    places, logs = ranked(scores, seen.offered)
+    of_candidate, of_photo = clues(places, logs, seen.pieces, seen.setting)
+    ranks = [rank for rank in _RANKS if rank < places.shape[1]]
+    table = np.concatenate([of_candidate[:, ranks], of_photo[:, None].repeat(len(ranks), axis=1)], axis=2)
+    right, offered = (
+        np.take_along_axis(each, places[:, ranks], axis=1) for each in (seen.chosen, seen.offered)
+    )
+    confidence = prior.confidence.copy()
+    for state in State:
+        importance = _how_often(seen, state)[:, None] * [_RANKS[rank] for rank in ranks] * offered
+        used = importance > 0
+        confidence[state] = fit_logistic(
+            table[used], right[used], confidence[state], strength, importance[used]
+        )
+    return confidence
+
+
+def _how_often(seen: Examples, state: State) -> Floats:
+    """How common a photo like each example is, among the photos in this state."""
+    lacking = LACKING_SOMEONE * (seen.size > 1)
+    by_hidden = {
+        State.UNTAGGED: [1, 0, 0, 0],
+        State.LEFT: [0, lacking, 0, 1 - lacking],
+        State.IN_HAND: [0, 0, seen.size - 1, 1],  # a photo of n people is in hand n times, and whole once
+    }
+    often = np.choose(seen.hidden, by_hidden[state]) * seen.stands_for
+    return often * often.sum() / max((often**2).sum(), 1e-9)  # sums to the effective number of examples

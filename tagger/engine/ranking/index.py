@@ -86,6 +86,9 @@ class TagIndex:
         self.totals = np.bincount(self.confirmed.indices, minlength=self.people)
         # A photo of nobody is a neighbour too: it lowers everyone's share.
         self.answered = np.flatnonzero(self.complete | (self.sizes[:-1] > 0))
+        self.closed = int(self.complete.sum())
+        self.unclosed = len(self.answered) - self.closed
+        self.empty = len(self.answered) - int(np.count_nonzero(self.sizes))
         self.by_group = {
             name: Runs.of(groups[self.answered], self.answered, photos)
             for name, groups in occasions.groups.items()

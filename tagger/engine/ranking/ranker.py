@@ -2,19 +2,21 @@
 
 from copy import copy
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tagger.engine.ontology import Ontology
 from tagger.engine.photos import Decisions, Floats, Ints, Photos
-from tagger.engine.ranking.evidence import SHORTLIST, Evidence
+from tagger.engine.ranking.background import Background
+from tagger.engine.ranking.confidence import probabilities, ranked
+from tagger.engine.ranking.evidence import SHORTLIST, Evidence, chunks
 from tagger.engine.ranking.explanation import Explanation
 from tagger.engine.ranking.index import Occasions, TagIndex
 from tagger.engine.ranking.reasons import Reason
-from tagger.engine.ranking.softmax import log_shares
-from tagger.engine.ranking.weights import SHIPPED, Weights
-
-_CHUNK = 256
+from tagger.engine.ranking.shipped import SHIPPED
+from tagger.engine.ranking.weights import Weights
 
 
 @dataclass(frozen=True)
@@ -33,54 +35,75 @@ class Shortlist:
 
 
 class Ranker:
+    """Who is in each photo, given the decisions so far. It never changes, so threads may share it."""
+
     def __init__(
-        self, photos: Photos, decisions: Decisions, weights: Weights = SHIPPED, ontology: object = None
+        self,
+        photos: Photos,
+        decisions: Decisions,
+        weights: Weights = SHIPPED,
+        ontology: Ontology | None = None,
+        *,
+        background: bool = True,
     ) -> None:
+        """The full refresh, which takes seconds in a large library."""
         self._index = TagIndex(Occasions(photos), decisions)
         self._weights = weights
+        self._background = Background.of(photos, decisions, ontology) if background else None
 
     @classmethod
-    def quick(cls, photos: Photos, decisions: Decisions, weights: Weights = SHIPPED) -> "Ranker":
-        return cls(photos, decisions, weights)
+    def quick(cls, photos: Photos, decisions: Decisions, weights: Weights = SHIPPED) -> Self:
+        """A first ranker, without propagation, diffusion and circles."""
+        return cls(photos, decisions, weights, background=False)
 
-    def with_decisions(self, decisions: Decisions) -> "Ranker":
+    def with_decisions(self, decisions: Decisions) -> Self:
+        """The quick refresh. The slow evidence is kept as it was, so people must keep their numbers."""
         ranker = copy(self)
         ranker._index = TagIndex(self._index.occasions, decisions)
+        if self._background and decisions.people < self._background.people:
+            ranker._background = None
         return ranker
 
     def rank(self, rows: ArrayLike, top: int = 9) -> list[list[Candidate]]:
+        """Each row's best candidates, with reasons. Confirmed and rejected people are left out."""
         rows = np.asarray(rows, np.int64)
         if not self._index.people:
             return [[] for _ in rows]
-        ranked = []
-        for start in range(0, len(rows), _CHUNK):
-            evidence = Evidence(self._index, rows[start : start + _CHUNK], max(top, SHORTLIST))
-            places, people, probability = self._best(evidence, top)
-            adds = evidence.pieces * self._weights.ordering[evidence.tagged.astype(int), None]
-            why = Explanation(evidence, places, np.take_along_axis(adds, places[..., None], axis=1))
-            ranked += [
-                [
-                    Candidate(int(p), float(probability[i, j]), why.reasons(i, j))
-                    for j, p in enumerate(row)
-                    if p >= 0
-                ]
-                for i, row in enumerate(people)
-            ]
-        return ranked
+        return [candidates for part in chunks(len(rows)) for candidates in self._explained(rows[part], top)]
 
     def shortlist(self, rows: ArrayLike, top: int = SHORTLIST, own_tags: bool = True) -> Shortlist:
+        """The same without reasons, for any number of rows.
+
+        With `own_tags` off, each row is ranked as if nothing had been said about it.
+        """
         rows = np.asarray(rows, np.int64)
         shape = len(rows), min(top, self._index.people)
         people, probability = np.full(shape, -1, np.int32), np.zeros(shape, np.float32)
-        for start in range(0, len(rows) if shape[1] else 0, _CHUNK):
-            part = slice(start, start + _CHUNK)
-            evidence = Evidence(self._index, rows[part], max(top, SHORTLIST), own_tags)
-            _, people[part], probability[part] = self._best(evidence, top)
+        for part in chunks(len(rows) if shape[1] else 0):
+            _, _, best = self._best(rows[part], top, own_tags)
+            people[part], probability[part] = best.people, best.probability
         return Shortlist(people, probability)
 
-    def _best(self, evidence: Evidence, top: int) -> tuple[Ints, Ints, Floats]:
-        scores = (evidence.pieces * self._weights.ordering[evidence.tagged.astype(int), None]).sum(axis=2)
-        shares = np.exp(log_shares(scores, evidence.offered)) * evidence.offered
-        places = np.argsort(-shares, axis=1, kind="stable")[:, :top]
-        people = np.where(evidence.offered, evidence.people, -1)
-        return places, np.take_along_axis(people, places, 1), 0.8 * np.take_along_axis(shares, places, 1)
+    def _best(self, rows: Ints, top: int, own_tags: bool = True) -> tuple[Evidence, Ints, Shortlist]:
+        evidence = Evidence(self._index, self._background, rows, max(top, SHORTLIST), own_tags)
+        scores = self._weights.scores(evidence.pieces, evidence.setting, evidence.tagged)
+        places, logs = ranked(scores, evidence.offered)
+        probability = probabilities(self._weights, evidence, places, logs)[:, :top]
+        places = places[:, :top]
+        people = np.take_along_axis(np.where(evidence.offered, evidence.people, -1), places, axis=1)
+        return evidence, places, Shortlist(people, probability * (people >= 0))
+
+    def _explained(self, rows: Ints, top: int) -> list[list[Candidate]]:
+        evidence, places, best = self._best(rows, top)
+        pieces = np.take_along_axis(evidence.pieces, places[..., None], axis=1)
+        why = Explanation(
+            evidence, places, self._weights.contributions(pieces, evidence.setting, evidence.tagged)
+        )
+        return [
+            [
+                Candidate(person, float(best.probability[row, rank]), why.reasons(row, rank))
+                for rank, person in enumerate(people)
+                if person >= 0
+            ]
+            for row, people in enumerate(best.people.tolist())
+        ]

@@ -20,8 +20,8 @@ class Topic(StrEnum):
     ATTENDED = "attended"
     INVITED = "invited"
     REJECTED = "rejected"
-    PROPAGATION = "propagation"
-    DIFFUSION = "diffusion"
+    SIMILAR = "similar"
+    FRIENDS = "friends"
     CIRCLE = "circle"
     FREQUENT = "frequent"
     NOTHING = "nothing"
@@ -58,9 +58,9 @@ _WORDING = {
     Topic.AREA: "in {photos} from this area",
     Topic.ATTENDED: "was at this event",
     Topic.INVITED: "invited in the calendar",
-    Topic.PROPAGATION: "at similar events",
-    Topic.DIFFUSION: "often with the people of this occasion",
-    Topic.CIRCLE: "in the same circle as the people of this occasion",
+    Topic.SIMILAR: "at similar events",
+    Topic.FRIENDS: "goes to events with the people tagged around here",
+    Topic.CIRCLE: "in the same circle as the people tagged around here",
     Topic.FREQUENT: "in {photos} of the library",
     Topic.NOTHING: "no evidence for this photo",
 }

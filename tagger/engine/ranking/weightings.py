@@ -58,6 +58,9 @@ WEIGHTINGS: dict[str, list[Weighting]] = {
     ],
     "kind": [
         Weighting("kind", Topic.KIND, lambda w: fade(w.rank, 60)),
+        Weighting("weeks in kind", Topic.KIND, lambda w: fade(w.days, 60)),
+        Weighting("earlier in kind", Topic.KIND, lambda w: w.before * fade(w.rank, 12)),
+        Weighting("later in kind", Topic.KIND, lambda w: w.after * fade(w.rank, 12)),
         Weighting("near in kind", Topic.KIND, lambda w: fade(w.rank, 3)),
         Weighting(
             "small groups in kind", Topic.KIND, lambda w: fade(w.rank, 12) / (w.others + 0.1) * (w.others > 0)

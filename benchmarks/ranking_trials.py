@@ -1,0 +1,100 @@
+"""What the ranking benchmarks share: libraries with known answers, ways to hide them, and the measures."""
+
+import argparse
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.family_library import family_library
+from tagger.engine.ontology import Ontology
+from tagger.engine.photos import Bools, Decisions, Floats, Ints, Photos
+from tagger.engine.ranking import SHIPPED, Weights
+from tagger.library.table.reading import read_table
+
+TESTS = "missing", "untagged"
+NO_PAIRS = np.empty((0, 2), int)
+
+
+@dataclass(frozen=True)
+class Trial:
+    name: str
+    photos: Photos
+    truth: Bools  # photos by people
+    prior: Weights = SHIPPED
+    ontology: Ontology | None = None
+
+    def decisions(self, known: Bools, complete: Ints = NO_PAIRS[:, 0]) -> Decisions:
+        return Decisions(known.shape[1], np.argwhere(known), NO_PAIRS, complete, NO_PAIRS, NO_PAIRS)
+
+    def hide(self, test: str, seed: int) -> Bools:
+        """missing: one tag of a quarter of the rows with several. untagged: all tags of four rows in five."""
+        rng, known = np.random.default_rng(seed), self.truth.copy()
+        rows = rng.permutation(np.flatnonzero(known.sum(axis=1) > (test == "missing")))
+        if test == "missing":
+            rows = rows[: len(rows) // 4]
+            known[rows, (known[rows] * rng.random(known[rows].shape)).argmax(axis=1)] = False
+        else:
+            known[rows[: len(rows) * 4 // 5]] = False
+        return known
+
+    def found_within(self, people: Ints, known: Bools, cutoffs: tuple[int, ...] = (1, 5)) -> list[float]:
+        """The share of hidden tags with fewer wrong people above them than each cutoff.
+
+        People who have no tag left are not counted.
+        """
+        right = np.take_along_axis(self.truth, people, axis=1) & (people >= 0)
+        wrong_above = np.cumsum(~right, axis=1)[right]
+        hidden = (self.truth & ~known & known.any(axis=0)).sum()
+        return [(wrong_above < cutoff).sum() / hidden for cutoff in cutoffs]
+
+
+def calibration_error(probability: Floats, right: Bools) -> float:
+    """The gap between probability and outcome in ten equal bins, weighted by their sizes."""
+    return float(np.abs(np.bincount((probability * 10).astype(int), probability - right)).sum() / len(right))
+
+
+def generated_trial(photos: int = 2000, people: int = 80, seed: int = 1000) -> Trial:
+    """The seeds that shaped the shipped weights are all below 1000."""
+    return _trial("generated family", *family_library(photos, people, seed))
+
+
+def trial_parser(description: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("tables", nargs="*", type=Path, help="as `tagger rank` reads them, fully tagged")
+    parser.add_argument(
+        "--left-out", type=Path, help="a folder of weights from scripts/fit_shipped_weights.py"
+    )
+    return parser
+
+
+def trials(args: argparse.Namespace) -> list[Trial]:
+    """The tables, and one generated library."""
+    found = []
+    for path in args.tables:
+        table = read_table(path)
+        trial = replace(_trial(path.stem, table.photos, table.decisions), ontology=table.ontology)
+        if args.left_out:
+            trial = replace(trial, prior=Weights.from_json((args.left_out / f"{path.stem}.json").read_text()))
+        found.append(trial)
+    return [*found, generated_trial()]
+
+
+def _trial(name: str, photos: Photos, decisions: Decisions) -> Trial:
+    truth = np.zeros((len(photos), decisions.people), bool)
+    truth[*decisions.confirmed.T] = True
+    return Trial(name, photos, truth)
+
+
+def print_header(*cells: str) -> None:
+    print_row(*cells)
+    print_row(*["---"] * len(cells))
+
+
+def print_row(*cells: object) -> None:
+    print(
+        "|",
+        " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells),
+        "|",
+        flush=True,
+    )

@@ -1,0 +1,59 @@
+"""From a share of the softmax to each person's own probability: a photo may hold nobody, or five."""
+
+import numpy as np
+
+from tagger.engine.photos import Bools, Floats, Ints
+from tagger.engine.ranking.evidence import Evidence
+from tagger.engine.ranking.index import TagIndex
+from tagger.engine.ranking.softmax import log_shares
+from tagger.engine.ranking.weightings import fade
+from tagger.engine.ranking.weights import State, Weights
+
+# Tags alone cannot tell how many tagged photos still lack someone, so this is assumed, not learned.
+LACKING_SOMEONE = 0.2
+_SUREST = 0.99
+
+
+def ranked(scores: Floats, offered: Bools) -> tuple[Ints, Floats]:
+    """The places of each shortlist from best to worst, and their log shares in that order."""
+    logs = log_shares(scores, offered)
+    places = np.argsort(-logs, axis=1, kind="stable")
+    return places, np.take_along_axis(logs, places, axis=1)
+
+
+def clues(places: Ints, logs: Floats, pieces: Floats, setting: Floats) -> tuple[Floats, Floats]:
+    """What the logistic model sees: of each candidate (rows, ranks, 2), and of the photo (rows, many)."""
+    logs = np.maximum(logs, -15)
+    shares = np.exp(logs)
+    of_candidate = np.stack([logs, -np.log(np.float32(1.02) - shares)], axis=2)
+    entropy = -(shares * logs).sum(axis=1)
+    best = pieces[np.arange(len(places)), places[:, 0]]
+    return of_candidate, np.column_stack([logs[:, 0], entropy, best, setting])
+
+
+def probabilities(weights: Weights, evidence: Evidence, places: Ints, logs: Floats) -> Floats:
+    """The chance that each ranked person is in the photo."""
+    of_candidate, of_photo = clues(places, logs, evidence.pieces, evidence.setting)
+    odds = of_candidate @ weights.confidence[:, :2].T + (of_photo @ weights.confidence[:, 2:].T)[:, None]
+    chance = (1 + np.tanh(odds / 2)) / 2
+    in_hand = _in_hand(evidence.index)
+    tagged = in_hand * chance[..., State.IN_HAND] + (1 - in_hand) * chance[..., State.LEFT]
+    untagged = chance[..., State.UNTAGGED] * (1 - _of_nobody(evidence))
+    chance = np.where(evidence.tagged[:, None], tagged, untagged)
+    return np.minimum.accumulate(np.minimum(chance, _SUREST), axis=1)
+
+
+def _in_hand(index: TagIndex) -> float:
+    """The chance that a tagged photo is still being tagged: high if the user marks the finished ones."""
+    return (index.closed + 2) / (index.closed + 2 + max(index.unclosed - 1, 0))
+
+
+def _of_nobody(evidence: Evidence) -> Floats:
+    """The chance that a photo shows nobody, from those marked complete with no tag, nearby and overall."""
+    index, nearby = evidence.index, evidence.windows["timeline"]
+    # Photos of nobody are only ever seen among the complete ones, so other tagged photos count for little.
+    overall = (index.empty + 1) / (index.closed + min(index.unclosed, 40) + 4)
+    near = nearby.found * index.complete[nearby.neighbours] * fade(nearby.steps - 1, 1.5)
+    return ((near * (nearby.sizes == 0)).sum(axis=1, keepdims=True) + 2 * overall) / (
+        near.sum(axis=1, keepdims=True) + 2
+    )

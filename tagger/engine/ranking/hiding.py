@@ -1,0 +1,84 @@
+"""Make examples to learn from: hide known tags, then compute all evidence from what is left."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields, replace
+from enum import IntEnum
+
+import numpy as np
+
+from tagger.engine.photos import Bools, Decisions, Floats, Ints
+from tagger.engine.ranking.background import Background
+from tagger.engine.ranking.evidence import Evidence, chunks
+from tagger.engine.ranking.index import TagIndex
+
+
+class Hidden(IntEnum):
+    """How many of a photo's tags are hidden."""
+
+    ALL = 0
+    ONE = 1
+    SOME = 2
+    NONE = 3
+
+
+@dataclass(frozen=True)
+class Examples:
+    rows: Ints
+    hidden: Ints  # a Hidden for each
+    size: Ints  # how many people the photo really holds
+    stands_for: Floats  # undoes the uneven sampling of the ways to hide
+    pieces: Floats
+    setting: Floats
+    offered: Bools
+    chosen: Bools  # the hidden people
+
+    @property
+    def tagged(self) -> Bools:
+        return self.hidden != Hidden.ALL
+
+    @property
+    def importance(self) -> Floats:
+        """A crowd is not as many independent lessons as it has people."""
+        return 1 / np.sqrt(np.maximum(self.chosen.sum(axis=1), 1))
+
+    @classmethod
+    def join(cls, parts: Sequence["Examples"]) -> "Examples":
+        return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
+
+    def __getitem__(self, which: Bools | Ints | slice) -> "Examples":
+        return Examples(*(getattr(self, field.name)[which] for field in fields(self)))
+
+
+def hide(
+    truth: TagIndex, decisions: Decisions, rows: Ints, hidden: Ints, unseen: Ints, rng: np.random.Generator
+) -> Decisions:
+    """The decisions with `rows` hidden each in its own way, and `unseen` rows hidden wholly."""
+    sizes, keep = truth.sizes[rows], truth.sizes.copy()
+    keep[unseen] = 0
+    keep[rows] = np.choose(hidden, [0, sizes - 1, rng.integers(1, np.maximum(sizes, 2)), sizes])
+    row, person = truth.confirmed.nonzero()
+    shuffled = person[np.argsort(row + rng.random(len(row)))]
+    kept = np.arange(len(row)) - truth.confirmed.indptr[row] < keep[row]
+    return replace(
+        decisions,
+        confirmed=np.column_stack([row, shuffled])[kept],
+        rejected=decisions.rejected[~np.isin(decisions.rejected[:, 0], rows)],
+        complete=decisions.complete[~np.isin(decisions.complete, np.append(rows, unseen))],
+    )
+
+
+def examples(
+    truth: TagIndex, left: Decisions, background: Background | None, rows: Ints, hidden: Ints
+) -> Iterator[Examples]:
+    """The truth only marks the answers: evidence sees nothing but what is `left`."""
+    index = TagIndex(truth.occasions, left)
+    groups = np.count_nonzero(truth.sizes > 1) / np.count_nonzero(truth.sizes)
+    possible = np.where(np.isin(hidden, (Hidden.ONE, Hidden.SOME)), groups, 1)
+    facts = rows, hidden, truth.sizes[rows], possible * len(rows) / np.bincount(hidden)[hidden]
+    for part in chunks(len(rows)):
+        evidence = Evidence(index, background, rows[part])
+        chosen = evidence.pick(truth.confirmed[rows[part]].toarray()) & evidence.offered
+        row, how, size, stands_for = (fact[part] for fact in facts)
+        yield Examples(
+            row, how, size, stands_for, evidence.pieces, evidence.setting, evidence.offered, chosen
+        )
