@@ -11,7 +11,8 @@ from tagger.media.facts import Box
 
 Pixels = NDArray[np.uint8]
 
-# Where SFace expects the eyes, the nose and the corners of the mouth in its 112-pixel input.
+ALIGNED_SIDE = 112
+# Where SFace expects the eyes, the nose and the corners of the mouth in a square of that side.
 LANDMARKS = np.array(
     [[38.2946, 51.6963], [73.5318, 51.5014], [56.0252, 71.7366], [41.5493, 92.3655], [70.7299, 92.2041]]
 )
@@ -55,12 +56,14 @@ class Pyramid:
         return self.warp(zoom, side * (0.5 + 0.5j) - zoom * complex(*centre), side)
 
 
-def alignment(landmarks: NDArray) -> tuple[complex, complex]:
-    """The turn and shift that bring a face's landmarks closest to SFace's, by least squares."""
-    found, wanted = landmarks @ [1, 1j], LANDMARKS @ [1, 1j]
+def aligned(picture: Pyramid, landmarks: NDArray, zoom: float, nudge: complex, mirror: bool) -> Pixels:
+    """A face turned and scaled so that its landmarks come closest to SFace's, by least squares."""
+    middle = ALIGNED_SIDE * (0.5 + 0.5j)
+    found, wanted = landmarks @ [1, 1j], (LANDMARKS @ [1, 1j] - middle) * zoom + middle + nudge
     spread = found - found.mean()
-    turn = np.vdot(spread, wanted - wanted.mean()) / np.vdot(spread, spread)
-    return complex(turn), complex(wanted.mean() - turn * found.mean())
+    turn = complex(np.vdot(spread, wanted - wanted.mean()) / np.vdot(spread, spread))
+    face = picture.warp(turn, wanted.mean() - turn * found.mean(), ALIGNED_SIDE)
+    return face[:, ::-1].copy() if mirror else face
 
 
 def portrait(image: Image.Image, box: Box) -> bytes:

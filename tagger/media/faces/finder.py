@@ -10,12 +10,16 @@ from PIL import Image
 
 from tagger.media.faces import models, search, sface
 from tagger.media.faces.appearance import appearance
-from tagger.media.faces.crops import Pyramid, alignment, portrait
+from tagger.media.faces.crops import Pyramid, aligned, portrait
 from tagger.media.faces.yunet import Detection, YuNet
 from tagger.media.facts import Box
 
 DECODE_SIDE = 2000  # half of a 12 MP photo, which a JPEG decoder gives almost as quickly as a quarter
-UNCLEAR_FACE = 48  # pixels; below this a second view, in the mirror, steadies the embedding
+# A small face's landmarks are uncertain, and the mean of several views steadies its embedding.
+# Each view: the size of face in pixels below which it is used, a zoom, a shift, and whether it is mirrored.
+VIEWS = ((np.inf, 0.94, 1j, False), (44, 0.9, 3j, True), (34, 0.88, -2j, False), (34, 0.98, -1j, True))
+# SFace's vector is about this long for a blur and for a sharp face, which tells quality better than size does.
+BLURRED_LENGTH, SHARP_LENGTH = 4.0, 13.0
 
 
 @dataclass(frozen=True)
@@ -53,8 +57,11 @@ class FaceFinder:
         return sorted((self._describe(image, picture, face) for face in found), key=lambda face: face.box)
 
     def _describe(self, image: Image.Image, picture: Pyramid, face: Detection) -> Face:
-        aligned = picture.warp(*alignment(face.landmarks), sface.SIDE)
-        views = [aligned, cv2.flip(aligned, 1)] if face.side < UNCLEAR_FACE else [aligned]
+        views = (
+            aligned(picture, face.landmarks, zoom, nudge, mirror)
+            for below, zoom, nudge, mirror in VIEWS
+            if face.side < below
+        )
         vector = np.mean([self._sface.embed(view) for view in views], axis=0)
         length = float(np.linalg.norm(vector))
         near, far = (np.clip(point / picture.size, 0, 1) for point in (face.corner, face.corner + face.size))
@@ -62,7 +69,7 @@ class FaceFinder:
         return Face(
             box,
             face.score,
-            min(1.0, face.side / 64) * face.score,
+            float(np.interp(length, (BLURRED_LENGTH, SHARP_LENGTH), (0, 1))),
             (vector / length).astype("<f2").tobytes(),
             appearance(picture, face).tobytes(),
             portrait(image, box),

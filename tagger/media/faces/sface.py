@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 
 from tagger.media.faces.runtime import PIXELS, Graph, attributes, unpack
 
-SIDE = 112
 SPREADS_KEPT = 10  # activations are heavy-tailed: clipping them closer costs more than the finer steps gain
 LEVELS = 127
 BYTE = (np.float32(1), np.uint8(128))  # the scale and zero point of every activation
@@ -53,7 +52,7 @@ class SFace:
         self._session = graph.compile([_add_projection(graph, result, step, matrix, bias, before, after)])
 
     def embed(self, aligned: NDArray[np.uint8]) -> NDArray[np.float32]:
-        """The vector of an aligned RGB face, SIDE pixels square. It is longer for a clearer face."""
+        """The vector of an aligned RGB face. It is longer for a clearer face."""
         return self._session.run(None, {PIXELS: aligned[None]})[0][0]
 
 

@@ -1,0 +1,76 @@
+"""Fit the weights of the evidence on the user's own decisions: hide some, and predict them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from tagger.engine.faces.evidence import Question
+from tagger.engine.faces.faces import NOBODY, Labels
+from tagger.engine.faces.groups import FaceGraph
+from tagger.engine.faces.naming import SHIPPED, Namer
+from tagger.engine.faces.neighbours import Check
+from tagger.engine.photos import Bools, Floats, Ints
+from tagger.engine.ranking.softmax import fit_softmax
+
+FEWEST_NAMED = 30
+MOST_HIDDEN_PHOTOS = 400
+ROUNDS = 3
+STRANGER_SHARE = 1 / 3  # users seldom mark strangers, so some people are made to play them
+PRIOR_STRENGTH = 8.0
+FEW_FACES = 12  # only someone seldom seen can play a stranger
+
+Examples = tuple[Floats, Bools, Bools]  # evidence, chosen and offered, as `fit_softmax` takes them
+Ask = Callable[[Ints], Question]
+
+
+def examples(namer: Namer, question: Question, truth: Ints) -> Examples:
+    """`truth` is each face's person, or NOBODY. It only marks the answers: the namer never sees it."""
+    evidence = namer.evidence(question)
+    chosen = (evidence.people == truth[:, None]) & evidence.offered
+    return evidence.pieces, chosen, evidence.offered
+
+
+def fit_examples(parts: Sequence[Examples], prior: Floats, strength: float) -> Floats:
+    widest = max(part[1].shape[1] for part in parts)
+
+    def widened(array: np.ndarray) -> np.ndarray:
+        return np.pad(array, [(0, 0), (widest - array.shape[1], 0), (0, 0)][: array.ndim])
+
+    pieces, chosen, offered = (np.concatenate([widened(part[i]) for part in parts]) for i in range(3))
+    return fit_softmax(pieces, chosen, offered, prior, strength)
+
+
+def fit(graph: FaceGraph, labels: Labels, ask: Ask, check: Check = lambda: None) -> Floats:
+    """`ask(rows)` gives the question for these faces as if nothing had been said about their photos."""
+    if len(labels.named) < FEWEST_NAMED:
+        return SHIPPED
+    return fit_examples(list(_hidden_examples(graph, labels, ask, check)), SHIPPED, PRIOR_STRENGTH)
+
+
+def _hidden_examples(graph: FaceGraph, labels: Labels, ask: Ask, check: Check) -> Iterator[Examples]:
+    rng, photo = np.random.default_rng(0), graph.faces.photo
+    truth = np.full(len(photo), NOBODY)
+    truth[labels.named[:, 0]] = labels.named[:, 1]
+    decided = np.union1d(labels.named[:, 0], labels.strangers)
+    photos = rng.permutation(np.unique(photo[decided]))
+    is_seldom = np.bincount(labels.named[:, 1], minlength=labels.people) <= FEW_FACES
+    for turn in range(min(ROUNDS, len(photos))):
+        check()
+        hidden = np.isin(photo, photos[turn::ROUNDS][:MOST_HIDDEN_PHOTOS])
+        unknown = is_seldom & (rng.random(labels.people) < STRANGER_SHARE)
+        left = replace(
+            labels,
+            named=labels.named[~hidden[labels.named[:, 0]] & ~unknown[labels.named[:, 1]]],
+            rejected=labels.rejected[~hidden[labels.rejected[:, 0]]],
+            strangers=labels.strangers[~hidden[labels.strangers]],
+            boxless=labels.boxless[~np.isin(labels.boxless[:, 0], photo[hidden])],
+        )
+        unknown |= np.isin(np.arange(labels.people), np.setdiff1d(labels.named[:, 1], left.named[:, 1]))
+        rows = decided[hidden[decided]]
+        question = ask(rows)
+        yield examples(
+            Namer(graph, left).with_diffusion(check),
+            replace(question, allowed=question.allowed & ~unknown),
+            np.where(unknown[truth[rows]], NOBODY, truth[rows]),
+        )

@@ -1,0 +1,75 @@
+"""Who each face is, how likely, and why: a softmax over the evidence, with nobody as one of the answers."""
+
+from copy import copy
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from tagger.engine.faces.assignment import joint_probabilities, without_repeats
+from tagger.engine.faces.evidence import PIECES, Evidence, Ground, Question, gather
+from tagger.engine.faces.faces import NOBODY, Labels
+from tagger.engine.faces.gallery import Gallery
+from tagger.engine.faces.groups import FaceGraph
+from tagger.engine.faces.neighbours import Check
+from tagger.engine.faces.shipped import WEIGHTS
+from tagger.engine.photos import Floats, Ints
+
+SHIPPED = np.array([WEIGHTS[name] for name in PIECES])
+GROUNDS = [ground for ground in Ground if ground is not Ground.NONE]
+MOST_REASONS, LEAST_REASON = 3, 0.7  # a reason at least doubles the odds
+_BELONGS = np.array([[ground is of for ground in GROUNDS] for of in PIECES.values()])
+
+
+@dataclass(frozen=True)
+class Names:
+    """A row per asked face, best first. A candidate at probability 0 is no candidate."""
+
+    people: Ints
+    probability: Floats
+    nobody: Floats  # the chance that it is nobody we know
+    adds: Floats  # (faces, candidates, GROUNDS): log odds gained over the other people
+    seen: Ints  # in how many photos around it
+
+    def grounds(self, face: int, candidate: int) -> list[Ground]:
+        """What speaks most for a candidate, strongest first."""
+        adds = self.adds[face, candidate]
+        return [GROUNDS[i] for i in np.argsort(-adds)[:MOST_REASONS] if adds[i] >= LEAST_REASON]
+
+
+class Namer:
+    """Immutable. Making one is quick; `with_diffusion` is the slow part."""
+
+    def __init__(self, graph: FaceGraph, labels: Labels, weights: Floats = SHIPPED) -> None:
+        self.gallery = Gallery(graph, labels)
+        self.weights = weights
+        self._diffused: sparse.csr_array = self.gallery.share
+
+    def with_diffusion(self, check: Check = lambda: None) -> "Namer":
+        namer = copy(self)
+        namer._diffused = self.gallery.diffused(check)
+        return namer
+
+    def with_labels(self, labels: Labels) -> "Namer":
+        """New decisions count at once in all the evidence but diffusion."""
+        namer = copy(self)
+        namer.gallery = Gallery(self.gallery.graph, labels)
+        return namer
+
+    def evidence(self, question: Question) -> Evidence:
+        return gather(self.gallery, self._diffused, question)
+
+    def name(self, question: Question) -> Names:
+        evidence = self.evidence(question)
+        photo = self.gallery.graph.faces.photo[question.rows]
+        chances = joint_probabilities(
+            evidence.pieces @ self.weights, evidence.offered, evidence.people, photo
+        )
+        order = np.argsort(-chances[:, :-1], axis=1, kind="stable")
+        people, probability, seen = (
+            np.take_along_axis(x, order, axis=1) for x in (evidence.people, chances, evidence.seen)
+        )
+        adds = evidence.pieces[:, :-1] @ (self.weights[:, None] * _BELONGS)
+        adds -= np.maximum(adds.min(axis=1, keepdims=True), 0) * (adds.shape[1] > 1)
+        adds = np.take_along_axis(adds, order[..., None], axis=1)
+        return Names(people, without_repeats(probability, people, photo), chances[:, NOBODY], adds, seen)
