@@ -47,6 +47,6 @@ def occasion_albums(captures: Captures, names: Sequence[str]) -> Bools:
     # The folder that holds the whole library sets nothing apart, whatever it is called.
     sets_apart = album[0] != album[count(stretch) - 1]
     result = np.zeros(len(names), bool)
-    for index in album[sets_apart & short & (size >= 0.8 * np.bincount(timed.album)[album])]:
+    for index in album[sets_apart & short & (size >= np.maximum(2, 0.8 * np.bincount(timed.album)[album]))]:
         result[index] = is_telling(names[index])
     return result

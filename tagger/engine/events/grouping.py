@@ -35,6 +35,7 @@ class Grouping:
     event: Ints  # from 0, with no number left out
     everyday: Bools
     km_from_home: Floats
+    hint: Ints  # its album if that holds one occasion, else -1
 
 
 def group(captures: Captures, album_names: Sequence[str]) -> Grouping:
@@ -49,7 +50,7 @@ def group(captures: Captures, album_names: Sequence[str]) -> Grouping:
     if not timed.all():
         event, everyday = _with_untimed(captures, hint, event, everyday)
     event[everyday] = count(event) + _folds(captures.local_time[everyday])
-    return Grouping(combined(event), everyday, from_home)
+    return Grouping(combined(event), everyday, from_home, hint)
 
 
 def _occasions(captures: Captures, hint: Ints, from_home: Floats) -> tuple[Ints, Bools]:

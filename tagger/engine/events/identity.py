@@ -80,6 +80,8 @@ def identify(
     ids, parent = [event], combined(event)
     for tier, divide in ((Tier.DAY, days), (Tier.MOMENT, moments)):
         labels = divide(captures, parent)
+        if tier == Tier.DAY:
+            labels = _keeping_moments_whole(labels, pins, parent)
         pin = _within_one_parent(pins.event[tier], parent)
         own = _drawn(pin, pin, pins.hold[tier] > Hold.MOVED, labels, captures)
         child = combined(own, np.where(own < 0, labels, 0))
@@ -127,6 +129,18 @@ def _drawn(ids: Ints, pin: Ints, anchors: Bools, scope: Ints, captures: Captures
         np.minimum(since, until) < np.inf, pin[order][np.where(since <= until, before, after)], -1
     )
     return np.where(ids >= 0, ids, drawn)
+
+
+def _keeping_moments_whole(day: Ints, pins: Pins, parent: Ints) -> Ints:
+    """A photo that the user put into a moment takes that moment's day."""
+    pin = pins.event[Tier.MOMENT]
+    if pin.max(initial=-1) < 0:
+        return day
+    moment = combined(parent, pin)
+    anchored = commonest(moment, np.where(pins.hold[Tier.MOMENT] > Hold.MOVED, day, -1), count(moment))[
+        moment
+    ]
+    return np.where((pin >= 0) & (anchored >= 0), anchored, day)
 
 
 def _within_one_parent(pin: Ints, parent: Ints) -> Ints:

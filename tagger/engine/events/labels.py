@@ -16,6 +16,11 @@ def months_since_1970(local_time: Floats) -> Ints:
     return local_time.astype(np.int64).astype("datetime64[s]").astype("datetime64[M]").astype(np.int64)
 
 
+def whole(values: Floats) -> Ints:
+    """NaN becomes -1."""
+    return np.nan_to_num(values, nan=-1).astype(np.int64)
+
+
 def count(labels: Ints) -> int:
     return int(labels.max(initial=-1)) + 1
 

@@ -1,0 +1,59 @@
+"""Boundary errors of event grouping on generated libraries, beside Shotwell's and LibrePhotos' rules.
+
+    python benchmarks/event_grouping.py [FIRST_SEED [LIBRARIES_PER_STYLE]]
+
+Seeds below 1000 served development. Photos are laid out in their true order; an error is a pair of
+neighbours that a method parts though they share an event, or keeps together though they do not.
+Whether two everyday snapshots share an event is a matter of taste, so no method is scored on such pairs.
+"""
+
+import sys
+
+import numpy as np
+from generated_lives import DAY, HOUR, SNAPSHOT, STYLES, generate
+
+from tagger.engine.events.capture import settle
+from tagger.engine.events.grouping import group
+
+
+def tagger(life):
+    captures = settle(life.recorded)
+    return group(captures, life.album_names).event[np.argsort(captures.source)]
+
+
+def shotwell(life):
+    """A new event each day at 04:00."""
+    return (life.recorded.clock - 4 * HOUR) // DAY
+
+
+def librephotos(life):
+    """A new event after a gap of 36 hours."""
+    order = np.argsort(life.recorded.clock)
+    clock = life.recorded.clock[order]
+    return np.cumsum(np.diff(clock, prepend=clock[0]) > 36 * HOUR)[np.argsort(order)]
+
+
+def score(life):
+    """The number of true boundaries, then each method's errors."""
+    order = np.argsort(life.instant)
+    truth = life.event[order]
+    scored = (truth[1:] != SNAPSHOT) | (truth[:-1] != SNAPSHOT)
+    boundary = np.diff(truth) != 0
+    found = (np.diff(method(life)[order]) != 0 for method in (tagger, shotwell, librephotos))
+    return [boundary.sum(), *((scored & (each != boundary)).sum() for each in found)]
+
+
+def main(first_seed=1000, libraries=10):
+    print("| generated libraries | true boundaries | Tagger | Shotwell | LibrePhotos | Tagger / the better |")
+    print("| --- | ---: | ---: | ---: | ---: | ---: |")
+    rows = {}
+    for index, (style, habits) in enumerate(STYLES.items()):
+        seeds = first_seed + index * libraries + np.arange(libraries)
+        rows[style] = np.sum([score(generate(seed, habits)) for seed in seeds], axis=0)
+    rows["all"] = sum(rows.values())
+    for style, row in rows.items():
+        print(f"| {style} | {' | '.join(f'{n:,}' for n in row)} | {row[1] / row[2:].min():.2f} |")
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

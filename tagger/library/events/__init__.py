@@ -1,0 +1,55 @@
+"""A library's events: grouping them, describing them, and what the user can do to them."""
+
+from tagger.library.events.attendance import attendees, occasion_of, set_attendance
+from tagger.library.events.calendars import CalendarImport, import_calendars, invited
+from tagger.library.events.cards import (
+    EventCard,
+    event_card,
+    event_cards,
+    event_kinds,
+    event_titles,
+    event_tree,
+)
+from tagger.library.events.corrections import same_camera, set_date, set_place, shift_clock
+from tagger.library.events.describing import describe_events
+from tagger.library.events.edits import merge_events, move_photos, reclassify_event, rename_event, split_event
+from tagger.library.events.places import Place, Town, find_city, largest_towns, place_names
+from tagger.library.events.queries import event_ids, event_photos, route, sub_events
+from tagger.library.events.regrouping import regroup
+from tagger.library.events.typed import parse_shift
+
+__all__ = [
+    "CalendarImport",
+    "EventCard",
+    "Place",
+    "Town",
+    "attendees",
+    "describe_events",
+    "event_card",
+    "event_cards",
+    "event_ids",
+    "event_kinds",
+    "event_photos",
+    "event_titles",
+    "event_tree",
+    "find_city",
+    "import_calendars",
+    "invited",
+    "largest_towns",
+    "merge_events",
+    "move_photos",
+    "occasion_of",
+    "parse_shift",
+    "place_names",
+    "reclassify_event",
+    "regroup",
+    "rename_event",
+    "route",
+    "same_camera",
+    "set_attendance",
+    "set_date",
+    "set_place",
+    "shift_clock",
+    "split_event",
+    "sub_events",
+]

@@ -1,0 +1,95 @@
+"""The user's corrections to the time and place of photos. They live in the catalogue, never in the files."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from sqlite3 import Connection
+
+from tagger.engine.events.labels import DAY
+from tagger.errors import TaggerError
+from tagger.library.catalogue.connection import id_list
+from tagger.library.changes import Change
+from tagger.library.core import Library
+from tagger.library.events import pins
+from tagger.library.events.places import find_city
+from tagger.library.events.typed import EPOCH, FIRST_PHOTOGRAPH, parse_date, parse_position
+from tagger.library.text import counted
+
+_CHOSEN = "(SELECT value FROM json_each(:photos))"
+_CLOCK = "coalesce(corrections.taken, photos.taken) + coalesce(shift, 0)"
+_EARLIEST, _LATEST = ((datetime(year, 1, 1) - EPOCH).total_seconds() for year in (FIRST_PHOTOGRAPH, 2200))
+
+
+def set_place(
+    library: Library, photo_ids: Iterable[int], place: str | None, isolated: bool = False
+) -> Change:
+    """`place` is a town or coordinates; None brings back what the files say."""
+    lat = lon = None
+    if place:
+        lat, lon = parse_position(place) or find_city(library, place, isolated).position
+    with library.action() as action:
+        photos = pins.checked_photos(action.db, photo_ids)
+        action.label = f"Set the place of {counted(len(photos), 'photo')}"
+        _correct(action.db, photos, lat=lat, lon=lon)
+    return action.change
+
+
+def set_date(library: Library, photo_ids: Iterable[int], date: str | None) -> Change:
+    """`date` may be as rough as "about 1985"; None brings back what the files say."""
+    taken, precision = parse_date(date) if date else (None, None)
+    with library.action() as action:
+        photos = pins.checked_photos(action.db, photo_ids)
+        action.label = f"Set the date of {counted(len(photos), 'photo')}"
+        if _correct(action.db, photos, taken=taken, precision=precision, shift=None):
+            pins.release_anchors(action.db, photos)
+    return action.change
+
+
+def shift_clock(library: Library, photo_ids: Iterable[int], seconds: int) -> Change:
+    """Add to the time of photos whose camera's clock was wrong."""
+    with library.action() as action:
+        chosen = {"photos": id_list(pins.checked_photos(action.db, photo_ids))}
+        dated = action.db.execute(
+            f"""SELECT id, {_CLOCK} AS clock FROM photos LEFT JOIN corrections ON photo_id = id
+            WHERE id IN {_CHOSEN} AND clock NOT NULL""",
+            chosen,
+        ).fetchall()
+        if not dated:
+            raise TaggerError("None of these photos has a date to shift: set one instead.")
+        if not all(_EARLIEST < clock + seconds < _LATEST for _, clock in dated):
+            raise TaggerError(f"That shift would date a photo before {FIRST_PHOTOGRAPH} or after 2199.")
+        photos = [photo for photo, _ in dated] if seconds else []
+        action.label = f"Shift the clock of {counted(len(photos), 'photo')}"
+        action.db.execute(
+            """INSERT INTO corrections (photo_id, shift) SELECT value, ? FROM json_each(?) WHERE true
+            ON CONFLICT DO UPDATE SET shift = coalesce(shift, 0) + excluded.shift""",
+            (int(seconds), id_list(photos)),
+        )
+        if abs(seconds) >= DAY:
+            pins.release_anchors(action.db, photos)
+    return action.change
+
+
+def same_camera(library: Library, photo_id: int, event_id: int | None = None) -> list[int]:
+    """The photos from this photo's model of camera, in one event or in the whole library."""
+    found = library.rows(
+        """SELECT id FROM photos JOIN timeline ON photo_id = id
+        WHERE camera IS (SELECT camera FROM photos WHERE id = ?)
+            AND coalesce(?, event_id) IN (event_id, day_id, moment_id)""",
+        int(photo_id),
+        None if event_id is None else int(event_id),
+    )
+    return [photo for (photo,) in found]
+
+
+def _correct(db: Connection, photos: list[int], **values: float | None) -> bool:
+    """True if that changed anything."""
+    columns, marks = ", ".join(values), ", ".join(f":{name}" for name in values)
+    parameters = {"photos": id_list(photos), **values}
+    if any(value is not None for value in values.values()):
+        db.execute(f"INSERT OR IGNORE INTO corrections (photo_id) SELECT value FROM {_CHOSEN}", parameters)
+    changed = db.execute(
+        f"""UPDATE corrections SET ({columns}) = ({marks})
+        WHERE photo_id IN {_CHOSEN} AND ({columns}) IS NOT ({marks})""",
+        parameters,
+    )
+    return changed.rowcount > 0

@@ -1,0 +1,86 @@
+"""Place names for the timeline. Each is looked up once and then kept in the catalogue."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import numpy as np
+
+from tagger.engine.events.labels import combined, commonest, distinct
+from tagger.engine.photos import Ints
+from tagger.library.changes import Topic
+from tagger.library.core import Library
+from tagger.library.events.tables import BATCH
+from tagger.library.timeline import Timeline, cell_centres
+from tagger.library.workers import Priority
+from tagger.media import places as gazetteer
+from tagger.media.places import Place, Town
+
+T = TypeVar("T")
+
+MOST = 0.7  # of an event's photos, for one name to stand for it
+LOOKUPS_AT_ONCE = 20_000
+
+
+def place_names(library: Library) -> dict[int, Place]:
+    """By the keys in `Timeline.place`, as far as `describe_events` has got."""
+    return library.memo(_stored_names, Topic.EVENTS)
+
+
+def find_city(library: Library, name: str, isolated: bool = False) -> Town:
+    return _ask(library, isolated, gazetteer.find_town, name)
+
+
+def largest_towns(library: Library, how_many: int, isolated: bool = False) -> list[Town]:
+    return _ask(library, isolated, gazetteer.largest_towns, how_many)
+
+
+def name_new_places(library: Library, timeline: Timeline, isolated: bool) -> bool:
+    cells = distinct(timeline.place[timeline.place >= 0])
+    cells = cells[~np.isin(cells, list(place_names(library)))]
+    rows = []
+    for first in range(0, len(cells), LOOKUPS_AT_ONCE):
+        some = cells[first : first + LOOKUPS_AT_ONCE]
+        names = _ask(library, isolated, gazetteer.places_at, *cell_centres(some))
+        rows += [(cell, *name) for cell, name in zip(some.tolist(), names, strict=True)]
+    for first in range(0, len(rows), BATCH):
+        with library.write(*[Topic.EVENTS] * (first + BATCH >= len(rows))) as db:
+            db.executemany("REPLACE INTO places VALUES (?, ?, ?, ?, ?)", rows[first : first + BATCH])
+    return bool(rows)
+
+
+def event_places(timeline: Timeline, names: dict[int, Place]) -> dict[int, str]:
+    """For each event the city with most of its photos, or else the region, the country or two countries."""
+    tiers = np.array([timeline.event, timeline.day, timeline.moment])
+    tier, rows = np.nonzero((tiers >= 0) & (timeline.place >= 0))
+    event, cell = timeline.event_numbers(tiers[tier, rows]), combined(timeline.place)[rows]
+    places = [names.get(key, gazetteer.NOWHERE) for key in distinct(timeline.place).tolist()]
+    size, found = len(timeline.event_ids), {}
+    for level in ("country", "region", "city"):  # each overrules the one before
+        words: dict[str | None, int] = {None: -1}
+        numbers = [words.setdefault(getattr(place, level), len(words) - 1) for place in places]
+        name, text = np.array(numbers, int)[cell], list(words)[1:]
+        top, share = _most_photographed(event, name, size)
+        chosen = np.flatnonzero(share >= (1e-9 if level == "country" else MOST))
+        found |= {number: text[top[number]] for number in chosen.tolist()}
+        if level == "country":
+            second, _ = _most_photographed(event, np.where(name == top[event], -1, name), size)
+            for number in np.flatnonzero((share < MOST) & (second >= 0)).tolist():
+                found[number] = f"{text[top[number]]} and {text[second[number]]}"
+    return {int(timeline.event_ids[number]): str(name) for number, name in found.items()}
+
+
+def _most_photographed(event: Ints, name: Ints, size: int) -> tuple[Ints, np.ndarray]:
+    top = commonest(event, name, size)
+    agree = np.bincount(event, (name == top[event]) & (name >= 0), size)
+    return top, agree / np.maximum(np.bincount(event, minlength=size), 1)
+
+
+def _stored_names(library: Library) -> dict[int, Place]:
+    return {cell: Place(*name) for cell, *name in library.rows("SELECT * FROM places")}
+
+
+def _ask(library: Library, isolated: bool, question: Callable[..., T], *arguments: object) -> T:
+    """Loading the towns would stall a window, so one that is open asks for them `isolated`, in a worker."""
+    if isolated:
+        return library.workers.submit(Priority.ON_SCREEN, question, *arguments).result()
+    return question(*arguments)

@@ -1,0 +1,115 @@
+"""Titles and dates of events, in words."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from tagger.engine.events.albums import is_telling
+from tagger.engine.events.capture import Precision
+from tagger.engine.events.identity import Tier
+from tagger.engine.events.labels import DAY_STARTS
+from tagger.engine.ontology import EventClass, plain_words
+
+# Not strftime's, which would mix the system's language into an English title.
+MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+_WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()  # noqa: SIM905
+_DATE_AT_AN_END = re.compile(r"^(19|20)\d\d([-_. ]?\d\d){0,2}[-_. ]+|[-_. ]+(19|20)\d\d([-_. ]?\d\d){0,2}$")
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a title is made from."""
+
+    tier: Tier
+    everyday: bool
+    start: datetime | None
+    end: datetime | None
+    precision: Precision
+    place: str | None
+    kind: EventClass | None
+    kind_is_guess: bool  # it rests on length and distance alone
+    name: str | None  # from a calendar entry, a holiday or a birthday
+    album: str | None
+
+
+def suggested_title(event: Subject) -> str:
+    """Such as "Weekend in Rome, March 2019"."""
+    if event.name:
+        return event.name
+    if event.start is None or event.end is None:
+        return event.album if event.album and is_telling(event.album) else "Undated photos"
+    start, end = (_as_lived(each, event.precision) for each in (event.start, event.end))
+    album = _DATE_AT_AN_END.sub("", event.album or "").replace("_", " ")
+    if not (is_telling(album) and _says_more(album, event)):
+        album = ""
+    where = f" in {event.place}" if event.place else ""
+    if event.tier != Tier.EVENT:
+        what = album or (event.kind and event.kind.label + where)
+        if event.tier == Tier.DAY or event.precision != Precision.TIME:
+            day = f"{_WEEKDAYS[start.weekday()]} {start.day} {MONTHS[start.month - 1]}"
+            return what or (
+                day + where if event.precision <= Precision.DAY else _date(start, event.precision)
+            )
+        return what or f"{_part_of_day(event.start).capitalize()}{where}, {event.start:%H:%M}"
+    one_day = start.date() == end.date() and not event.everyday
+    when = dates_in_words(start, end, max(event.precision, Precision.DAY if one_day else Precision.MONTH))
+    return f"{album or _what(event, start, end, where)}, {when}"
+
+
+def dates_in_words(start: datetime | None, end: datetime | None, precision: Precision) -> str:
+    if start is None or end is None:
+        return "Undated"
+    first, last = _date(start, precision), _date(end, precision)
+    if first == last:
+        return first
+    if start.year == end.year and precision <= Precision.MONTH:
+        first = str(start.day) if start.month == end.month else first.removesuffix(f" {start.year}")
+    return f"{first} – {last}" if " " in first else f"{first}–{last}"
+
+
+def _date(when: datetime, precision: Precision) -> str:
+    month = f"{MONTHS[when.month - 1]} {when.year}"
+    rough = {
+        Precision.MONTH: month,
+        Precision.YEAR: str(when.year),
+        Precision.ABOUT: f"about {when.year}",
+        Precision.DECADE: f"{when.year // 10}0s",
+    }
+    return rough.get(precision, f"{when.day} {month}")
+
+
+def _what(event: Subject, start: datetime, end: datetime, where: str) -> str:
+    kind, days = event.kind.name if event.kind else None, (end.date() - start.date()).days + 1
+    if event.everyday:
+        return "Everyday"
+    if kind == "weekend-trip":
+        return f"Weekend{where or ' trip'}"
+    if event.kind and kind in ("trip", "day-trip", "business-trip") and event.place:
+        return f"{event.kind.label} to {event.place}"
+    if event.kind and not event.kind_is_guess:
+        return event.kind.label + where
+    if event.precision != Precision.TIME:
+        return event.place or "Photos"
+    if days > 1:
+        return f"{days} days{where}"
+    part = (
+        "" if end - start > timedelta(hours=7) else f" {_part_of_day(start + timedelta(seconds=DAY_STARTS))}"
+    )
+    return f"{_WEEKDAYS[start.weekday()]}{part}{where}"
+
+
+def _says_more(album: str, event: Subject) -> bool:
+    """Whether an album's name has anything beyond the place, the class and the date."""
+    said = [event.place or "", *MONTHS, "in to at", *([event.kind.label] if event.kind else [])]
+    known = plain_words(" ".join(said)).split()
+    return any(word not in known for word in plain_words(album).split())
+
+
+def _as_lived(when: datetime, precision: Precision) -> datetime:
+    """Set back so that the small hours fall on the day before."""
+    return when - timedelta(seconds=DAY_STARTS) if precision == Precision.TIME else when
+
+
+def _part_of_day(when: datetime) -> str:
+    parts = ((4, "night"), (12, "morning"), (17, "afternoon"), (22, "evening"), (24, "night"))
+    return next(part for until, part in parts if when.hour < until)
