@@ -64,7 +64,8 @@ def _pixels(stream: BinaryIO) -> Span | None:
     elif container is Container.WEBP:
         span = _webp_pixels(stream)
     elif container is not Container.BITMAP:
-        span = max(boxes.find(stream, b"mdat"), key=lambda data: data.end - data.start, default=None)
+        parts = [part for kind, part in boxes.children(stream) if kind == b"mdat"]
+        span = max(parts, key=lambda part: part.end - part.start, default=None)
         if (
             span and container is Container.HEIF
         ):  # its EXIF and XMP share that box, nearly always at the front

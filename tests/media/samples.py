@@ -168,7 +168,7 @@ def raw(path, orientation=1):
     return path
 
 
-def video(path, utc_seconds=0, turned=False, dark_frames=0, **apple_keys):
+def video(path, utc_seconds=0, turned=False, dark_frames=0, user_data=b"", **apple_keys):
     import cv2
 
     writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), 5, SIZE)
@@ -182,6 +182,8 @@ def video(path, utc_seconds=0, turned=False, dark_frames=0, **apple_keys):
         struct.pack_into(">I", movie, movie.index(b"mvhd") + 8, utc_seconds + 2082844800)  # since 1904
     if turned:
         struct.pack_into(">5i", movie, movie.index(b"tkhd") + 44, 0, 0x10000, 0, -0x10000, 0)
+    if user_data:
+        movie = movie.replace(b"udta", b"free") + iso_box(b"udta", user_data)
     if apple_keys:
         names = [
             iso_box(b"mdta", f"com.apple.quicktime.{key.replace('_', '.')}".encode()) for key in apple_keys

@@ -77,6 +77,19 @@ def test_a_video_header_is_in_utc(tmp_path):
     assert facts(samples.video(tmp_path / "unset.mp4")).taken is None
 
 
+@pytest.mark.parametrize(
+    "user_data",
+    [
+        samples.iso_box(b"\xa9xyz", b"\0\x0e\x15\xc7-33.50+151.25/"),
+        samples.iso_box(b"loci", bytes(6), b"Sydney\0\0", struct.pack(">iii", 605 << 14, -67 << 15, 0)),
+    ],
+    ids=["android", "3gpp"],
+)
+def test_where_other_recorders_keep_the_position(tmp_path, user_data):
+    read = facts(samples.video(tmp_path / "a.mp4", user_data=user_data))
+    assert (read.lat, read.lon) == (-33.5, 151.25)
+
+
 def test_live_photos_and_screenshots_are_recognised(path):
     read = facts(photo(path, main={0x010F: "Apple"}, details={0x927C: samples.apple_note()}))
     assert (read.live_photo_id, read.is_screenshot) == (samples.LIVE_PHOTO, False)

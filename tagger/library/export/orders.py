@@ -47,8 +47,8 @@ def orders_for(db: Connection, photos: Iterable[int]) -> list[Order]:
         seen[photo].add(key)
     files = db.execute(
         "SELECT photo_id, path, file.name, kind, status = 'online', orientation, size, mtime_ns, picture "
-        f"FROM shown_files AS file JOIN albums ON albums.id = album_id WHERE {_ASKED} AND status != 'replaced' "
-        "ORDER BY file.id",
+        f"FROM shown_files AS file JOIN albums ON albums.id = album_id WHERE {_ASKED} "
+        "AND status != 'replaced' ORDER BY file.id",
         asked,
     ).fetchall()
     has_still = {photo for photo, _, _, kind, *_ in files if kind != Kind.VIDEO}

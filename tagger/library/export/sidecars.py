@@ -69,7 +69,7 @@ class SidecarExport:
                     names[order.path.parent].add(order.path.name)
         submit = self._library.workers.submit
         listings = {folder: submit(Priority.IMPORT, locate, folder, names[folder]) for folder in names}
-        found = {}
+        found: dict[Path, Destination] = {}
         for folder, listing in listings.items():
             try:
                 found |= {folder / name: place for name, place in self._progress.result_of(listing).items()}

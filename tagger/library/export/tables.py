@@ -61,7 +61,8 @@ def _photos(library: Library) -> Iterator[Row]:
         names = defaultdict(list)
         for photo_id, name in library.rows(
             "SELECT photo_id, name FROM tags JOIN people ON people.id = person_id "
-            "WHERE photo_id IN (SELECT value FROM json_each(?)) GROUP BY photo_id, person_id ORDER BY name_key",
+            "WHERE photo_id IN (SELECT value FROM json_each(?)) "
+            "GROUP BY photo_id, person_id ORDER BY name_key",
             id_list(batch),
         ):
             names[photo_id].append(name)

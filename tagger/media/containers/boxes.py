@@ -6,7 +6,7 @@ from typing import BinaryIO, NamedTuple
 from tagger.media.formats import MAX_METADATA_BYTES, size_of
 
 _XMP_UUID = bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
-_MAX_BOXES = 10_000
+_MAX_BOXES = 1000  # in one parent
 
 
 class Span(NamedTuple):
@@ -14,9 +14,9 @@ class Span(NamedTuple):
     end: int
 
 
-def find(stream: BinaryIO, *path: bytes, within: Span | None = None) -> Iterator[Span]:
-    """The content of each box at a path of types. A `uuid` box goes by its 16-byte identifier."""
-    place, end = within or (0, size_of(stream))
+def children(stream: BinaryIO, parent: Span | None = None) -> Iterator[tuple[bytes, Span]]:
+    """Type and content of each box in a parent, or in the file. A `uuid` box goes by its identifier."""
+    place, end = parent or (0, size_of(stream))
     for _ in range(_MAX_BOXES):
         if place + 8 > end:
             return
@@ -27,26 +27,29 @@ def find(stream: BinaryIO, *path: bytes, within: Span | None = None) -> Iterator
             length = int.from_bytes(stream.read(8))
         if kind == b"uuid":
             kind = stream.read(16)
-        content = Span(stream.tell(), min(place + length, end))
-        if content.end < content.start:
+        span = Span(stream.tell(), min(place + length, end))
+        if span.end < span.start:
             return
-        if kind == path[0]:
-            if len(path) > 1:
-                yield from find(stream, *path[1:], within=content)
-                return
-            yield content
+        yield kind, span
         place += length
 
 
-def content(stream: BinaryIO, *path: bytes) -> bytes:
-    """The first metadata box at a path, or nothing."""
-    span = next(find(stream, *path), None)
-    if span is None or span.end - span.start > MAX_METADATA_BYTES:
+def find(stream: BinaryIO, *path: bytes, within: Span | None = None) -> Span | None:
+    """The content of the first box at a path of types."""
+    for wanted in path:
+        within = next((span for kind, span in children(stream, within) if kind == wanted), None)
+        if within is None:
+            break
+    return within
+
+
+def content(stream: BinaryIO, span: Span | None, limit: int = MAX_METADATA_BYTES) -> bytes:
+    if span is None:
         return b""
     stream.seek(span.start)
-    return stream.read(span.end - span.start)
+    return stream.read(min(span.end - span.start, limit))
 
 
 def xmp_packets(stream: BinaryIO) -> tuple[bytes, ...]:
-    packet = content(stream, _XMP_UUID) or content(stream, b"moov", b"udta", b"XMP_")
+    packet = content(stream, find(stream, _XMP_UUID) or find(stream, b"moov", b"udta", b"XMP_"))
     return (packet,) if packet else ()

@@ -22,7 +22,7 @@ _MAX_STEPS = 200_000
 def read(stream: BinaryIO) -> Embedded:
     size = None
     tags: exif.Tags = {}
-    packets = []
+    packets: list[bytes] = []
     extension = {}
     budget = MAX_METADATA_BYTES
     for marker, length in _segments(stream):

@@ -32,9 +32,9 @@ def read(stream: BinaryIO) -> Embedded:
         preview = jpeg.read(stream)
         return replace(preview, kind=Kind.RAW, size=_sensor_size(stream) or preview.size)
     if head[4:12] == CR3_SIGNATURE:
-        tags = {}
+        tags: exif.Tags = {}
         for name in (b"CMT1", b"CMT2", b"CMT4"):
-            block = BytesIO(boxes.content(stream, b"moov", _CANON_UUID, name))
+            block = BytesIO(boxes.content(stream, boxes.find(stream, b"moov", _CANON_UUID, name)))
             tags |= exif.read_tags(block, is_gps=name == b"CMT4")
         packets = boxes.xmp_packets(stream)
     else:

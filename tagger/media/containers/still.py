@@ -54,7 +54,7 @@ def applied_orientation(image: "ImageFile", stream: BinaryIO) -> int:
     if image.format == "HEIF" and stated != 1:
         # libheif follows the container's rotation, and some files have only EXIF's. Sensors are
         # wider than tall, so a tall picture was turned when it was converted and its EXIF is stale.
-        properties = boxes.content(stream, b"meta")
+        properties = boxes.content(stream, boxes.find(stream, b"meta"))
         is_stale = stated >= 5 and image.height > image.width
         if b"irot" not in properties and b"imir" not in properties and not is_stale:
             return 1

@@ -6,13 +6,14 @@ Names are written `prefix:Name` with the usual prefixes, whatever the file calls
 
 from collections.abc import Iterator
 from functools import cache
+from typing import TypeAlias
 
 from lxml import etree
 
 from tagger.media.facts import UnreadableFile
 from tagger.media.formats import check_metadata_size
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 NAMESPACES = {
     "acdsee": "http://ns.acdsee.com/iptc/1.0/",
