@@ -32,7 +32,7 @@ class Inflow:
     """The events that send one event its scores, most first."""
 
     source: Ints
-    score: Floats  # summed over the people who are not pinned in the receiving event
+    score: Floats  # for one person, or summed over those who are not pinned in the receiving event
     ratios: Ratios
 
 
@@ -89,14 +89,15 @@ class Context:
         """The same, with diffusion between the events."""
         return self._down_to_photos(rows, np.minimum(1, self.event_diffusion(rows)))
 
-    def inflow(self, event: int) -> Inflow:
-        """What a sub-event gets from its event, or an event from its neighbours."""
+    def inflow(self, event: int, person: int | None = None) -> Inflow:
+        """What a sub-event gets from its event, or an event from its neighbours, for one person or for all."""
         parent = self.events.parent[event]
         incoming = (
             self.links[self.links.target == event] if parent < 0 else self._from_parent(np.array([event]))
         )
         mutable = ~(self.events.present[[event]] + self.events.absent[[event]]).toarray()[0]
-        offered = self.propagation.scores[self._packed[incoming.source]] @ mutable
+        counted = mutable if person is None else np.arange(len(mutable)) == person
+        offered = self.propagation.scores[self._packed[incoming.source]] @ counted
         sent = incoming.weight * offered / max(1, len(incoming))
         order = np.argsort(-sent, kind="stable")
         source, target = incoming.source[order], incoming.target[order]
@@ -114,7 +115,7 @@ class Context:
         return Links(self._packed[self.links.source], self._packed[self.links.target], self.links.weight)
 
     @cached_property
-    def _captures(self) -> Network:
+    def captures(self) -> Network:
         """One photo-capture event per photo."""
         photos, decisions = self._photos, self._decisions
         return context_network(
@@ -132,7 +133,7 @@ class Context:
     @cached_property
     def _photo_filter(self) -> tuple[Shelves, Transfers]:
         everything = np.arange(len(self._photos))
-        return Shelves(self._captures, everything), _transfers(self._captures, everything, self._kinds)
+        return Shelves(self.captures, everything), _transfers(self.captures, everything, self._kinds)
 
     def _from_parent(self, subevents: Ints) -> Links:
         return weigh(self.events, self.transfers, self.events.parent[subevents], subevents)
@@ -145,14 +146,14 @@ class Context:
         scores /= np.bincount(self.moment)[moment, None]
 
         shelves, transfers = self._photo_filter
-        links = weigh(self._captures, transfers, *shelves.pairs(rows)).strongest(PHOTO_NEIGHBOURS)
+        links = weigh(self.captures, transfers, *shelves.pairs(rows)).strongest(PHOTO_NEIGHBOURS)
         incoming = links.matrix(len(self._photos))[rows]
-        scores += (incoming @ self._captures.present).toarray()
+        scores += (incoming @ self.captures.present).toarray()
         scores /= 1 + np.diff(incoming.indptr)[:, None]
 
         scores[np.isin(rows, self._decisions.complete)] = 0
-        scores[self._captures.absent[rows].nonzero()] = 0
-        scores[self._captures.present[rows].nonzero()] = 1
+        scores[self.captures.absent[rows].nonzero()] = 0
+        scores[self.captures.present[rows].nonzero()] = 1
         return scores
 
 
