@@ -29,7 +29,7 @@ def open_window(
 def demo() -> None:
     """Open the window on a generated sample library, apart from your own."""
     check_requirements()
-    from tagger.library.demo import build_demo
+    from tagger.library.demo.building import build_demo
 
     with progress_bar() as progress:
         folder = build_demo(demo_folder(), progress)
