@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
-from tagger.library import backups
+from tagger.library import backups, export
 from tagger.library.changes import Change
 from tagger.library.core import Library
 from tagger.library.jobs import Progress, Status
@@ -42,6 +42,8 @@ def changing(context: typer.Context) -> Iterator[Library]:
     with opened(context) as library:
         yield library
         backups.back_up_if_due(library)
+        if (exported := export.catch_up(library)).problems:
+            say(exported.summary)
 
 
 def report(change: Change, as_json: bool, verb: str = "Done") -> None:

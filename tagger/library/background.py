@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tagger.library import analysis, backups, face_models, importing
+from tagger.library import analysis, backups, export, face_models, importing
 from tagger.library.changes import Change, Topic
 from tagger.library.core import Library
 from tagger.library.importing import ImportReport
@@ -39,8 +39,9 @@ class Background:
         self._propagating = Job(self._propagate, on_error)
         self._watching = Job(self._watch, on_error)
         self._backing_up = Job(self._back_up, on_error)
+        self._sidecars = export.SidecarKeeper(library, on_error)
         self._cancellable = [self._importing, self._downloading, self._analysing]
-        self._working = [*self._cancellable, self._describing, self._propagating]
+        self._working = [*self._cancellable, self._describing, self._propagating, self._sidecars.job]
         library.subscribe(self._react)
 
     def start(self) -> None:

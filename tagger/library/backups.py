@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from tagger.errors import TaggerError
+from tagger.library import export
 from tagger.library.catalogue import opening, schema, snapshots
 from tagger.library.catalogue.connection import connect
 from tagger.library.catalogue.snapshots import Backup
@@ -55,6 +56,7 @@ def restore(library: Library, backup: Path) -> None:
             raise TaggerError(f"{displayed(backup)} is not a backup of a Tagger library.")
         back_up(library, "restore")
         library.replace_catalogue(source)
+    export.mark_all_behind(library)
 
 
 def _is_catalogue(db: sqlite3.Connection) -> bool:

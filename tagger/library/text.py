@@ -3,16 +3,9 @@
 import os
 import unicodedata
 
+from tagger.media.names import name_key, tidy
 
-def tidy(name: str) -> str:
-    """Without stray spaces or control characters, and in one Unicode form."""
-    printable = "".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in name)
-    return unicodedata.normalize("NFC", " ".join(printable.split()))
-
-
-def name_key(name: str) -> str:
-    """Equal for two spellings of one name: "alice" is Alice, but Jose is not José."""
-    return tidy(name).casefold()
+__all__ = ["counted", "displayed", "folded", "name_key", "tidy"]
 
 
 def folded(text: str) -> str:

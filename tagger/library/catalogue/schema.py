@@ -32,7 +32,6 @@ def open_cache(path: Path) -> Connection:
     """The cache has no migrations: one that is damaged or has another layout is made anew."""
     script = (_HERE / "cache.sql").read_text(encoding="utf-8")
     layout = zlib.crc32(script.encode()) >> 1
-    path.parent.mkdir(exist_ok=True)
     if _layout_of(path) not in (0, layout):
         remove_database(path)
     db = connect(path)

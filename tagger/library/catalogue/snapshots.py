@@ -34,7 +34,7 @@ def listed(folder: Path) -> list[Backup]:
 def take(db: Connection, folder: Path, occasion: str) -> Backup:
     """A copy gets its name, and pushes out an old one, only once it is whole and sound."""
     path = folder / "backups" / f"{datetime.now(UTC):{_STAMP}}.{occasion}.sqlite"
-    path.parent.mkdir(exist_ok=True)
+    path.parent.mkdir(mode=0o700, exist_ok=True)
     unfinished = path.with_suffix(".part")
     unfinished.touch(mode=0o600)
     try:

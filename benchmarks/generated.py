@@ -1,0 +1,119 @@
+"""Large made-up libraries for timing: as catalogue rows, or as real small files.
+
+Twenty years of occasions, four in five of them at home, a third of the photos with no GPS.
+"""
+
+import io
+import os
+import random
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image, ImageFilter
+
+from tagger.library import decisions, people
+from tagger.library.changes import Topic
+from tagger.library.core import Library
+from tagger.library.demo.camera import exif_for
+from tagger.library.events import describe_events, regroup
+from tagger.library.importing.matching import Match
+from tagger.library.importing.reading import Reading
+from tagger.library.importing.storing import store
+from tagger.library.marks import Verdict
+from tagger.media.facts import Facts, Kind
+from tagger.media.folders import MediaFile
+from tagger.media.identity import Fingerprint
+
+HOME = 45.76, 4.84
+AWAY = [(41.9, 12.5), (48.86, 2.35), (40.7, -74.0), (35.7, 139.7), (-33.9, 151.2), (38.7, -9.1), (52.5, 13.4)]
+FIRST_NAMES = (
+    "Ana Ben Clara David Elif Femi Greta Hiro Ines Jonas Kai Lena Mateo Nora Omar Priya Rosa Sam Tara Uma"
+)
+NAMES = FIRST_NAMES.split() + [f"Guest {number}" for number in range(480)]
+
+
+class Shot(NamedTuple):
+    name: str  # within the library's root
+    taken: datetime
+    lat: float | None
+    lon: float | None
+    people: list[int]  # positions in NAMES
+
+
+def shots(count, seed=0):
+    chance = random.Random(seed)
+    circles = [chance.sample(range(len(NAMES)), 25) for _ in range(60)]
+    made, start = 0, datetime(2005, 1, 1)
+    while made < count:
+        start += timedelta(days=chance.expovariate(count / 30 / 7300))
+        taken = start.replace(hour=chance.randrange(9, 20), microsecond=0)
+        centre = chance.choice(AWAY) if chance.random() < 0.2 else HOME
+        lat, lon = (angle + chance.gauss(0, 0.03) for angle in centre)
+        guests = chance.sample(range(5), 2) + chance.sample(chance.choice(circles), chance.randrange(8))
+        for _ in range(min(count - made, 1 + int(chance.expovariate(1 / 29.5)))):
+            made += 1
+            taken += timedelta(seconds=1 + int(chance.lognormvariate(3.5, 1.5)))
+            place = (lat, lon) if chance.random() < 2 / 3 else (None, None)
+            cast = sorted(set(chance.choices(guests, k=chance.randint(1, 3))))
+            yield Shot(f"{start:%Y/%Y-%m}/IMG_{made:06}.jpg", taken, *place, cast)
+
+
+def blurs(size, count=64):
+    """JPEG files of soft colours, which cost about what a photo of their size does to decode."""
+    rng = np.random.default_rng(0)
+    for _ in range(count):
+        picture = Image.fromarray(rng.integers(40, 230, (3, 4, 3), np.uint8)).resize(
+            size, Image.Resampling.BICUBIC
+        )
+        picture.filter(ImageFilter.SMOOTH).save(jpeg := io.BytesIO(), "JPEG", quality=70)
+        yield jpeg.getvalue()
+
+
+def write_files(folder, count, seed=0):
+    """Real JPEG files of 320 by 240 pixels, each with EXIF of its own."""
+    bodies = list(blurs((320, 240)))
+    for number, shot in enumerate(shots(count, seed)):
+        exif = exif_for(shot.taken, shot.lat, shot.lon).tobytes()
+        path = Path(folder, shot.name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(
+            b"\xff\xd8\xff\xe1" + (len(exif) + 2).to_bytes(2) + exif + bodies[number % len(bodies)][2:]
+        )
+
+
+class _AllNew:
+    def match(self, *_):
+        return Match()
+
+
+def generate(folder, photos, tagged=0.5, thumbnails=True, seed=0):
+    """A library in `folder` whose files do not exist. Returns the folder."""
+    chance = random.Random(seed)
+    all_shots = list(shots(photos, seed))
+    with Library(Path(folder)) as library:
+        if library.setting("generated"):
+            return library.folder
+        with library.write(*Topic) as db:
+            store(db, [_reading(library, number, shot) for number, shot in enumerate(all_shots)], _AllNew())
+            ids = [people.add(db, name).id for name in NAMES]
+            for photo, shot in enumerate(all_shots, 1):
+                for person in shot.people if chance.random() < tagged else []:
+                    decisions.insert(db, photo, Verdict.CONFIRMED, None, ids[person])
+        if thumbnails:
+            jpegs = list(blurs((400, 300)))
+            looks = library.rows("SELECT id, look FROM photos")
+            with library.write_cache() as db:
+                rows = ((id, look, jpegs[id % len(jpegs)]) for id, look in looks)
+                db.executemany("INSERT INTO thumbnails (photo_id, look, jpeg) VALUES (?, ?, ?)", rows)
+        regroup(library)
+        describe_events(library)
+        library.set_setting("generated", True)
+        return library.folder
+
+
+def _reading(library, number, shot):
+    file = MediaFile(os.path.join(library.folder, "photos", shot.name), 1, 1, (), 0, False)
+    facts = Facts(Kind.PICTURE, shot.taken, 3600, lat=shot.lat, lon=shot.lon, width=4000, height=3000)
+    return Reading(file, facts, Fingerprint(number, number))

@@ -1,0 +1,76 @@
+import os
+import time
+
+import pytest
+
+from tagger.library import analysis
+from tagger.library.importing import import_folders, reading, rescan
+from tagger.library.jobs import Cancelled, Job
+from tagger.library.pictures import stored_thumbnails
+from tagger.library.problems import problems
+from tagger.library.workers import Priority, WorkerLost, Workers
+from tests import faulty_decoders
+
+
+def test_a_hung_worker_is_replaced(library):
+    library.workers.patience = 0.3
+    with pytest.raises(WorkerLost, match="took more than"):
+        library.workers.submit(Priority.IMPORT, time.sleep, 60).result()
+    library.workers.patience = 60
+    assert library.workers.submit(Priority.IMPORT, abs, -3).result() == 3
+
+
+def test_what_is_on_screen_goes_first():
+    workers, finished = Workers(), []
+    workers.count = 1
+    futures = [workers.submit(Priority.VIEWED, time.sleep, 0.2)]
+    for priority in (Priority.BACKGROUND, Priority.IMPORT, Priority.ON_SCREEN):
+        futures.append(workers.submit(priority, str, priority.name))
+        futures[-1].add_done_callback(lambda future: finished.append(future.result()))
+    futures[1].result()
+    workers.close()
+    assert finished == ["ON_SCREEN", "IMPORT", "BACKGROUND"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="signal 0 is no test for life there")
+def test_closing_kills_the_workers_and_releases_whoever_waits():
+    workers = Workers()
+    workers.count = 1
+    pid = workers.submit(Priority.IMPORT, os.getpid).result()
+    stuck = [workers.submit(Priority.IMPORT, time.sleep, 60) for _ in range(3)]
+    workers.close()
+    assert all(isinstance(future.exception(), Cancelled) for future in stuck)
+    with pytest.raises(ProcessLookupError):
+        os.kill(pid, 0)
+
+
+def test_a_reader_that_crashes_costs_only_its_file(library, album, monkeypatch):
+    monkeypatch.setattr(reading, "_read_all", faulty_decoders.read_all)
+    assert import_folders(library, [album]).new_photos == 11
+    monkeypatch.undo()
+    assert rescan(library).read == 0  # not tried again until it changes
+    assert [(p.path.name, p.cause) for p in problems(library)] == [("IMG_05.jpg", "It crashed the decoder.")]
+
+
+def test_a_decoder_that_crashes_costs_only_its_thumbnail(library, imported, monkeypatch):
+    monkeypatch.setattr(analysis, "_analyze_one", faulty_decoders.analyze_one)
+    analysis.analyze(library, None)
+    thumbnails = stored_thumbnails(library, imported)
+    assert [photo for photo in imported if not thumbnails[photo].jpeg] == [imported[5]]
+    assert [problem.path.name for problem in problems(library)] == ["IMG_05.jpg"]
+
+
+def test_requests_to_a_busy_job_fold_into_one_more_run_and_errors_are_reported():
+    runs, errors = [], []
+
+    def work(progress):
+        runs.append(len(runs))
+        if len(runs) == 1:
+            job.request()
+            job.request()
+            raise ValueError("first")
+
+    job = Job(work, errors.append)
+    job.request()
+    assert job.wait(10)
+    assert (runs, [str(error) for error in errors]) == ([0, 1], ["first"])
