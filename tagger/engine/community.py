@@ -1,6 +1,7 @@
 """Community search with side information: from a few members, find their one community."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +13,7 @@ from tagger.errors import TaggerError
 
 MAX_NODES = 1500  # of a larger neighbourhood, only the nodes best connected to the members are searched
 _REFINEMENTS = 20
+_DOUBT = 2.0  # added to everyone's attendance, so that two who met once are not inseparable
 
 
 @dataclass(frozen=True)
@@ -47,16 +49,14 @@ def search_community(
     if not edges.any():
         return Community(given, 1, 0.0, 0.0)
 
-    membership, k = _membership(edges, _members_reached(edges, is_given, hops), k)
-    inside = is_given | (membership >= (_cut(membership) if p is None or q is None else (p + q) / 2))
-    for _ in range(_REFINEMENTS):
-        share = edges @ inside / np.maximum(1, inside.sum() - inside)
-        within = float(share[inside].mean()) if p is None else p
-        between = (0.0 if inside.all() else float(share[~inside].mean())) if q is None else q
-        previous, inside = inside, is_given | ((share >= (within + between) / 2) & (share > 0))
-        if (inside == previous).all():
-            break
-    return Community(nodes[inside][np.argsort(-share[inside], kind="stable")], k, within, between)
+    node_weights = _members_reached(edges, is_given, hops)
+    membership, k = _membership(edges, node_weights, k)
+    starts = _likely_sets(membership, node_weights) if p is None or q is None else [membership >= (p + q) / 2]
+    found = (_refined(edges, is_given, start, p, 0.0 if k == 1 and q is None else q) for start in starts)
+    inside, p, q = max(
+        found, key=lambda each: _contrast(node_weights, node_weights[each[0]].sum(), each[0].sum())
+    )
+    return Community(nodes[inside][np.argsort(-(edges @ inside)[inside], kind="stable")], k, p, q)
 
 
 def companionship(attendance: sparse.csr_array) -> sparse.csr_array:
@@ -66,7 +66,7 @@ def companionship(attendance: sparse.csr_array) -> sparse.csr_array:
     """
     present = attendance.astype(float)
     together = present.T @ sparse.diags_array(reciprocal(np.sqrt(present.sum(axis=1)))) @ present
-    scale = sparse.diags_array(reciprocal(np.sqrt(together.diagonal())))
+    scale = sparse.diags_array(1 / np.sqrt(together.diagonal() + _DOUBT))
     return sparse.csr_array(scale @ together @ scale)
 
 
@@ -97,10 +97,12 @@ def _membership(edges: Floats, node_weights: Floats, k: int | None) -> tuple[Flo
     eigenvector of Wᵀ B W. The column is U D^1/2 v / (vᵀ Wᵀ m), where m is the mean column of X.
     X is symmetric, so U holds its own eigenvectors and Wᵀ B W is Uᵀ diag(w) U.
     """
+    loops = edges.max(axis=1)  # the model has p on the diagonal too; without it, a small community vanishes
+    edges = edges + np.diag(loops)
     values, vectors = np.linalg.eigh(edges)
     if k is None:
-        # Noise spreads the spectrum evenly about 0, so what rises past the lowest value's size is structure.
-        k = int((values > -1.02 * values[0]).sum())
+        # Noise spreads the spectrum evenly both ways, so what rises clear of the lowest value's size is structure.
+        k = int((values > 1.1 * abs(values[0]) + loops.mean()).sum())
     k = int(np.clip(k, 1, (values > 1e-9 * values[-1]).sum()))
     basis, spread = vectors[:, -k:], values[-k:] / np.sqrt(len(edges))
     leading = np.linalg.eigh(basis.T @ (node_weights[:, None] * basis))[1][:, -1]
@@ -108,11 +110,31 @@ def _membership(edges: Floats, node_weights: Floats, k: int | None) -> tuple[Flo
     return basis @ (spread * leading) / (root_share or 1), k
 
 
-def _cut(membership: Floats) -> float:
-    """(p + q) / 2 for the two levels p and q that fit the values best."""
-    values = np.sort(membership)
-    low = np.arange(1, len(values))
-    q = np.cumsum(values)[:-1] / low
-    p = (values.sum() - q * low) / (len(values) - low)
-    best = np.argmax(low * (len(values) - low) * (p - q) ** 2)
-    return float(p[best] + q[best]) / 2
+def _likely_sets(membership: Floats, node_weights: Floats) -> list[Bools]:
+    """Without p and q: cut where the nodes that reach many members best part from the rest.
+
+    Noise can let in enough of a larger community to take over, so stricter cuts are tried as well.
+    """
+    order = np.argsort(-membership)
+    size = 1 + np.argmax(_contrast(node_weights, np.cumsum(node_weights[order]), 1 + np.arange(len(order))))
+    return [membership >= membership[order[(size - 1) // stricter]] for stricter in (1, 2, 4)]
+
+
+def _contrast(node_weights: Floats, total: Any, size: Any) -> Any:
+    """How far a set's total weight stands above chance, in standard deviations but for a constant factor."""
+    return (total - size * node_weights.mean()) / np.sqrt(size * np.maximum(1, len(node_weights) - size))
+
+
+def _refined(
+    edges: Floats, is_given: Bools, start: Bools, p: float | None, q: float | None
+) -> tuple[Bools, float, float]:
+    """Keep the nodes whose edges into the set average (p + q) / 2 or more, until the set stands still."""
+    inside = is_given | start
+    for _ in range(_REFINEMENTS):
+        share = edges @ inside / np.maximum(1, inside.sum() - inside)
+        within = float(share[inside].mean()) if p is None else p
+        between = float(share[~inside].sum() / max(1, (~inside).sum())) if q is None else q
+        previous, inside = inside, is_given | ((share >= (within + between) / 2) & (share > 0))
+        if (inside == previous).all():
+            break
+    return inside, within, between
