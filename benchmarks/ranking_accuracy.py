@@ -14,14 +14,14 @@ from benchmarks.ranking_trials import (
     trial_parser,
     trials,
 )
-from tagger.engine.ranking import Ranker, fit
+from tagger.engine.ranking import fit
 
 
 def measure(trial: Trial, test: str, seed: int) -> list[float]:
     known = trial.hide(test, seed)
     decisions, rows = trial.decisions(known), np.arange(len(known))
     weights = fit(trial.photos, decisions, trial.prior, trial.ontology)
-    best = Ranker(trial.photos, decisions, weights, trial.ontology).shortlist(rows)
+    best = trial.ranker(decisions, weights).shortlist(rows)
     error = calibration_error(best.probability[:, 0], trial.truth[rows, best.people[:, 0]])
     return [
         *trial.found_within(best.people, known),

@@ -9,7 +9,8 @@ import numpy as np
 from benchmarks.family_library import family_library
 from tagger.engine.ontology import Ontology
 from tagger.engine.photos import Bools, Decisions, Floats, Ints, Photos
-from tagger.engine.ranking import SHIPPED, Weights
+from tagger.engine.ranking import NOBODY_IN_TABLES, SHIPPED, Ranker, Weights
+from tagger.engine.ranking.confidence import NOBODY_IN_LIBRARIES
 from tagger.library.table.reading import read_table
 
 TESTS = "missing", "untagged"
@@ -23,6 +24,10 @@ class Trial:
     truth: Bools  # photos by people
     prior: Weights = SHIPPED
     ontology: Ontology | None = None
+    of_nobody: float = NOBODY_IN_LIBRARIES
+
+    def ranker(self, decisions: Decisions, weights: Weights) -> Ranker:
+        return Ranker(self.photos, decisions, weights, self.ontology, of_nobody=self.of_nobody)
 
     def decisions(self, known: Bools, complete: Ints = NO_PAIRS[:, 0]) -> Decisions:
         return Decisions(known.shape[1], np.argwhere(known), NO_PAIRS, complete, NO_PAIRS, NO_PAIRS)
@@ -73,7 +78,11 @@ def trials(args: argparse.Namespace) -> list[Trial]:
     found = []
     for path in args.tables:
         table = read_table(path)
-        trial = replace(_trial(path.stem, table.photos, table.decisions), ontology=table.ontology)
+        trial = replace(
+            _trial(path.stem, table.photos, table.decisions),
+            ontology=table.ontology,
+            of_nobody=NOBODY_IN_TABLES,
+        )
         if args.left_out:
             trial = replace(trial, prior=Weights.from_json((args.left_out / f"{path.stem}.json").read_text()))
         found.append(trial)

@@ -10,7 +10,9 @@ from tagger.engine.ranking.weightings import fade
 from tagger.engine.ranking.weights import State, Weights
 
 # Tags alone cannot tell how many tagged photos still lack someone, so this is assumed, not learned.
-LACKING_SOMEONE = 0.2
+LACKING_SOMEONE = 0.25
+# Nor can they tell how many rows show nobody. A camera roll has scenery; a table lists who was where.
+NOBODY_IN_LIBRARIES, NOBODY_IN_TABLES = 0.2, 0.01
 _SUREST = 0.99
 
 
@@ -31,14 +33,16 @@ def clues(places: Ints, logs: Floats, pieces: Floats, setting: Floats) -> tuple[
     return of_candidate, np.column_stack([logs[:, 0], entropy, best, setting])
 
 
-def probabilities(weights: Weights, evidence: Evidence, places: Ints, logs: Floats) -> Floats:
+def probabilities(
+    weights: Weights, evidence: Evidence, places: Ints, logs: Floats, of_nobody: float
+) -> Floats:
     """The chance that each ranked person is in the photo."""
     of_candidate, of_photo = clues(places, logs, evidence.pieces, evidence.setting)
     odds = of_candidate @ weights.confidence[:, :2].T + (of_photo @ weights.confidence[:, 2:].T)[:, None]
     chance = (1 + np.tanh(odds / 2)) / 2
     in_hand = _in_hand(evidence.index)
     tagged = in_hand * chance[..., State.IN_HAND] + (1 - in_hand) * chance[..., State.LEFT]
-    untagged = chance[..., State.UNTAGGED] * (1 - _of_nobody(evidence))
+    untagged = chance[..., State.UNTAGGED] * (1 - _of_nobody(evidence, of_nobody))
     chance = np.where(evidence.tagged[:, None], tagged, untagged)
     return np.minimum.accumulate(np.minimum(chance, _SUREST), axis=1)
 
@@ -48,12 +52,14 @@ def _in_hand(index: TagIndex) -> float:
     return (index.closed + 2) / (index.closed + 2 + max(index.unclosed - 1, 0))
 
 
-def _of_nobody(evidence: Evidence) -> Floats:
-    """The chance that a photo shows nobody, from those marked complete with no tag, nearby and overall."""
+def _of_nobody(evidence: Evidence, expected: float) -> Floats:
+    """The chance that an untagged photo shows nobody.
+
+    Only photos marked complete can tell: those nearby most, then all. Until there are some it is as
+    `expected`, and higher when nearly all other photos have tags, since these were then likely passed over.
+    """
     index, nearby = evidence.index, evidence.windows["timeline"]
-    # Photos of nobody are only ever seen among the complete ones, so other tagged photos count for little.
-    overall = (index.empty + 1) / (index.closed + min(index.unclosed, 40) + 4)
+    passed_over = 0.8 * (index.unclosed / max(len(index.complete) - index.closed, 10)) ** 4
+    overall = (index.empty + 8 * (expected + (1 - expected) * passed_over)) / (index.closed + 8)
     near = nearby.found * index.complete[nearby.neighbours] * fade(nearby.steps - 1, 1.5)
-    return ((near * (nearby.sizes == 0)).sum(axis=1, keepdims=True) + 2 * overall) / (
-        near.sum(axis=1, keepdims=True) + 2
-    )
+    return (((near * (nearby.sizes == 0)).sum(axis=1) + 2 * overall) / (near.sum(axis=1) + 2))[:, None]

@@ -69,7 +69,7 @@ def _rounds(truth: TagIndex, rng: np.random.Generator) -> Iterator[tuple[Ints, I
 
 
 def _share_of_untouched_events(truth: TagIndex) -> float:
-    """How much more often than a hidden photo an untagged one has no tagged photo in its event, up to half."""
+    """How much more often an untagged photo than a tagged one has no other tag in its event, up to half."""
     event, tagged = truth.occasions.photos.event + 1, truth.sizes[:-1] > 0
     others = np.bincount(event, tagged)[event] - tagged
     waiting = ~tagged & ~truth.complete

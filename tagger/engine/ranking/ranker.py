@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from tagger.engine.ontology import Ontology
 from tagger.engine.photos import Decisions, Floats, Ints, Photos
 from tagger.engine.ranking.background import Background
-from tagger.engine.ranking.confidence import probabilities, ranked
+from tagger.engine.ranking.confidence import NOBODY_IN_LIBRARIES, probabilities, ranked
 from tagger.engine.ranking.evidence import SHORTLIST, Evidence, chunks
 from tagger.engine.ranking.explanation import Explanation
 from tagger.engine.ranking.index import Occasions, TagIndex
@@ -44,11 +44,15 @@ class Ranker:
         weights: Weights = SHIPPED,
         ontology: Ontology | None = None,
         *,
+        of_nobody: float = NOBODY_IN_LIBRARIES,
         background: bool = True,
     ) -> None:
-        """The full refresh, which takes seconds in a large library."""
+        """The full refresh, which takes seconds in a large library.
+
+        `of_nobody` is the share of photos expected to show nobody, until the decisions tell.
+        """
         self._index = TagIndex(Occasions(photos), decisions)
-        self._weights = weights
+        self._weights, self._of_nobody = weights, of_nobody
         self._background = Background.of(photos, decisions, ontology) if background else None
 
     @classmethod
@@ -88,7 +92,7 @@ class Ranker:
         evidence = Evidence(self._index, self._background, rows, max(top, SHORTLIST), own_tags)
         scores = self._weights.scores(evidence.pieces, evidence.setting, evidence.tagged)
         places, logs = ranked(scores, evidence.offered)
-        probability = probabilities(self._weights, evidence, places, logs)[:, :top]
+        probability = probabilities(self._weights, evidence, places, logs, self._of_nobody)[:, :top]
         places = places[:, :top]
         people = np.take_along_axis(np.where(evidence.offered, evidence.people, -1), places, axis=1)
         return evidence, places, Shortlist(people, probability * (people >= 0))

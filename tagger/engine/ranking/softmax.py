@@ -23,7 +23,7 @@ def fit_softmax(
     strength: float | Floats,
     importance: Floats | None = None,
 ) -> Floats:
-    """The w that minimises  -sum importance * chosen * log softmax(evidence w) + strength / 2 * |w - prior|^2.
+    """The w that minimises  strength/2 |w - prior|^2 - sum(importance chosen log softmax(evidence w)).
 
     `evidence` has the shape (examples, options, features). An example may have several chosen options.
     With no examples the answer is the prior.
