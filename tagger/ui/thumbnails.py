@@ -1,0 +1,222 @@
+"""Small pictures of photos, faces and people, cut to size off the UI thread and kept in bounded memory."""
+
+from collections import OrderedDict
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, QRect, QRectF, QSize, Qt, QTimer
+from PySide6.QtGui import QImage, QPainter, QPainterPath, QPixmap
+from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
+
+from tagger.library import pictures
+from tagger.library.changes import Change, Topic
+from tagger.library.core import Library
+from tagger.library.decisions import Target
+from tagger.library.jobs import Cancelled
+from tagger.library.people import Person
+from tagger.ui import theme
+from tagger.ui.icons import paint_icon
+from tagger.ui.tasks import Courier
+
+Subject = int | Target | Person
+"""A photo by its id, a face, or a person's portrait."""
+
+BUDGET_BYTES = 40 << 20  # at least; a screenful always fits
+READ_AT_ONCE = 12
+
+
+class _Cut(NamedTuple):
+    subject: Subject
+    width: int  # in device pixels; 0 for the picture as it is stored
+    height: int
+    radius: float
+
+
+class Thumbnails(QObject):
+    """Views ask while they paint, and are repainted on arrival. What no paint asks for is dropped."""
+
+    def __init__(self, library: Library, courier: Courier) -> None:
+        super().__init__()
+        self._library, self._courier = library, courier
+        self._cache: OrderedDict[_Cut, QPixmap] = OrderedDict()  # a null pixmap: there is no picture
+        self._latest: dict[Subject, _Cut] = {}
+        self._outdated: set[_Cut] = set()
+        self._bytes = 0
+        self._budget = BUDGET_BYTES
+        self._painted: dict[QWidget, dict[_Cut, None]] = {}  # asked for since the event loop last turned
+        self._wanted: dict[QWidget, dict[_Cut, None]] = {}
+        self._unmade: set[int] = set()  # photos that have no stored thumbnail
+        self._loading: set[_Cut] = set()
+        self._is_reading = False
+        self._making = 0
+        self._after_painting = QTimer(self, singleShot=True, interval=0)
+        self._after_painting.timeout.connect(self._take_requests)
+
+    def get(
+        self, subject: Subject, widget: QWidget, size: QSize | None = None, radius: float = 0
+    ) -> QPixmap | None:
+        """Filling `size`, or else whole. None while it loads, and a null pixmap where there is no picture."""
+        ratio = widget.devicePixelRatioF()
+        pixels = size * ratio if size else QSize(0, 0)
+        cut = _Cut(_plain(subject), pixels.width(), pixels.height(), radius * ratio)
+        pixmap = self._cache.get(cut)
+        if pixmap is not None:
+            self._cache.move_to_end(cut)
+        if pixmap is None or cut in self._outdated:
+            self._painted.setdefault(widget, {})[cut] = None
+            self._after_painting.start()
+        return pixmap
+
+    def paint(
+        self, painter: QPainter, rect: QRect, subject: Subject, widget: QWidget, radius: float = 0
+    ) -> None:
+        """Fill the rectangle with the picture, or with a stand-in."""
+        pixmap = self.get(subject, widget, rect.size(), radius)
+        if pixmap is None and (other := self._latest.get(_plain(subject))) and other.width:
+            pixmap = self._cache[other]  # no flicker while a window is resized
+        if pixmap is not None and not pixmap.isNull():
+            painter.drawPixmap(rect, pixmap)
+            return
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.colour("hover"))
+        painter.drawRoundedRect(rect, radius, radius)
+        painter.restore()
+        if pixmap is not None:
+            mark = QRect(0, 0, *[min(28, rect.height() // 2)] * 2)
+            mark.moveCenter(rect.center())
+            paint_icon(painter, mark, "image-off-outline")
+
+    def notice(self, change: Change) -> None:
+        """Outdated pictures stay on screen until their successors are there."""
+        if change.touches(Topic.THUMBNAILS):
+            self._unmade -= self._unmade if change.photos is None else change.photos
+        for cut, pixmap in self._cache.items():
+            if isinstance(cut.subject, Person):
+                is_affected = change.touches(Topic.DECISIONS, Topic.FACES)
+            else:
+                photo = cut.subject.photo if isinstance(cut.subject, Target) else cut.subject
+                is_affected = change.touches(Topic.THUMBNAILS, Topic.FACES, Topic.FILES) and (
+                    pixmap.isNull() or change.photos is None or photo in change.photos
+                )
+            if is_affected:
+                self._outdated.add(cut)
+
+    def _take_requests(self) -> None:
+        painted, self._painted = self._painted, {}
+        for widget in filter(isValid, painted):
+            screen = widget.screen().size() * widget.devicePixelRatioF()
+            self._budget = max(self._budget, 8 * screen.width() * screen.height())
+        earlier = {widget: cuts for widget, cuts in self._wanted.items() if widget not in painted}
+        self._wanted = painted | earlier
+        self._load()
+
+    def _load(self) -> None:
+        self._wanted = {w: cuts for w, cuts in self._wanted.items() if cuts and isValid(w) and w.isVisible()}
+        waiting = [cut for cuts in self._wanted.values() for cut in cuts if cut not in self._loading]
+        if not self._is_reading and (stored := [cut for cut in waiting if cut.subject not in self._unmade]):
+            self._is_reading = True
+            self._start(stored[:READ_AT_ONCE], make=False)
+        unmade = [cut for cut in waiting if cut.subject in self._unmade]
+        for cut in unmade[: self._library.workers.count + 1 - self._making]:
+            self._making += 1
+            self._start([cut], make=True)
+
+    def _start(self, cuts: Sequence[_Cut], *, make: bool) -> None:
+        def failed(error: Exception) -> None:
+            self._arrive(cuts, make, dict.fromkeys(cuts, QImage()))
+            if not isinstance(error, Cancelled):
+                self._courier.on_error(error)
+
+        self._loading.update(cuts)
+        self._outdated.difference_update(cuts)
+        self._courier.run(
+            partial(_images, self._library, cuts, make), partial(self._arrive, cuts, make), failed
+        )
+
+    def _arrive(self, cuts: Sequence[_Cut], were_made: bool, images: dict[_Cut, QImage]) -> None:
+        if were_made:
+            self._making -= 1
+        else:
+            self._is_reading = False
+        self._loading.difference_update(cuts)
+        for cut in cuts:
+            if cut in images:
+                self._keep(cut, QPixmap.fromImage(images[cut]))
+            if isinstance(cut.subject, int):
+                (self._unmade.discard if cut in images else self._unmade.add)(cut.subject)
+        for widget, wanted in self._wanted.items():
+            if (arrived := wanted.keys() & images.keys()) and isValid(widget):
+                for cut in arrived:
+                    del wanted[cut]
+                widget.update()
+        self._load()
+
+    def _keep(self, cut: _Cut, pixmap: QPixmap) -> None:
+        self._forget(cut)
+        self._cache[cut], self._latest[cut.subject] = pixmap, cut
+        self._bytes += _cost(pixmap)
+        while self._bytes > self._budget:
+            self._outdated.discard(oldest := next(iter(self._cache)))
+            self._forget(oldest)
+
+    def _forget(self, cut: _Cut) -> None:
+        if cut in self._cache:
+            self._bytes -= _cost(self._cache.pop(cut))
+            if self._latest.get(cut.subject) == cut:
+                del self._latest[cut.subject]
+
+
+def _plain(subject: Subject) -> Subject:
+    if isinstance(subject, Target):
+        return subject if subject.box else int(subject.photo)
+    return subject if isinstance(subject, Person) else int(subject)
+
+
+def _cost(pixmap: QPixmap) -> int:
+    return 4 * pixmap.width() * pixmap.height() + 20_000  # so that the number of entries is bounded too
+
+
+def _images(library: Library, cuts: Sequence[_Cut], make: bool) -> dict[_Cut, QImage]:
+    """Runs in a thread. Photos whose thumbnail is yet to be made are left out, unless it is to make them."""
+    photos = [cut.subject for cut in cuts if isinstance(cut.subject, int)]
+    if make:
+        stored = {photo: pictures.make_thumbnail(library, photo) for photo in photos}
+    else:
+        stored = pictures.stored_thumbnails(library, photos)
+    images = {}
+    for cut in cuts:
+        if not isinstance(cut.subject, int):
+            images[cut] = _shaped(_portrait(library, cut.subject), cut)
+        elif cut.subject in stored:
+            images[cut] = _shaped(stored[cut.subject].jpeg, cut)
+    return images
+
+
+def _portrait(library: Library, subject: Target | Person) -> bytes | None:
+    return None
+
+
+def _shaped(jpeg: bytes | None, cut: _Cut) -> QImage:
+    image = QImage.fromData(jpeg or b"")
+    if image.isNull() or not (cut.width and cut.height):
+        return image
+    size = QSize(cut.width, cut.height)
+    image = image.scaled(
+        size, Qt.AspectRatioMode.KeepAspectRatioByExpanding, Qt.TransformationMode.SmoothTransformation
+    )
+    # Heads are nearer the top of an upright picture than its middle.
+    image = image.copy((image.width() - cut.width) // 2, (image.height() - cut.height) // 3, *size.toTuple())
+    if not cut.radius:
+        return image
+    rounded = QImage(size, QImage.Format.Format_ARGB32_Premultiplied)
+    rounded.fill(Qt.GlobalColor.transparent)
+    outline = QPainterPath()
+    outline.addRoundedRect(QRectF(rounded.rect()), cut.radius, cut.radius)
+    with QPainter(rounded) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.fillPath(outline, image)
+    return rounded

@@ -1,0 +1,24 @@
+"""Widgets that several views share."""
+
+from tagger.ui.widgets.avatar import Avatar, paint_avatar
+from tagger.ui.widgets.basics import ElidedLabel, button, column, label, literal, row, tool_button, tooltip
+from tagger.ui.widgets.empty_state import EmptyState
+from tagger.ui.widgets.keys import KeyHints, bind
+from tagger.ui.widgets.name_field import NameField
+
+__all__ = [
+    "Avatar",
+    "ElidedLabel",
+    "EmptyState",
+    "KeyHints",
+    "NameField",
+    "bind",
+    "button",
+    "column",
+    "label",
+    "literal",
+    "paint_avatar",
+    "row",
+    "tool_button",
+    "tooltip",
+]

@@ -1,0 +1,72 @@
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from tagger.errors import TaggerError
+from tagger.library.jobs import Cancelled
+from tagger.ui.session import Session
+from tagger.ui.shell.window import MainWindow
+
+
+@pytest.fixture
+def open_window(qtbot, monkeypatch):
+    """Opens the real window on a library. An unexpected error, in any thread, fails the test."""
+    windows, unexpected = [], []
+    fail = Session.fail
+
+    def recording_fail(session, error):
+        if not isinstance(error, TaggerError | Cancelled):
+            unexpected.append(error)
+        fail(session, error)
+
+    def open_on(library, folders=(), **options):
+        window = MainWindow(Session(library), folders, **options)
+        windows.append(window)
+        window.resize(1280, 720)
+        with qtbot.waitActive(window):
+            window.show()
+            window.activateWindow()
+        qtbot.waitUntil(lambda: window.search_bar is not None or bool(unexpected), timeout=30_000)
+        wait_until_settled(qtbot, window.session)
+        return window
+
+    monkeypatch.setattr(Session, "fail", recording_fail)
+    monkeypatch.setattr("tagger.ui.session.COALESCING_MS", 10)
+    # Loading the gazetteer takes seconds; a test that needs place names calls describe_events itself.
+    monkeypatch.setattr("tagger.library.background.Background._describe", lambda *_: None)
+    yield open_on
+    for window in windows:
+        window.close()
+        window.session.close()
+        window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    if unexpected:
+        raise unexpected[0]
+
+
+@pytest.fixture
+def window(open_window, library):
+    """Name `imported` before it, for a window that opens on photos."""
+    return open_window(library)
+
+
+@pytest.fixture
+def session(window):
+    return window.session
+
+
+@pytest.fixture
+def settle(qtbot, window):
+    """Waits until all that was asked for is on disk and on screen."""
+    return lambda: wait_until_settled(qtbot, window.session)
+
+
+def wait_until_settled(qtbot, session):
+    def is_settled():
+        for _ in range(3):  # one piece of work may set off the next by a timer or a paint
+            QApplication.processEvents()
+            if not session.is_settled:
+                return False
+        return True
+
+    qtbot.waitUntil(is_settled, timeout=60_000)
