@@ -104,7 +104,7 @@ def attend(
     from tagger.library import events
 
     with changing(context) as library:
-        report(events.set_attendance(library, event, people.named(library, name).id, not clear), as_json)
+        report(events.set_attendance(library, event, people.find(library, name).id, not clear), as_json)
 
 
 @commands.command()

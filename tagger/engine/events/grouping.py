@@ -21,7 +21,7 @@ from tagger.engine.events.labels import (
     months_since_1970,
     runs,
 )
-from tagger.engine.events.sessions import LEAST_OCCASION, least_occasion_size, sessions
+from tagger.engine.events.sessions import LEAST_OCCASION, sessions, snapshots
 from tagger.engine.events.trips import FAR_KM, full_day_ties, trips
 from tagger.engine.photos import Bools, Floats, Ints
 
@@ -60,9 +60,8 @@ def _occasions(captures: Captures, hint: Ints, from_home: Floats) -> tuple[Ints,
     if rest.any():
         event[rest] = count(trip) + sessions(captures.take(rest), hint[rest])
     event = combined(event)
-    least = least_occasion_size(event, captures.local_time)
-    small = np.bincount(event)[event] < least
-    event = joined(event, full_day_ties(captures, hint, from_home, rest & ~small))
+    small = snapshots(event, captures)
+    event = joined(event, full_day_ties(captures, hint, from_home, rest, small))
     album_tie = _album_ties(captures.time, hint)
     event = joined(event, album_tie)
 
@@ -70,7 +69,7 @@ def _occasions(captures: Captures, hint: Ints, from_home: Floats) -> tuple[Ints,
     filed = np.bincount(event, album_tie >= 0)[event] >= 2
     away = (np.bincount(event, ~rest)[event] > 0) & (size >= LEAST_OCCASION)
     far = highest(event, from_home)[event] > FAR_KM
-    return event, (size < least) & ~(filed | away | far)
+    return event, (np.bincount(event, ~small)[event] == 0) & ~(filed | away | far)
 
 
 def _album_ties(time: Floats, hint: Ints) -> Ints:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tagger.engine.events.labels import DAY, combined, count, nearest
+from tagger.engine.events.labels import DAY, combined, count, lowest, nearest
+from tagger.engine.events.sessions import HANDFUL
 from tagger.engine.geo import arc_km, unit_vectors
 from tagger.engine.photos import Floats, Ints
 
@@ -10,6 +11,7 @@ HOME_KM = 30.0
 CANDIDATES = 40
 MOVE_COST = 5.0  # weeks of presence, so a summer's journey is no move
 LEAST_WEEKS = 3
+LEAST_DAYS = 4
 
 
 def km_from_home(time: Floats, lat: Floats, lon: Floats) -> Floats:
@@ -30,7 +32,16 @@ def km_from_home(time: Floats, lat: Floats, lon: Floats) -> Floats:
     for column, centre in enumerate(centres):
         present[week[visits][_km_between(position[visits], centre) < HOME_KM], column] = 1
     home = _best_path(present)
-    lived = np.bincount(home, present[np.arange(len(home)), home])[home] >= LEAST_WEEKS
+    there = present[np.arange(len(home)), home]
+    # A yearly visit makes no home: some of the weeks there must fall in one year.
+    stay = combined(home, lowest(week, time[rows]) // (365 * DAY))
+    lived = np.isin(home, home[np.bincount(stay, there)[stay] >= LEAST_WEEKS - 1])
+    lived &= np.bincount(home, there)[home] >= LEAST_WEEKS
+    if not lived.any():
+        # A young library: a few photos a day, day after day, are not how anyone photographs a journey.
+        at_home = _km_between(position, centres[home[week]]) < HOME_KM
+        photos_a_day = np.bincount(combined(time[rows][at_home] // DAY))
+        lived[:] = (photos_a_day <= HANDFUL).sum() >= max(LEAST_DAYS, len(photos_a_day) / 2)
     if lived.any():
         weeks = np.flatnonzero(lived)
         home = home[weeks[nearest(weeks.astype(float), np.arange(len(home), dtype=float))]]

@@ -3,11 +3,22 @@
 import numpy as np
 
 from tagger.engine.events.capture import Captures
-from tagger.engine.events.labels import HOUR, MINUTE, around, combined, count, lowest, months_since_1970, runs
+from tagger.engine.events.labels import (
+    DAY,
+    HOUR,
+    MINUTE,
+    around,
+    combined,
+    highest,
+    lowest,
+    months_since_1970,
+    runs,
+)
 from tagger.engine.geo import great_circle_km
-from tagger.engine.photos import Floats, Ints
+from tagger.engine.photos import Bools, Floats, Ints
 
 LEAST_OCCASION = 3
+HANDFUL = 4
 SAME_VENUE_KM = 0.5
 WALK_KM_PER_HOUR = 5.0
 
@@ -49,19 +60,22 @@ def _album_changes(hint: Ints) -> Ints:
     return (before[:-1] == rows[:-1]) & (after[1:] == rows[1:]) & (open_until[:-1] == rows[:-1])
 
 
-def least_occasion_size(session: Ints, local_time: Floats) -> Ints:
-    """For each photo, how many photos it takes to make an occasion in that year.
+def snapshots(session: Ints, captures: Captures) -> Bools:
+    """Whether each photo's session is too slight to be an occasion, by the habits of its year.
 
     Sessions of snapshots grow rarer by a constant ratio with each further photo, while the sizes of
-    occasions spread widely. The answer is the size from which an occasion is the likelier of the two.
+    occasions spread widely: a session counts as whichever is likelier. One that lasts counts double.
     """
     size = np.bincount(session)
-    year = combined(months_since_1970(lowest(session, local_time)) // 12)
-    tally = np.zeros((count(year), 13))
-    np.add.at(tally, (year, np.minimum(size, 12)), 1)
-    tiny = tally[:, 1:4].sum(axis=1)
-    ratio = np.clip(tally[:, 2:5].sum(axis=1) / (tiny + 1), 0.2, 0.7)
-    snapshots_of_one = tiny * (1 - ratio) / (1 - ratio**3)
-    occasions_per_size = (tally[:, 12] + 4) / 40
-    least = 1 + np.log(occasions_per_size / np.maximum(snapshots_of_one, 1e-9)) / np.log(ratio)
-    return np.clip(np.ceil(least), LEAST_OCCASION, 15).astype(int)[year][session]
+    start = lowest(session, captures.time)
+    lasts = highest(session, captures.time) - start > 20 * MINUTE
+    year = combined(months_since_1970(lowest(session, captures.local_time)) // 12)
+    ones, twos = (np.bincount(year, size == photos) for photos in (1, 2))
+    occasions_per_size = (np.bincount(year, size >= 6) + 4) / 30
+    ratio = np.clip(twos / (ones + 4), 0.2, 0.65)
+    expected_snapshots = np.maximum(ones, twos)[year] * ratio[year] ** (size * (1 + lasts) - 1)
+    # A handful of photos on most days is a habit, however the sizes fall.
+    handfuls = start[size <= HANDFUL]
+    within_a_month = np.searchsorted(np.sort(handfuls), start[:, None] + [-15 * DAY, 15 * DAY]) @ [-1, 1]
+    habit = (size <= HANDFUL) & (within_a_month >= 12)
+    return ((size < LEAST_OCCASION) | habit | (expected_snapshots > occasions_per_size[year]))[session]

@@ -47,10 +47,10 @@ def _next_at_home(captures: Captures, from_home: Floats) -> Floats:
     return result
 
 
-def full_day_ties(captures: Captures, hint: Ints, from_home: Floats, occasion: Bools) -> Ints:
-    """Tie together the `occasion` photos of days in a row that look like a trip and may not be at home."""
+def full_day_ties(captures: Captures, hint: Ints, from_home: Floats, free: Bools, small: Bools) -> Ints:
+    """Tie together the `free` photos of days in a row that look like a trip and may not be at home."""
     ties = np.full(len(captures), -1)
-    rows = np.flatnonzero(occasion & np.isnan(from_home))
+    rows = np.flatnonzero(free & ~small & np.isnan(from_home))
     if not len(rows):
         return ties
     time, date = captures.time[rows], np.maximum.accumulate(day_number(captures.local_time[rows]))
@@ -60,6 +60,13 @@ def full_day_ties(captures: Captures, hint: Ints, from_home: Floats, occasion: B
     apart = np.diff(lowest(day, date))
     run = runs(refiled | (apart > np.where(full[:-1] & full[1:], 2, 1)))
     days, full_days = np.bincount(run), np.bincount(run, full)
-    is_trip = (days >= 2) & (days <= 45) & (full_days >= np.minimum(2, 4 - days)) & (full_days >= days / 4)
+    # Photos with places, and yet no sign of a home, are most likely all from journeys.
+    located = np.bincount(run[day], np.isfinite(captures.lat[rows])) > 0
+    needed = np.where(located, 3 - days, np.maximum(4 - days, days / 4))
+    is_trip = (days >= 2) & (days <= 45) & (full_days >= needed)
     ties[rows] = np.where(is_trip[run][day], run[day], -1)
-    return ties
+    # The `small` sessions make no trip, but belong to one that goes on around them.
+    before, after = around(ties >= 0)
+    during = (before >= 0) & (after >= 0) & (ties[before] == ties[after])
+    close = np.where(before >= 0, captures.time - captures.time[before], np.inf) < 4 * HOUR
+    return np.where(free & np.isnan(from_home) & (during | close), ties[before], ties)

@@ -1,6 +1,7 @@
 """Work out the timeline and the events from the catalogue, writing nothing."""
 
-from dataclasses import dataclass, fields
+import re
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
@@ -44,32 +45,41 @@ def arrange(library: Library) -> Arrangement:
         pinned = whole(read_matrix(db, "SELECT photo_id, tier, event_id, hold FROM event_pins"))
         stored_timeline = read_matrix(db, "SELECT * FROM timeline ORDER BY photo_id")
         stored_events = read_matrix(db, "SELECT * FROM events ORDER BY id")
-        albums = dict(db.execute("SELECT id, name FROM albums").fetchall())
+        albums = sorted(db.execute("SELECT id, name, path FROM albums"), key=lambda row: _natural(row[2]))
+    album_ids = np.array([row[0] for row in albums], np.int64)
     ids, album, camera, aspect, appeal, clock, is_utc, offset, precision, lat, lon = photos.T
-    captures = settle(
-        Recorded(clock, is_utc > 0, offset, whole(precision), lat, lon, whole(album), whole(camera))
-    )
+    album = _looked_up(whole(album), album_ids, np.arange(len(albums)))  # the engine orders albums by number
+    captures = settle(Recorded(clock, is_utc > 0, offset, whole(precision), lat, lon, album, whole(camera)))
     ids, aspect, appeal = whole(ids)[captures.source], aspect[captures.source], appeal[captures.source]
 
-    grouping = group(captures, [albums.get(album, "") for album in range(max(albums, default=0) + 1)])
-    found_before = _of_photos(ids, whole(stored_timeline[:, 0]), whole(stored_timeline[:, -1]))
+    grouping = group(captures, [row[1] for row in albums])
+    found_before = _looked_up(ids, whole(stored_timeline[:, 0]), whole(stored_timeline[:, -1]))
     membership = identify(captures, grouping, ids, found_before, _pins(ids, pinned))
     events = summarise(captures, grouping, membership, ids, np.nan_to_num(appeal))
-    snapshot = _snapshot(captures, membership, ids, aspect, events.id)
+    events = replace(events, album=np.append(album_ids, -1)[events.album])
+    snapshot = _snapshot(
+        replace(captures, album=album_ids[captures.album]), membership, ids, aspect, events.id
+    )
     timeline = _timeline_rows(captures, membership, ids)[snapshot["by_id"]]
     return Arrangement(snapshot, timeline, _event_rows(events), stored_timeline, stored_events)
 
 
-def _of_photos(ids: Ints, photo_ids: Ints, values: Ints) -> Ints:
-    by_id = np.full(max(ids.max(initial=0), photo_ids.max(initial=0)) + 1, -1)
-    by_id[photo_ids] = values
+def _natural(path: bytes) -> bytes:
+    """A key by which "Box 9" comes before "box 10"."""
+    return re.sub(rb"\d+", lambda digits: digits[0].zfill(20), path.lower())
+
+
+def _looked_up(ids: Ints, keys: Ints, values: Ints) -> Ints:
+    """The value for each id; -1 for one that is not among the keys."""
+    by_id = np.full(max(ids.max(initial=0), keys.max(initial=0)) + 1, -1)
+    by_id[keys] = values
     return by_id[ids]
 
 
 def _pins(ids: Ints, pinned: Ints) -> Pins:
     tiers = [pinned[pinned[:, 1] == tier] for tier in Tier]
     return Pins(
-        *(np.array([_of_photos(ids, pins[:, 0], pins[:, column]) for pins in tiers]) for column in (2, 3))
+        *(np.array([_looked_up(ids, pins[:, 0], pins[:, column]) for pins in tiers]) for column in (2, 3))
     )
 
 

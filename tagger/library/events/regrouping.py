@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from sqlite3 import Connection
 
 from tagger.library.catalogue.connection import for_user
@@ -62,8 +62,11 @@ def _write_arrangement(library: Library) -> tuple[bool, str]:
 @contextmanager
 def _sole_regrouper(library: Library) -> Iterator[None]:
     """An empty database serves as a lock that holds across threads and processes, and ends with a crash."""
+    path = library.folder / "regroup.lock"
+    with suppress(FileExistsError):  # closing an existing file would drop this process's locks on it
+        path.touch(0o600, exist_ok=False)
     try:
-        with closing(sqlite3.connect(library.folder / "regroup.lock", timeout=PATIENCE_SECONDS)) as lock:
+        with closing(sqlite3.connect(path, timeout=PATIENCE_SECONDS)) as lock:
             lock.execute("PRAGMA journal_mode = OFF")
             lock.execute("BEGIN IMMEDIATE")
             yield

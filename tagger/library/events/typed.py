@@ -61,6 +61,8 @@ def parse_position(text: str) -> tuple[float, float] | None:
     found = _POSITION.fullmatch(typed)
     if not found:
         return None
+    if typed.count(",") == 2 and not re.search("[ ;]", typed):
+        raise TaggerError(f"“{text}” can be read in two ways: write decimals with a point, like 41.9, 12.5.")
     try:
         lat, lon = _degrees(*found.groups()[:4]), _degrees(*found.groups()[4:])
     except ValueError:
