@@ -110,6 +110,7 @@ def _suggestion_records(library: Library, ids: Sequence[int], top: int) -> Itera
                     "path": details[photo].file.path,
                     "box": box,
                     "candidates": [*map(_candidate, candidates)],
+                    "nobody": round(ranked.nobody[box], 4) if box in ranked.nobody else None,
                 }
 
 

@@ -1,12 +1,14 @@
 """Making thumbnails and finding faces, from one decode of each photo."""
 
 import functools
+import json
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
+from sqlite3 import Connection
 from typing import TYPE_CHECKING
 
 from tagger.library.catalogue.connection import id_list
@@ -16,6 +18,7 @@ from tagger.library.importing.reading import cause_of
 from tagger.library.jobs import Progress
 from tagger.library.marks import BOX_COLUMNS, Box, marks_of
 from tagger.library.workers import Priority, WorkerLost
+from tagger.media.facts import SAME_FACE_OVERLAP
 
 if TYPE_CHECKING:
     from tagger.media.faces.finder import Face, FaceFinder
@@ -45,6 +48,7 @@ class Analysis:
     thumbnail: bytes | None = None
     faces: "Sequence[Face] | None" = None  # None: not searched
     problem: str | None = None
+    regions: Sequence[Box] = ()  # the user's boxes that the search looked into
 
 
 def sources_of(library: Library, photos: Iterable[int], condition: str = "1") -> list[Source]:
@@ -65,7 +69,10 @@ def analyze(library: Library, models: Path | None, progress: Progress | None = N
     """Do what is left to do, newest photos first; faces too if `models` is given. Returns how many photos."""
     progress = progress or Progress()
     undone = f"{_LACKS_THUMBNAIL} OR {_LACKS_FACES}" if models else _LACKS_THUMBNAIL
-    query = f"SELECT id FROM photos AS photo WHERE ({undone}) AND id IN (SELECT photo_id FROM timeline) ORDER BY taken DESC"
+    query = (
+        f"SELECT id FROM photos AS photo WHERE ({undone}) AND id IN (SELECT photo_id FROM timeline) "
+        "ORDER BY taken DESC"
+    )
     photos = [id for (id,) in library.rows(query)]
     text = "Finding faces" if models else "Making thumbnails"
     finished: list[Analysis] = []
@@ -85,12 +92,12 @@ def analyze(library: Library, models: Path | None, progress: Progress | None = N
 def submit(
     library: Library, source: Source, priority: Priority, models: Path | None = None
 ) -> Future[Analysis]:
-    known = (
-        [face.box for face in marks_of(library, [source.photo])[source.photo].faces if not face.detection]
-        if models
-        else []
-    )
+    known = undetected_boxes(library, source.photo) if models else []
     return library.workers.submit(priority, _analyze_one, source, models, known)
+
+
+def undetected_boxes(library: Library, photo: int) -> list[Box]:
+    return [face.box for face in marks_of(library, [photo])[photo].faces if not face.detection]
 
 
 def outcome(
@@ -113,19 +120,27 @@ def save(library: Library, analyses: Sequence[Analysis]) -> None:
             db.execute(
                 "REPLACE INTO thumbnails VALUES (?, ?, ?, ?)", (*key, analysis.problem, analysis.thumbnail)
             )
-            if analysis.faces is None:
-                continue
-            db.execute("REPLACE INTO face_searches VALUES (?, ?)", key)
-            db.execute("DELETE FROM faces WHERE photo_id = ?", key[:1])
-            for face in analysis.faces:
-                id = db.execute(
-                    f"INSERT INTO faces (photo_id, look, {BOX_COLUMNS}, score, quality, embedding, appearance) "
-                    "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                    (*key, *face.box, face.score, face.quality, face.embedding, face.appearance),
-                ).lastrowid
-                db.execute("INSERT INTO portraits VALUES (?, ?)", (id, face.portrait))
+            if analysis.faces is not None:
+                _save_faces(db, key, analysis.faces, analysis.regions)
     topics = [Topic.THUMBNAILS] + [Topic.FACES] * any(analysis.faces is not None for analysis in analyses)
     library.touch(*topics, photos=[analysis.source.photo for analysis in analyses])
+
+
+def _save_faces(
+    db: Connection, key: tuple[int, int], faces: "Sequence[Face]", regions: Sequence[Box]
+) -> None:
+    """Faces that an earlier search of the same pixels found keep their ids."""
+    db.execute("REPLACE INTO face_searches VALUES (?, ?, ?)", (*key, json.dumps(regions)))
+    db.execute("DELETE FROM faces WHERE photo_id = ? AND look != ?", key)
+    kept = [Box(*box) for box in db.execute(f"SELECT {BOX_COLUMNS} FROM faces WHERE photo_id = ?", key[:1])]
+    for face in faces:
+        if all(face.box.overlap(box) < SAME_FACE_OVERLAP for box in kept):
+            id = db.execute(
+                f"INSERT INTO faces (photo_id, look, {BOX_COLUMNS}, score, quality, embedding, appearance) "
+                "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (*key, *face.box, face.score, face.quality, face.embedding, face.appearance),
+            ).lastrowid
+            db.execute("INSERT INTO portraits VALUES (?, ?)", (id, face.portrait))
 
 
 def _analyses(
@@ -153,7 +168,9 @@ def _analyze_one(source: Source, models: Path | None, known: Sequence[Box]) -> A
     finder, side = _finder(models) if models else (None, THUMBNAIL_SIDE)
     try:
         image = decode(source.path, source.orientation, side)
-        return Analysis(source, thumbnail(image), finder.find(image, known) if finder else None)
+        return Analysis(
+            source, thumbnail(image), finder.find(image, known) if finder else None, regions=known
+        )
     except Exception as error:
         if not os.access(source.path, os.R_OK):
             return Analysis(source)

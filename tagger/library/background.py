@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from tagger.library import analysis, backups, export, face_models, importing
 from tagger.library.changes import Change, Topic
 from tagger.library.core import Library
+from tagger.library.faces.regions import search_regions
 from tagger.library.importing import ImportReport
 from tagger.library.jobs import Job, Progress, Status
 
@@ -35,13 +36,21 @@ class Background:
         self._importing = Job(self._import, on_error)
         self._downloading = Job(self._download, on_error)
         self._analysing = Job(self._analyze, on_error)
+        self._marked: list[int] = []
+        self._searching_regions = Job(self._search_regions, on_error)
         self._describing = Job(self._describe, on_error)
         self._propagating = Job(self._propagate, on_error)
         self._watching = Job(self._watch, on_error)
         self._backing_up = Job(self._back_up, on_error)
         self._sidecars = export.SidecarKeeper(library, on_error)
         self._cancellable = [self._importing, self._downloading, self._analysing]
-        self._working = [*self._cancellable, self._describing, self._propagating, self._sidecars.job]
+        self._working = [
+            *self._cancellable,
+            self._searching_regions,
+            self._describing,
+            self._propagating,
+            self._sidecars.job,
+        ]
         library.subscribe(self._react)
 
     def start(self) -> None:
@@ -101,6 +110,9 @@ class Background:
             self._propagating.request()
         if change.touches(Topic.TIMELINE, Topic.EVENTS, Topic.PEOPLE) and not self._importing.is_running:
             self._describing.request()
+        if change.touches(Topic.DECISIONS) and change.photos:
+            self._marked += change.photos
+            self._searching_regions.request()
         if change.touches(Topic.SETTINGS):
             self._analysing.request()
 
@@ -124,6 +136,11 @@ class Background:
 
     def _analyze(self, progress: Progress) -> None:
         analysis.analyze(self.library, face_models.available(self.library), progress)
+        search_regions(self.library, None, progress)
+
+    def _search_regions(self, progress: Progress) -> None:
+        photos, self._marked = self._marked, []
+        search_regions(self.library, photos, progress)
 
     def _describe(self, progress: Progress) -> None:
         from tagger.library.events import describe_events

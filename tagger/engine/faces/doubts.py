@@ -12,9 +12,11 @@ SUPPORT = 0.45  # the likeness to another of the person's faces that vouches for
 FACES_AT_ONCE = 2048
 
 
-def doubts(gallery: Gallery) -> Ints:
+def doubts(gallery: Gallery, person: int | None = None) -> Ints:
     """(face, person it is tagged as, person it looks like or NOBODY), the most doubtful first."""
     named = gallery.labels.named
+    if person is not None:
+        named = named[named[:, 1] == person]
     parts = [
         _doubts(gallery, named[start : start + FACES_AT_ONCE])
         for start in range(0, len(named), FACES_AT_ONCE)

@@ -42,13 +42,12 @@ class FaceGraph:
     def sizes(self) -> Ints:
         return np.bincount(self.kinship.group)
 
-    def split(self, rows: Ints) -> list[Ints]:
+    def split(self, rows: Ints, smallest: int = 1, limit: int | None = None) -> list[Ints]:
         """These faces by group, largest first; in each, the most typical face first."""
-        if not len(rows):
-            return []
         group = self.kinship.group[rows]
         order = np.lexsort((-self.typicality[rows], group, -np.bincount(group)[group]))
-        return np.split(rows[order], np.flatnonzero(np.diff(group[order])) + 1)
+        sizes = np.sort(np.bincount(group))[::-1]
+        return np.split(rows[order], np.cumsum(sizes[sizes >= smallest][:limit]))[:-1]
 
     @cached_property
     def typicality(self) -> Floats:

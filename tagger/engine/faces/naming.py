@@ -13,11 +13,12 @@ from tagger.engine.faces.gallery import Gallery
 from tagger.engine.faces.groups import FaceGraph
 from tagger.engine.faces.neighbours import Check
 from tagger.engine.faces.shipped import WEIGHTS
-from tagger.engine.photos import Floats, Ints
+from tagger.engine.photos import Bools, Floats, Ints
 
 SHIPPED = np.array([WEIGHTS[name] for name in PIECES])
 GROUNDS = [ground for ground in Ground if ground is not Ground.NONE]
 MOST_REASONS, LEAST_REASON = 3, 0.7  # a reason at least doubles the odds
+LEAST_PROMISE = 0.15
 _BELONGS = np.array([[ground is of for ground in GROUNDS] for of in PIECES.values()])
 
 
@@ -55,6 +56,18 @@ class Namer:
         namer = copy(self)
         namer.gallery = Gallery(self.gallery.graph, labels)
         return namer
+
+    def prospects(self, person: int, among: Bools, count: int) -> Ints:
+        """The faces most worth asking about as this person, by a quick look at them all."""
+        gallery, graph = self.gallery, self.gallery.graph
+        hints = [gallery.share, self._diffused, gallery.beside_tag]
+        of_group = sum(
+            hint[:, [person]].toarray()[:, 0].clip(max=0.3) for hint in hints if person < hint.shape[1]
+        )
+        promise = graph.faces.vector @ gallery.wide.mean[person] + np.asarray(of_group)[graph.kinship.group]
+        promise[gallery.labels.rejected[gallery.labels.rejected[:, 1] == person, 0]] = 0
+        rows = np.flatnonzero(among & (promise > LEAST_PROMISE))
+        return rows[np.argsort(-promise[rows])[:count]]
 
     def evidence(self, question: Question) -> Evidence:
         return gather(self.gallery, self._diffused, question)

@@ -9,7 +9,11 @@ CREATE TABLE thumbnails (
 CREATE INDEX thumbnail_looks ON thumbnails (photo_id, look, problem);
 
 -- The photos that were searched for faces, whether or not any was found.
-CREATE TABLE face_searches (photo_id INTEGER PRIMARY KEY, look INTEGER NOT NULL);
+CREATE TABLE face_searches (
+    photo_id INTEGER PRIMARY KEY,
+    look INTEGER NOT NULL,
+    regions TEXT NOT NULL DEFAULT '[]' -- JSON: the user's boxes that were looked into
+);
 
 CREATE TABLE faces (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -1,47 +1,32 @@
-"""The ranker, kept current: a quick update for the photos asked about, and a full refresh behind it."""
+"""The rankers, kept current: a quick update for the photos asked about, and a full refresh behind it."""
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from tagger.engine.photos import Decisions, Ints
-from tagger.engine.ranking import SHIPPED, Ranker, describe, fit, review_order
+from tagger.engine import faces, ranking
+from tagger.engine.faces import Namer
+from tagger.engine.photos import Ints
+from tagger.engine.ranking import Ranker
 from tagger.library import people
 from tagger.library.changes import Change, Topic
 from tagger.library.core import Library
+from tagger.library.faces.index import FaceIndex, build_index, is_small
+from tagger.library.faces.said import Said, sayings
 from tagger.library.jobs import Progress
-from tagger.library.marks import Box, Marks, marks_of
+from tagger.library.marks import Marks, marks_of
 from tagger.library.ontology import ontology_of
-from tagger.library.people import Person
-from tagger.library.photos import EPOCH
 from tagger.library.suggestions.decided import Decided
-from tagger.library.timeline import Timeline, load_timeline
+from tagger.library.suggestions.joining import joined
+from tagger.library.suggestions.occasion import Occasions
+from tagger.library.suggestions.recognition import Guess, Recognition
+from tagger.library.suggestions.results import PhotoSuggestions
+from tagger.library.timeline import load_timeline
 
+REFIT_AT_CHANGE = 0.1  # in the number of named faces
 _DECIDING = (Topic.DECISIONS, Topic.PEOPLE, Topic.EVENTS)
-
-
-@dataclass(frozen=True)
-class Candidate:
-    person: Person
-    probability: float
-    reasons: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class PhotoSuggestions:
-    marks: Marks  # as they stood when the candidates were ranked
-    whole: tuple[Candidate, ...]  # who else may be in the photo
-    faces: dict[Box, tuple[Candidate, ...]]  # for each face that wants a name
-
-
-@dataclass(frozen=True)
-class _State:
-    timeline: Timeline
-    revision: tuple[int, ...]
-    decisions: Decisions
-    ranker: Ranker
 
 
 class Suggestions:
@@ -49,74 +34,148 @@ class Suggestions:
 
     def __init__(self, library: Library) -> None:
         self._library = library
-        self._decided = Decided(library)
-        self._lock = threading.Lock()
-        self._state: _State | None = None
-        self._weights = SHIPPED
+        self._decided, self._sayings = Decided(library), sayings(library)
+        self._lock, self._indexing = threading.RLock(), threading.Lock()
+        self._weights = ranking.SHIPPED
+        self._occasions: Occasions | None = None
+        self._revision: tuple[int, ...] = ()
+        self._index: FaceIndex | None = None
+        self._recognition: Recognition | None = None
+        self._face_weights, self._fitted_on = faces.SHIPPED, 0
 
     def for_photos(self, photos: Sequence[int], top: int = 9) -> dict[int, PhotoSuggestions]:
         """Every decision made so far counts, whether or not a refresh has seen it."""
-        state = self._current()
-        everyone = people.everyone(self._library)
-        names = [everyone[id].name if id in everyone else "" for id in range(state.decisions.people)]
-        rows = state.timeline.rows(np.asarray(photos, np.int64))
-        rows = rows[rows >= 0]
-        marks = marks_of(self._library, state.timeline.ids[rows])
-        spare = sum(person.born is not None or person.hidden for person in everyone.values())
+        marks = marks_of(self._library, photos)
+        recognition = self._recognition_for(list(marks.values()))
+        occasions = recognition.occasions if recognition else self._current_occasions()
+        ids = np.fromiter(marks, np.int64)
+        ids = ids[occasions.shown(ids)]
+        guesses: dict[int, Guess] = {}
+        if recognition:
+            guesses = {
+                int(recognition.said.index.ids[guess.row]): guess for guess in recognition.guesses(ids)
+            }
         suggestions = {}
-        for row, ranked in zip(rows, state.ranker.rank(rows, top + spare), strict=True):
-            photo = int(state.timeline.ids[row])
-            whole = [
-                Candidate(person, c.probability, tuple(describe((reason,), names) for reason in c.reasons))
-                for c in ranked
-                if (person := everyone.get(c.person)) and _may_appear(person, state.timeline.local_time[row])
-            ]
-            suggestions[photo] = PhotoSuggestions(marks[photo], tuple(whole[:top]), {})
+        for photo, by_occasion in zip(ids.tolist(), occasions.candidates(ids, top), strict=True):
+            by_face, nobody = {}, {}
+            for face in marks[photo].faces:
+                if recognition and face.wants_name and (guess := guesses.get(face.detection or 0)):
+                    by_face[face.box] = tuple(recognition.candidates(guess, by_occasion))
+                    nobody[face.box] = guess.nobody
+            suggestions[photo] = joined(marks[photo], by_occasion, by_face, nobody, top)
         return suggestions
 
     def review_queue(self, among: Ints | None = None) -> Ints:
-        """The ids of the photos still to review, those whose answer helps most first."""
-        state = self._current()
-        ids = state.timeline.ids[review_order(state.timeline.photos(), state.decisions)]
-        return ids if among is None else ids[np.isin(ids, among)]
+        """The ids of the photos still to review: those whose answer helps most first, and at the back
+        screenshots and photos with no face."""
+        occasions = self._current_occasions()
+        ids = occasions.timeline.ids[ranking.review_order(occasions.timeline.photos(), occasions.decisions)]
+        if among is not None:
+            ids = ids[np.isin(ids, among)]
+        unpromising = np.isin(ids, self._library.memo(_unpromising, Topic.FACES, Topic.TIMELINE))
+        return np.concatenate([ids[~unpromising], ids[unpromising]])
+
+    def recognition(self, progress: Progress | None = None) -> Recognition:
+        """The faces, with every decision made so far. The first call may have to group them."""
+        if self._index is None or is_small(self._library):
+            self._update_index(progress or Progress())
+        return self._current_recognition()
 
     def refresh(self, progress: Progress | None = None) -> None:
-        """Fit the weights and propagate to convergence. It takes seconds in a large library."""
+        """Group new faces, fit the weights and propagate to convergence: seconds in a large library."""
         progress = progress or Progress()
-        state = self._current()
-        photos, ontology = state.timeline.photos(), ontology_of(self._library)
+        if self._update_index(progress):
+            self._announce()
         progress.report("Updating suggestions")
-        self._weights = fit(photos, state.decisions, ontology=ontology)
-        progress.check()
-        ranker = Ranker(photos, state.decisions, self._weights, ontology)
-        with self._lock:
-            if self._state and self._state.timeline is state.timeline:  # else it is stale
-                self._state = replace(state, ranker=ranker)
+        self._refresh_occasions(progress)
+        self._refresh_recognition(progress)
+        self._announce()
+
+    def _announce(self) -> None:
         self._library.announce(Change(frozenset({Topic.SUGGESTIONS})))
 
-    def _current(self) -> _State:
+    def _refresh_occasions(self, progress: Progress) -> None:
+        start = self._current_occasions()
+        photos, ontology = start.timeline.photos(), ontology_of(self._library)
+        self._weights = ranking.fit(photos, start.decisions, ontology=ontology)
+        progress.check()
+        ranker = Ranker(photos, start.decisions, self._weights, ontology)
         with self._lock:
-            revision, timeline, state = (
-                self._library.revision(*_DECIDING),
-                load_timeline(self._library),
-                self._state,
-            )
-            if (
-                state
-                and state.timeline is timeline
-                and state.revision == revision
-                and not self._decided.is_outdated
-            ):
-                return state
-            decisions = self._decided.on(timeline)
-            if state and state.timeline is timeline:
-                ranker = state.ranker.with_decisions(decisions)
+            now = self._current_occasions()
+            if now.timeline is start.timeline:  # else it is stale
+                self._occasions = replace(
+                    now, ranker=ranker if now is start else ranker.with_decisions(now.decisions)
+                )
+
+    def _refresh_recognition(self, progress: Progress) -> None:
+        start = self._current_recognition()
+        graph, labels = start.said.index.graph, start.namer.gallery.labels
+        if abs(len(labels.named) - self._fitted_on) > REFIT_AT_CHANGE * self._fitted_on:
+            self._face_weights = faces.fit(graph, labels, start.open_question, progress.check)
+            self._fitted_on = len(labels.named)
+        namer = Namer(graph, labels, self._face_weights).with_diffusion(progress.check)
+        with self._lock:
+            if self._recognition and self._recognition.said.index is start.said.index:
+                self._recognition = replace(start, namer=namer)
+
+    def _update_index(self, progress: Progress) -> bool:
+        """Whether the faces have changed."""
+        with self._indexing:
+            last, index = self._index, build_index(self._library, self._index, progress)
+            self._sayings.rows()  # the first reading is slow, and nobody is waiting for it yet
+            self._index = index
+        return bool(len(index)) and (last is None or last.graph is not index.graph)
+
+    def _recognition_for(self, marks: Sequence[Marks]) -> Recognition | None:
+        """In a large library, faces that have only just been found wait for the next refresh."""
+        asked = np.array(
+            [f.detection for m in marks for f in m.faces if f.wants_name and f.detection], np.int64
+        )
+        if not len(asked):
+            return None
+        if (self._index is None or (self._index.rows(asked) < 0).any()) and is_small(self._library):
+            self._update_index(Progress())
+        return None if self._index is None else self._current_recognition()
+
+    def _current_recognition(self) -> Recognition:
+        with self._lock:
+            assert self._index is not None
+            index, last = self._index, self._recognition
+            table, occasions = self._sayings.rows(), self._current_occasions()
+            if last and last.said.index is index and last.said.table is table and last.occasions is occasions:
+                return last
+            said = Said(index, table)
+            labels = said.labels(occasions.decisions.people)
+            if last and last.said.index.graph is index.graph:
+                namer = last.namer.with_labels(labels)
+            else:
+                namer = Namer(index.graph, labels, self._face_weights)
+            self._recognition = Recognition(occasions, said, namer)
+            return self._recognition
+
+    def _current_occasions(self) -> Occasions:
+        with self._lock:
+            revision, last = self._library.revision(*_DECIDING), self._occasions
+            timeline = load_timeline(self._library)
+            if last and last.timeline is not timeline:
+                last = None
+            if last and self._revision == revision and not self._decided.is_outdated:
+                return last
+            everyone = people.everyone(self._library)
+            decisions = self._decided.on(timeline, everyone)
+            if last:
+                ranker = last.ranker.with_decisions(decisions)
             else:
                 ranker = Ranker.quick(timeline.photos(), decisions, self._weights)
-            self._state = _State(timeline, revision, decisions, ranker)
-            return self._state
+            self._occasions = Occasions(timeline, everyone, decisions, ranker)
+            self._revision = revision
+            return self._occasions
 
 
-def _may_appear(person: Person, local_time: float) -> bool:
-    is_unborn = person.born is not None and local_time < (person.born - EPOCH.date()).total_seconds()
-    return not (person.hidden or is_unborn)
+def _unpromising(library: Library) -> Ints:
+    rows = library.rows(
+        """SELECT id FROM photos WHERE is_screenshot OR (
+            EXISTS (SELECT 1 FROM cache.face_searches WHERE (photo_id, look) = (photos.id, photos.look))
+            AND NOT EXISTS (SELECT 1 FROM cache.faces WHERE (photo_id, look) = (photos.id, photos.look)))"""
+    )
+    return np.fromiter((id for (id,) in rows), np.int64)

@@ -1,13 +1,8 @@
-"""Cutting pieces out of a picture: reduced views, aligned faces and portraits."""
-
-import io
+"""Cutting pieces out of a picture: reduced views and aligned faces."""
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
-
-from tagger.media.facts import Box
 
 Pixels = NDArray[np.uint8]
 
@@ -16,8 +11,6 @@ ALIGNED_SIDE = 112
 LANDMARKS = np.array(
     [[38.2946, 51.6963], [73.5318, 51.5014], [56.0252, 71.7366], [41.5493, 92.3655], [70.7299, 92.2041]]
 )
-PORTRAIT_SIDE = 144
-PORTRAIT_MARGIN = 1.45
 
 
 class Pyramid:
@@ -64,17 +57,3 @@ def aligned(picture: Pyramid, landmarks: NDArray, zoom: float, nudge: complex, m
     turn = complex(np.vdot(spread, wanted - wanted.mean()) / np.vdot(spread, spread))
     face = picture.warp(turn, wanted.mean() - turn * found.mean(), ALIGNED_SIDE)
     return face[:, ::-1].copy() if mirror else face
-
-
-def portrait(image: Image.Image, box: Box) -> bytes:
-    """A small square JPEG of the head in a box."""
-    side = PORTRAIT_MARGIN * max(box.width * image.width, box.height * image.height)
-    side = max(1, min(side, *image.size))
-    left = np.clip((box.left + box.width / 2) * image.width - side / 2, 0, image.width - side)
-    top = np.clip((box.top + box.height / 2) * image.height - side / 2, 0, image.height - side)
-    kept = min(PORTRAIT_SIDE, round(side))
-    head = image.crop((round(left), round(top), round(left) + int(side), round(top) + int(side)))
-    head = head.resize((kept, kept), Image.Resampling.BILINEAR, reducing_gap=1.0)
-    jpeg = io.BytesIO()
-    head.convert("RGB").save(jpeg, "JPEG", quality=85)
-    return jpeg.getvalue()

@@ -10,7 +10,8 @@ from PIL import Image
 
 from tagger.media.faces import models, search, sface
 from tagger.media.faces.appearance import appearance
-from tagger.media.faces.crops import Pyramid, aligned, portrait
+from tagger.media.faces.crops import Pyramid, aligned
+from tagger.media.faces.portrait import portrait
 from tagger.media.faces.yunet import Detection, YuNet
 from tagger.media.facts import Box
 
@@ -18,7 +19,7 @@ DECODE_SIDE = 2000  # half of a 12 MP photo, which a JPEG decoder gives almost a
 # A small face's landmarks are uncertain, and the mean of several views steadies its embedding.
 # Each view: the size of face in pixels below which it is used, a zoom, a shift, and whether it is mirrored.
 VIEWS = ((np.inf, 0.94, 1j, False), (44, 0.9, 3j, True), (34, 0.88, -2j, False), (34, 0.98, -1j, True))
-# SFace's vector is about this long for a blur and for a sharp face, which tells quality better than size does.
+# SFace's vector is about this long for a blur and for a sharp face, which tells more than size does.
 BLURRED_LENGTH, SHARP_LENGTH = 4.0, 13.0
 
 

@@ -1,0 +1,93 @@
+"""Faces to confirm by the hundred. These calls compute, so the window makes them from threads."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tagger.library.marks import Face
+from tagger.library.people import Person
+
+if TYPE_CHECKING:  # scipy is not needed to show the window
+    from tagger.library.suggestions import Candidate, Suggestions
+
+LEAST_ASKED = 0.2  # the probability below which "Is this Ana?" does not ask
+
+
+@dataclass(frozen=True)
+class Group:
+    """Unnamed faces that are surely of one person, the most typical first."""
+
+    faces: tuple[Face, ...]
+    likely: Person | None  # whom other faces of the group are confirmed as
+
+
+@dataclass(frozen=True)
+class Offer:
+    face: Face
+    candidate: "Candidate"
+
+
+@dataclass(frozen=True)
+class Doubt:
+    face: Face  # with the person it is confirmed as
+    looks_like: Person | None
+
+
+def unnamed_groups(suggestions: "Suggestions", limit: int = 200, smallest: int = 2) -> list[Group]:
+    """Largest first."""
+    recognition = suggestions.recognition()
+    index, everyone = recognition.said.index, recognition.occasions.everyone
+    presumed = recognition.namer.gallery.presumed
+    is_hidden = np.isin(presumed, [id for id, person in everyone.items() if person.hidden])
+    rows = np.flatnonzero(
+        recognition.said.is_open & ~is_hidden & recognition.occasions.shown(index.graph.faces.photo)
+    )
+    return [
+        Group(tuple(index.faces(group)), everyone.get(int(presumed[group[0]])))
+        for group in index.graph.split(rows, smallest, limit)
+    ]
+
+
+def offers_for(suggestions: "Suggestions", person: int, limit: int = 500) -> list[Offer]:
+    """The unnamed faces whose first candidate is this person, surest first."""
+    recognition = suggestions.recognition()
+    index, occasions = recognition.said.index, recognition.occasions
+    if person not in occasions.everyone:
+        return []
+    rows = recognition.namer.prospects(person, recognition.said.is_open, 2 * limit)
+    firsts = [
+        (guess, next(guess.ranked(), (0, 0, 0.0)))
+        for guess in recognition.guesses(index.graph.faces.photo[rows])
+    ]
+    firsts.sort(key=lambda first: -first[1][2])
+    guesses = [guess for guess, (_, who, chance) in firsts if who == person and chance >= LEAST_ASKED][:limit]
+    faces = index.faces(np.array([guess.row for guess in guesses], np.int64))
+    by_occasion = occasions.candidates(np.array([face.photo for face in faces], np.int64), 3)
+    return [
+        Offer(face, candidate)
+        for face, guess, context in zip(faces, guesses, by_occasion, strict=True)
+        if (candidate := next(recognition.candidates(guess, context), None)) and candidate.person.id == person
+    ]
+
+
+def waiting_counts(suggestions: "Suggestions") -> dict[int, int]:
+    """About how many faces `offers_for` has for each person: those in a group with their confirmed faces."""
+    recognition = suggestions.recognition()
+    presumed = recognition.namer.gallery.presumed[recognition.said.is_open]
+    people, counts = np.unique(presumed[presumed >= 0], return_counts=True)
+    return dict(zip(people.tolist(), counts.tolist(), strict=True))
+
+
+def doubtful_faces(suggestions: "Suggestions", person: int | None = None) -> list[Doubt]:
+    """Confirmed faces that look wrong, the most doubtful first. Nothing is changed."""
+    from tagger.engine.faces import doubts
+
+    recognition = suggestions.recognition()
+    found, everyone = doubts(recognition.namer.gallery, person), recognition.occasions.everyone
+    return [
+        Doubt(replace(face, person=tagged), everyone.get(rival))
+        for face, (_, tagged, rival) in zip(
+            recognition.said.index.faces(found[:, 0]), found.tolist(), strict=True
+        )
+    ]

@@ -1,0 +1,65 @@
+"""One photo's suggestions: a list for each face, and one for the whole that agrees with them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tagger.library.marks import Box, Face, Marks
+from tagger.library.suggestions.results import Candidate, PhotoSuggestions
+
+MISSED_SHARE = 0.25  # of the people in a photo, taken to show no face that the detector finds
+
+
+def joined(
+    marks: Marks,
+    by_occasion: Sequence[Candidate],
+    by_face: dict[Box, tuple[Candidate, ...]],
+    nobody: dict[Box, float],
+    top: int,
+) -> PhotoSuggestions:
+    unseen = [face for face in marks.faces if face.wants_name and face.box not in by_face]
+    faces_tell = not unseen and any(face.detection for face in marks.faces)
+    whole = _whole(marks, by_occasion, list(by_face.values()), MISSED_SHARE if faces_tell else 1.0)
+    lists = dict(by_face)
+    for face in unseen:
+        lists[face.box] = _for_unseen(face, by_occasion, list(lists.values()), len(unseen))
+    ordered = {face.box: lists[face.box][:top] for face in marks.faces if face.wants_name}
+    return PhotoSuggestions(marks, whole[:top], ordered, nobody)
+
+
+def _whole(
+    marks: Marks, by_occasion: Sequence[Candidate], lists: Sequence[Sequence[Candidate]], missed: float
+) -> tuple[Candidate, ...]:
+    """A person is on one of the faces, or else in the photo with no face found, which is less likely."""
+    best = {}
+    for candidate in by_occasion:
+        faceless = candidate.probability * missed
+        best[candidate.person.id] = replace(
+            candidate, probability=faceless / (faceless + 1 - candidate.probability)
+        )
+    on_faces: dict[int, list[Candidate]] = {}
+    for candidates in lists:
+        for candidate in candidates:
+            on_faces.setdefault(candidate.person.id, []).append(candidate)
+    for person in on_faces.keys() - {tag.person for tag in marks.tags}:
+        on_a_face = min(1.0, sum(candidate.probability for candidate in on_faces[person]))
+        options = [*on_faces[person], *([best[person]] if person in best else [])]
+        faceless = best[person].probability if person in best else 0.0
+        strongest = max(options, key=lambda candidate: candidate.probability)
+        best[person] = replace(strongest, probability=on_a_face + (1 - on_a_face) * faceless)
+    return _best_first(list(best.values()))
+
+
+def _for_unseen(
+    face: Face, by_occasion: Sequence[Candidate], others: Sequence[Sequence[Candidate]], such_faces: int
+) -> tuple[Candidate, ...]:
+    """A box with no face to compare, such as the back of a head, has only the occasion to go by."""
+    taken = face.rejected | {
+        candidates[0].person.id for candidates in others if candidates and candidates[0].probability > 0.1
+    }
+    free = [candidate for candidate in by_occasion if candidate.person.id not in taken]
+    total = max(such_faces, sum(candidate.probability for candidate in free))
+    return tuple(replace(candidate, probability=candidate.probability / total) for candidate in free)
+
+
+def _best_first(candidates: list[Candidate]) -> tuple[Candidate, ...]:
+    return tuple(sorted(candidates, key=lambda candidate: -candidate.probability))

@@ -1,0 +1,97 @@
+"""Who the faces are, from their likeness and the occasion together."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tagger.engine.faces import Ground, Namer, Names, Question
+from tagger.engine.photos import Ints
+from tagger.library.faces.said import Said
+from tagger.library.people import Person
+from tagger.library.suggestions.occasion import Occasions
+from tagger.library.suggestions.results import Candidate
+from tagger.library.text import counted
+
+LEAST_SHOWN = 0.001
+PHOTOS_AT_ONCE = 256
+_WORDING = {
+    Ground.FACE: "looks like their {faces}",
+    Ground.CHAIN: "linked to their {faces} through similar ones",
+    Ground.EVENT: "seems to be in {photos} near this one",
+    Ground.APPEARANCE: "same hair or clothes as in a photo near this one",
+    Ground.TAGGED_HERE: "tagged in this photo",
+    Ground.TAGGED_BESIDE: "tagged in other photos that show this face",
+}
+
+
+@dataclass(frozen=True)
+class Guess:
+    """Who one face may be."""
+
+    row: int
+    names: Names
+    position: int  # in `names`
+
+    @property
+    def nobody(self) -> float:
+        return float(self.names.nobody[self.position])
+
+    def ranked(self) -> Iterator[tuple[int, int, float]]:
+        """Rank, person and probability, best first."""
+        people, chances = (
+            column[self.position].tolist() for column in (self.names.people, self.names.probability)
+        )
+        return (
+            (rank, *pair)
+            for rank, pair in enumerate(zip(people, chances, strict=True))
+            if pair[1] >= LEAST_SHOWN
+        )
+
+
+@dataclass(frozen=True)
+class Recognition:
+    """The faces as of one moment. Hidden people are still recognised, so that their faces are not taken
+    for someone else's, but they are never offered."""
+
+    occasions: Occasions
+    said: Said
+    namer: Namer
+
+    def guesses(self, photos: Ints) -> Iterator[Guess]:
+        """For every face of these photos that wants a name."""
+        faces = self.said.index.graph.faces
+        photos = np.unique(photos[self.occasions.shown(photos)])
+        for start in range(0, len(photos), PHOTOS_AT_ONCE):
+            rows = faces.in_photos(photos[start : start + PHOTOS_AT_ONCE])[0]
+            rows = rows[self.said.wants_name[rows]]
+            if len(rows):
+                open_question = self.open_question(rows)
+                allowed = open_question.allowed & ~self.said.ruled_out(rows, open_question.allowed.shape[1])
+                names = self.namer.name(Question(rows, open_question.context, allowed))
+                yield from (Guess(row, names, position) for position, row in enumerate(rows.tolist()))
+
+    def open_question(self, rows: Ints) -> Question:
+        """As if nothing had been said about the photos of these faces."""
+        photos, people = self.said.index.graph.faces.photo[rows], self.namer.gallery.labels.people
+        return Question(rows, self.occasions.chances(photos, people), self.occasions.possible(photos, people))
+
+    def candidates(self, guess: Guess, by_occasion: Sequence[Candidate]) -> Iterator[Candidate]:
+        """`by_occasion` are the context ranker's candidates for the photo, which word its part of a reason."""
+        for rank, id, probability in guess.ranked():
+            person = self.occasions.everyone[id]
+            if not person.hidden:
+                yield Candidate(person, probability, self._reasons(guess, rank, person, by_occasion))
+
+    def _reasons(
+        self, guess: Guess, rank: int, person: Person, by_occasion: Sequence[Candidate]
+    ) -> tuple[str, ...]:
+        faces = counted(int(self.namer.gallery.counts[person.id]), "confirmed face")
+        photos = counted(int(guess.names.seen[guess.position, rank]), "photo")
+        reasons: list[str] = []
+        for ground in guess.names.grounds(guess.position, rank):
+            if ground is Ground.CONTEXT:
+                reasons += [reason for c in by_occasion if c.person == person for reason in c.reasons[:1]]
+            else:
+                reasons.append(_WORDING[ground].format(faces=faces, photos=photos))
+        return tuple(reasons) or ("no clear evidence for this face",)

@@ -1,0 +1,21 @@
+"""What the suggestion service answers."""
+
+from dataclasses import dataclass, field
+
+from tagger.library.marks import Box, Marks
+from tagger.library.people import Person
+
+
+@dataclass(frozen=True)
+class Candidate:
+    person: Person
+    probability: float
+    reasons: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class PhotoSuggestions:
+    marks: Marks  # as they stood when the candidates were ranked
+    whole: tuple[Candidate, ...]  # who else may be in the photo, on a face or not
+    faces: dict[Box, tuple[Candidate, ...]]  # for each face that wants a name
+    nobody: dict[Box, float] = field(default_factory=dict)  # the chance that such a face is nobody we know
