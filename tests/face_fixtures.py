@@ -1,11 +1,19 @@
-"""The real face models, and public-domain portraits to try them on."""
+"""The real face models, and public-domain portraits to try them on, and made-up faces."""
 
+import io
 import os
+import zlib
 from importlib.metadata import distribution
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PIL import Image
+
+from tagger.library import analysis
+from tagger.library.decisions import Target
+from tagger.media.facts import Box
+from tagger.media.pixels import thumbnail
 
 # NASA's portrait of Eileen Collins and the US Navy's of Grace Hopper, each cut to a square around the face.
 PORTRAITS = {
@@ -37,3 +45,28 @@ def group_photo():
         return image
 
     return make
+
+
+@pytest.fixture
+def add_faces():
+    """Stores made-up detections for a photo, left to right. Equal words are faces of one person."""
+    from tagger.media.faces.finder import Face  # loads OpenCV, which most tests can do without
+
+    def add(library, photo, *words, quality=0.9):
+        rng = np.random.default_rng(photo)
+        faces = []
+        for place, word in enumerate(words):
+            identity = np.random.default_rng(list(word.encode())).standard_normal(128)
+            vector = 0.9 * quality * identity + np.sqrt(1 - (0.9 * quality) ** 2) * rng.standard_normal(128)
+            portrait = io.BytesIO()
+            Image.new("RGB", (64, 64), f"#{zlib.crc32(word.encode()) >> 8:06x}").save(portrait, "JPEG")
+            embedding = (vector / np.linalg.norm(vector)).astype("<f2").tobytes()
+            box = Box(round(0.05 + 0.2 * place, 2), 0.25, 0.15, 0.25)
+            faces.append(Face(box, 0.9, quality, embedding, bytes(128), portrait.getvalue()))
+        (source,) = analysis.sources_of(library, [photo])
+        analysis.save(
+            library, [analysis.Analysis(source, thumbnail(Image.open(source.path).convert("RGB")), faces)]
+        )
+        return [Target(photo, face.box) for face in faces]
+
+    return add

@@ -43,6 +43,7 @@ def analyze(
 ) -> None:
     """Make thumbnails and find faces. The face models are downloaded if they are not there yet."""
     from tagger.library import analysis, face_models
+    from tagger.library.faces.regions import search_regions
 
     with opened(context) as library, progress_bar() as progress:
         known = set(problems(library))
@@ -52,6 +53,8 @@ def analyze(
             analysis.analyze(library, None, progress)  # thumbnails need no models
             raise
         done = analysis.analyze(library, models, progress)
+        if models:
+            search_regions(library, None, progress)
         new = [problem for problem in problems(library) if problem not in known]
     for problem in new:
         say(f"{problem.path}: {problem.cause}")

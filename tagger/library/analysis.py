@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 SAVED_AT_ONCE = 16
 
 _LACKS_THUMBNAIL = """NOT EXISTS (
-    SELECT 1 FROM cache.thumbnails INDEXED BY thumbnail_looks WHERE (photo_id, look) = (photo.id, photo.look))"""
+    SELECT 1 FROM cache.thumbnails INDEXED BY thumbnail_looks
+    WHERE (photo_id, look) = (photo.id, photo.look))"""
 _LACKS_FACES = (
     "NOT EXISTS (SELECT 1 FROM cache.face_searches WHERE (photo_id, look) = (photo.id, photo.look))"
 )
@@ -55,8 +56,8 @@ def sources_of(library: Library, photos: Iterable[int], condition: str = "1") ->
     """Those of the photos that have a file within reach."""
     rows = library.rows(
         "SELECT photo.id, look, albums.path, photo.name, orientation FROM json_each(?) AS asked "
-        "CROSS JOIN shown_photos AS photo ON photo.id = asked.value CROSS JOIN albums ON albums.id = album_id "
-        f"WHERE status = 'online' AND ({condition})",
+        "CROSS JOIN shown_photos AS photo ON photo.id = asked.value "
+        f"CROSS JOIN albums ON albums.id = album_id WHERE status = 'online' AND ({condition})",
         id_list(photos),
     )
     return [

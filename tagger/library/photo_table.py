@@ -14,7 +14,7 @@ Reader = Callable[[Library, list[int] | None], Iterable[Sequence[int]]]
 
 
 class PhotoTable:
-    """`read(library, photos)` gives the rows of those photos, or of all for None. A row starts with its photo."""
+    """`read(library, photos)` gives their rows, or everything for None. A row starts with its photo."""
 
     def __init__(self, library: Library, read: Reader, columns: int, *topics: Topic) -> None:
         self._library, self._read, self._topics = library, read, topics

@@ -77,7 +77,7 @@ class Recognition:
         return Question(rows, self.occasions.chances(photos, people), self.occasions.possible(photos, people))
 
     def candidates(self, guess: Guess, by_occasion: Sequence[Candidate]) -> Iterator[Candidate]:
-        """`by_occasion` are the context ranker's candidates for the photo, which word its part of a reason."""
+        """`by_occasion` are the photo's candidates by context, whose reasons are passed on."""
         for rank, id, probability in guess.ranked():
             person = self.occasions.everyone[id]
             if not person.hidden:
