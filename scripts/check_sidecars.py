@@ -26,7 +26,7 @@ from PIL import ExifTags, Image, ImageOps
 SIZE = (1200, 800)
 PATCHES = {"Ana": ((255, 0, 0), (120, 160, 360, 400)), "Zoë O'Neil & Co": ((0, 0, 255), (780, 480, 960, 760))}
 TOLERANCE = 4  # pixels
-PATIENCE_SECONDS = 180
+PATIENCE_SECONDS = 90
 FOREIGN_SIDECAR = [
     "-XMP:Rating=4",
     "-XMP:TagsList=People/Removed",
@@ -48,7 +48,7 @@ def patches(image: Image.Image) -> dict[str, Edges]:
 
 
 def export_album(home: Path) -> list[Path]:
-    """Each orientation twice: with no sidecar, and with one that has an unnamed face and a name to remove."""
+    """Each orientation twice: with no sidecar, and with one that has an unnamed face and a stale name."""
 
     def tagger(*arguments: object) -> None:
         command = [sys.executable, "-m", "tagger", "--library", home / "library", *arguments]
@@ -110,6 +110,7 @@ def read_by_digikam(home: Path, paths: list[Path]) -> Faces:
     (home / ".config").mkdir()
     settings = {
         "General Settings": {"Version": "7.9.0", "Show Splash": "false", "Scan At Start": "true"},
+        "Album Settings": {"Show ToolTips": "false"},  # without this group, the first-run wizard opens
         "Database Settings": {"Database Type": "QSQLITE"}
         | {f"Database Name{part}": f"{home}/" for part in ("", " Thumbnails", " Face", " Similarity")},
         "Metadata Settings": {"Use XMP Sidecar For Reading": "true"},
@@ -131,7 +132,8 @@ def read_by_digikam(home: Path, paths: list[Path]) -> Faces:
     run_digikam(home, until=lambda: bool(rows("SELECT 1 FROM Settings WHERE keyword = 'DBVersion'")))
     with closing(sqlite3.connect(database)) as db, db:
         db.execute(
-            "REPLACE INTO AlbumRoots (id, label, status, type, identifier, specificPath) VALUES (1, '', 0, 1, ?, '/')",
+            "REPLACE INTO AlbumRoots (id, label, status, type, identifier, specificPath) "
+            "VALUES (1, '', 0, 1, ?, '/')",
             (f"volumeid:?path={paths[0].parent}",),
         )
     run_digikam(home, until=lambda: len(rows("SELECT 1 FROM ImageInformation")) >= len(paths))
@@ -187,9 +189,8 @@ def main() -> None:
             else np.inf
             for file, faces in expected.items()
         ]
-        print(
-            f"| {reader} | {sum(error <= TOLERANCE for error in errors)} of {len(errors)} | {max(errors):.0f} |"
-        )
+        right = sum(error <= TOLERANCE for error in errors)
+        print(f"| {reader} | {right} of {len(errors)} | {max(errors):.0f} |")
         all_right &= max(errors) <= TOLERANCE
     sys.exit(not all_right)
 

@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from tagger.media import claims
-from tagger.media.facts import Box, PersonTag
+from tagger.media.facts import Box, PersonTag, UnreadableFile
 from tagger.media.formats import read_companion
 from tagger.media.names import name_key, tidy
 
 _FACE = re.compile(r"rect64\(([0-9a-f]{1,16})\)\s*,\s*([0-9a-f]+)")
+_QUOTED = re.compile(r'^"(.*)"$')
 _UNNAMED = "f" * 16
 
 Sections = dict[str, dict[str, str]]
@@ -34,6 +35,8 @@ def _name(contact: str, ini_files: Sequence[str]) -> str | None:
         contacts = _sections(path, _version(path)).get("contacts2", {})
         for spelling in (contact, contact.zfill(16), contact.lstrip("0")):
             if name := tidy(contacts.get(spelling, "").partition(";")[0]):
+                if "\N{REPLACEMENT CHARACTER}" in name:
+                    raise UnreadableFile("A name in it is not UTF-8 text.")
                 return name
     return None
 
@@ -63,5 +66,5 @@ def _sections(path: str, version: tuple[int, int]) -> Sections:
             section = sections[name_key(line[1:-1])]
         elif "=" in line:
             key, _, value = line.partition("=")
-            section[key.strip().lower()] = value.strip()
+            section[key.strip().lower()] = _QUOTED.sub(r"\1", value.strip())
     return dict(sections)

@@ -46,7 +46,7 @@ def test_tables(tagger, album, imported):
     assert [row["photos"] for row in table(tagger("export", "csv", "people"))] == ["1", "1"]
 
 
-@pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)", "Ana;=1+1", "＝1"])
+@pytest.mark.parametrize("name", ["=1+1", "+A1", "-A1", "@SUM(A1)", "Ana;=1+1", "＝1"])
 def test_no_name_acts_as_a_formula(tagger, library, tmp_path, name):
     path = photo(tmp_path / "=album/a.jpg", gps={1: "S", 2: (33.0, 0.0, 0.0), 3: "E", 4: (151.0, 0.0, 0.0)})
     tagger("import", path.parent)

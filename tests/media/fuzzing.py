@@ -71,7 +71,8 @@ def make_seeds(folder):
     )
     fields += bag("digiKam:TagsList", "People/Ana") + bag("dc:subject", "Ana")
     attributes = (
-        'tiff:Orientation="6" exif:DateTimeOriginal="2019-03-12T14:05:01.5+01:00" acdsee:categories="&lt;a/>" '
+        'tiff:Orientation="6" exif:DateTimeOriginal="2019-03-12T14:05:01.5+01:00" '
+        'acdsee:categories="&lt;a/>" '
         'exif:GPSLatitude="41,54.0N" exif:GPSLongitude="12,30,0E" exif:GPSTimeStamp="2019-03-12T13:05:01Z"'
     )
     xmp = samples.packet(fields, attributes)

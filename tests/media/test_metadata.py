@@ -212,6 +212,16 @@ def test_picasa_contacts_of_a_parent_and_short_rectangles(tmp_path):
     assert tags(path) == {"Ana": (0, 0, 0.5, 0.5)}
 
 
+def test_a_picasa_file_that_was_edited_by_hand(path):
+    ini = samples.picasa(photo(path), "Zoë")
+    text = ini.read_text(encoding="utf-8")
+    ini.write_text(text.replace("=Zoë;;", ' = "Zoë;;"'), encoding="utf-8-sig")
+    assert tags(path) == {"Zoë": MARK}
+    ini.write_text(text, encoding="cp1252")
+    assert tags(path) == {}
+    assert "not UTF-8" in facts(path).warnings[0]
+
+
 def test_takeout_fills_what_the_file_lacks(path):
     samples.takeout(path.with_name("a.jpg.json"), NOON_IN_UTC, (41.9, 12.5), ["Ana"])
     read = facts(photo(path, taken=None))

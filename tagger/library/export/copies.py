@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from tagger.errors import TaggerError
+from tagger.library.batching import batches
 from tagger.library.core import Library
 from tagger.library.export.report import OFFLINE, Report
 from tagger.library.jobs import Progress
@@ -32,11 +33,10 @@ def copy_photos(
         raise TaggerError(f"Nothing can be copied to {displayed(folder)}: {error.strerror}.") from error
     report = Report("Copied", "photo")
     ids = list(dict.fromkeys(photos))
-    for start in range(0, len(ids), _PHOTOS_PER_QUERY):
-        batch = photos_by_id(library, ids[start : start + _PHOTOS_PER_QUERY])
-        for done, photo in enumerate(batch.values(), start):
-            progress.report("Copying", done, len(ids))
-            _copy(photo, target, report)
+    details = (photos_by_id(library, batch).values() for batch in batches(ids, _PHOTOS_PER_QUERY))
+    for done, photo in enumerate(itertools.chain.from_iterable(details)):
+        progress.report("Copying", done, len(ids))
+        _copy(photo, target, report)
     return report
 
 

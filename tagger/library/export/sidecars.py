@@ -1,12 +1,13 @@
 """Exporting tags to XMP sidecars."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Future
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from tagger.errors import TaggerError
+from tagger.library.batching import batches
 from tagger.library.catalogue.connection import id_list
 from tagger.library.core import Library
 from tagger.library.export.orders import Order, carry_out, locate, orders_for
@@ -19,10 +20,8 @@ from tagger.media.names import name_key
 if TYPE_CHECKING:
     from tagger.media.sidecars import Destination
 
-T = TypeVar("T")
-
 _EVER_TAGGED = "SELECT photo_id FROM tags UNION SELECT photo_id FROM seen_names"
-_PHOTOS_PER_LISTING = 5000  # folders are listed again for each such round, so memory stays flat
+_PHOTOS_PER_LISTING = 5000  # folders are listed again for each such batch, so memory stays flat
 _PHOTOS_PER_TRANSACTION = 200
 _FILES_PER_TASK = 20
 
@@ -51,17 +50,17 @@ class SidecarExport:
         self._library = library
         self._progress = progress
 
-    def run(self, photos: list[int]) -> None:
+    def run(self, photos: Sequence[int]) -> None:
         done = 0
-        for round_ in _slices(photos, _PHOTOS_PER_LISTING):
+        for listed in batches(photos, _PHOTOS_PER_LISTING):
             self._progress.report("Writing sidecars", done, len(photos))
-            destinations = self._locate(round_)
-            for batch in _slices(round_, _PHOTOS_PER_TRANSACTION):
+            destinations = self._locate(listed)
+            for batch in batches(listed, _PHOTOS_PER_TRANSACTION):
                 self._progress.report("Writing sidecars", done, len(photos))
                 self._export(batch, destinations)
                 done += len(batch)
 
-    def _locate(self, photos: list[int]) -> dict[Path, "Destination"]:
+    def _locate(self, photos: Sequence[int]) -> dict[Path, "Destination"]:
         names = defaultdict(set)
         with self._library.read() as db:
             for order in orders_for(db, photos):
@@ -77,7 +76,7 @@ class SidecarExport:
                 continue
         return found
 
-    def _export(self, photos: list[int], destinations: dict[Path, "Destination"]) -> None:
+    def _export(self, photos: Sequence[int], destinations: dict[Path, "Destination"]) -> None:
         # Names are noted before they are written: after a crash in between, we must know them for ours.
         with self._library.write() as db:
             orders = orders_for(db, photos)
@@ -93,7 +92,7 @@ class SidecarExport:
                 work.append((order, destinations[order.path]))
             elif order.is_online or order.photo not in reachable:  # a missing second copy is no failure
                 self._note(order, OFFLINE)
-        self._write(list(_slices(work, _FILES_PER_TASK)))
+        self._write(list(batches(work, _FILES_PER_TASK)))
         with self._library.write() as db:
             # Whatever changed meanwhile is still behind, even if another process has exported it since.
             changed = {order.photo for order in set(orders).symmetric_difference(orders_for(db, photos))}
@@ -104,7 +103,7 @@ class SidecarExport:
             )
             db.executemany("INSERT OR IGNORE INTO unexported VALUES (?)", [(photo,) for photo in changed])
 
-    def _write(self, tasks: list[list[tuple[Order, "Destination"]]]) -> None:
+    def _write(self, tasks: list[Sequence[tuple[Order, "Destination"]]]) -> None:
         futures: list[Future[list[bool | str]]] = [
             self._library.workers.submit(Priority.IMPORT, carry_out, task) for task in tasks
         ]
@@ -130,7 +129,3 @@ class SidecarExport:
             self.report.done += 1
         elif order.tags:
             self.report.unchanged += 1
-
-
-def _slices(items: list[T], size: int) -> Iterator[list[T]]:
-    return (items[start : start + size] for start in range(0, len(items), size))

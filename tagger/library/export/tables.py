@@ -1,7 +1,6 @@
 """The library as CSV tables."""
 
 import csv
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime, timedelta, timezone
@@ -11,16 +10,17 @@ from typing import TextIO
 
 from tagger.errors import TaggerError
 from tagger.library import people
+from tagger.library.batching import batches
 from tagger.library.catalogue.connection import id_list
 from tagger.library.core import Library
 from tagger.library.photos import Photo, photos_by_id
+from tagger.library.table.formulas import harmless
 from tagger.library.text import displayed
 from tagger.media import safe_writing
 
 Row = tuple[str | int | float | None, ...]
 
 _ROWS_PER_QUERY = 500
-_FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[-=+@－＝＋＠])")
 
 
 class Table(StrEnum):
@@ -31,7 +31,9 @@ class Table(StrEnum):
 
 def write_table(library: Library, table: Table, stream: TextIO) -> None:
     rows = {Table.PHOTOS: _photos, Table.PEOPLE: _people, Table.EVENTS: _events}[table](library)
-    csv.writer(stream, lineterminator="\n").writerows(map(_harmless, row) for row in rows)
+    csv.writer(stream, lineterminator="\n").writerows(
+        [harmless(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
 
 
 def save_table(library: Library, table: Table, path: Path) -> None:
@@ -45,19 +47,13 @@ def save_table(library: Library, table: Table, path: Path) -> None:
         raise TaggerError(f"{displayed(path)} cannot be written: {error.strerror}.") from error
 
 
-def _harmless(cell: str | float | None) -> str | float | None:
-    """An apostrophe keeps text from running as a formula. Some spreadsheets split at semicolons too."""
-    return _FORMULA.sub(r"\1'", cell) if isinstance(cell, str) else cell
-
-
 def _photos(library: Library) -> Iterator[Row]:
     from tagger.library.events import event_titles
     from tagger.library.timeline import load_timeline
 
     yield "path", "album", "taken", "lat", "lon", "event", "event_title", "people"
     ids, titles = load_timeline(library).ids.tolist(), event_titles(library)
-    for start in range(0, len(ids), _ROWS_PER_QUERY):
-        batch = ids[start : start + _ROWS_PER_QUERY]
+    for batch in batches(ids, _ROWS_PER_QUERY):
         names = defaultdict(list)
         for photo_id, name in library.rows(
             "SELECT photo_id, name FROM tags JOIN people ON people.id = person_id "
@@ -98,8 +94,8 @@ def _events(library: Library) -> Iterator[Row]:
 
     yield "id", "parent", "title", "kind", "start", "end", "place", "photos", "people"
     ids = load_timeline(library).event_ids.tolist()
-    for start in range(0, len(ids), _ROWS_PER_QUERY):
-        for card in event_cards(library, ids[start : start + _ROWS_PER_QUERY]):
+    for batch in batches(ids, _ROWS_PER_QUERY):
+        for card in event_cards(library, batch):
             span = _time(card.start), _time(card.end)
             names = ";".join(name for _, name in card.people)
             yield card.id, card.parent, card.title, card.kind, *span, card.place, card.photos, names

@@ -43,7 +43,7 @@ def read(stream: BinaryIO) -> Embedded:
         return next((fields[name] for name in names if fields.get(name)), "")
 
     header = Claims(
-        original=_stated_time(first(f"{_APPLE}creationdate", "©day")),
+        original=_stated_time(first(f"{_APPLE}creationdate", "date", "©day")),
         digitized=_creation_time(boxes.content(stream, boxes.find(stream, b"mvhd", within=movie), 12)),
         offset=dates.parse_offset(first("com.samsung.android.utc_offset", "com.android.utc_offset")),
         position=_position(first(f"{_APPLE}location.ISO6709", "©xyz", "location"))
@@ -95,6 +95,8 @@ def _fields(stream: BinaryIO, movie: Span) -> dict[str, str]:
             if kind.startswith(b"\xa9"):  # a length, a language, and the text
                 value = boxes.content(stream, span, _LONGEST_VALUE)
                 fields[kind.decode("latin-1")] = _text(value[4 : 4 + int.from_bytes(value[:2])])
+            elif kind == b"date":
+                fields["date"] = _text(boxes.content(stream, span, _LONGEST_VALUE))
     for path in ((b"udta", b"meta"), (b"meta",)):
         if meta := boxes.find(stream, *path, within=movie):
             has_version = boxes.content(stream, meta, 4) == bytes(4)  # MP4's has; QuickTime's has not
