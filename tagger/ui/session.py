@@ -45,6 +45,7 @@ class Navigation(QObject):
     to_photos = Signal()
     to_review = Signal(object)  # photo ids, reviewed in this order
     to_viewer = Signal(object, int)  # photo ids, and the position of the one to show
+    from_viewer = Signal(int)  # the photo that it was closed on
     to_import = Signal()
     to_view = Signal()  # hand the keyboard back to the view that is shown
 

@@ -1,7 +1,7 @@
 """The base of every view: it refreshes when what it shows has changed, but only while it can be seen."""
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from tagger.library.changes import Change, Topic
 from tagger.ui.session import Session
@@ -22,6 +22,16 @@ class View(QWidget):
     def refresh(self) -> None:
         """Ask the view's readers for what it shows."""
         raise NotImplementedError
+
+    def switch(self, stack: QStackedWidget, page: QWidget) -> None:
+        """Show another page, such as the empty state. The keyboard follows, unless it is outside this view."""
+        if stack.currentWidget() is not page:
+            focus = self.window().focusWidget()
+            had_focus = focus is None or self.isAncestorOf(focus)
+            stack.setCurrentWidget(page)
+            self.setFocusProxy(page)
+            if had_focus and self.isVisible():
+                self.setFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._is_stale:

@@ -24,6 +24,8 @@ class EmptyState(QWidget):
         self.text.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         self.button = button("", lambda: self._action and self._action(), "primary")
         self.button.hide()
+        self.setFocusProxy(self.button)
+        self.button.setAutoDefault(True)  # Enter presses it
         badge, title, text, action = (
             row(None, w, None) for w in (self._badge, self.title, self.text, self.button)
         )
@@ -48,7 +50,7 @@ class EmptyState(QWidget):
             text = "Try fewer words, or a wider range of dates."
             self.say("magnify", "No photos match", text, "Clear the search", lambda: session.set_filter(None))
         else:
-            text = "Your photos stay where they are and are never changed. Nothing leaves this computer."
+            text = "Your photos stay where they are and are never changed.\nNothing leaves this computer."
             action = session.go.to_import.emit
             self.say("folder-plus-outline", "Drop a folder of photos here", text, "Choose a folder…", action)
 

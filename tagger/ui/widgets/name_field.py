@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPoint, QRect, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from tagger.library import people
@@ -54,9 +54,27 @@ class NameField(QLineEdit):
         """These are offered first, in this order, from the next key on."""
         self._ranked = list(person_ids)
 
+    def start_with(self, text: str) -> None:
+        """Take the keyboard, and a letter that was typed elsewhere."""
+        self.setText(text)
+        self.setFocus()
+        self._offer()
+
     def take(self, offer: Offer) -> None:
         self._reset()
         self.chosen.emit(offer.who)
+
+    def event(self, event: QEvent) -> bool:
+        """While a name is being typed, the view's own keys rest; until then, digits and Undo are the view's."""
+        if event.type() is QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            if not self.text() and (event.text().isdigit() or event.matches(QKeySequence.StandardKey.Undo)):
+                return False
+            if not event.modifiers() & Qt.KeyboardModifier.ControlModifier and (
+                self.text() or event.key() not in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
+            ):
+                event.accept()
+                return True
+        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = event.key()

@@ -1,0 +1,44 @@
+"""What is said about a photo beside its picture: when, where, at which event, and with whom."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tagger.library import events, people
+from tagger.library.core import Library
+from tagger.library.events.titles import dates_in_words
+from tagger.library.marks import Marks, marks_of
+from tagger.library.people import Person
+from tagger.library.photos import Photo, photos_by_id
+from tagger.library.timeline import Precision, load_timeline
+
+
+@dataclass(frozen=True)
+class Caption:
+    photo: Photo
+    marks: Marks
+    people: tuple[Person, ...]  # confirmed
+    when: str
+    place: str | None
+
+
+def captions(library: Library, photos: Sequence[int]) -> dict[int, Caption]:
+    """Photos that are no longer in the library are left out."""
+    found = photos_by_id(library, photos)
+    marks, everyone = marks_of(library, found), people.everyone(library)
+    timeline, places = load_timeline(library), events.place_names(library)
+    made = {}
+    for photo, row in zip(found.values(), timeline.rows(found), strict=True):
+        if row >= 0:
+            tagged = dict.fromkeys(
+                everyone[tag.person] for tag in marks[photo.id].tags if tag.person in everyone
+            )
+            place = places.get(int(timeline.place[row]))
+            where = ", ".join(filter(None, (place.city or place.region, place.country))) if place else None
+            when = _when(photo, Precision(timeline.precision[row]))
+            made[photo.id] = Caption(photo, marks[photo.id], tuple(tagged), when, where or None)
+    return made
+
+
+def _when(photo: Photo, precision: Precision) -> str:
+    date = dates_in_words(photo.taken, photo.taken, precision)
+    return f"{date}, {photo.taken:%H:%M}" if photo.taken and precision is Precision.TIME else date

@@ -1,0 +1,80 @@
+"""All that reviewing one photo takes, read in one go."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tagger.engine.events.labels import runs
+from tagger.engine.photos import Ints
+from tagger.library import events, people
+from tagger.library.captions import Caption, captions
+from tagger.library.changes import Change
+from tagger.library.core import Library
+from tagger.library.people import Person, Who
+from tagger.library.suggestions import PhotoSuggestions, Suggestions
+from tagger.library.timeline import Timeline, load_timeline
+
+BURST_GAP_SECONDS = 30
+RANKED = 30  # far more than are shown, for the order in which names complete
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    caption: Caption
+    suggestions: PhotoSuggestions
+    everyone: dict[int, Person]
+    event_title: str
+    attendees: tuple[Person, ...]  # by the user's word
+    strip: list[int]  # the photos of its event
+    before: int | None  # the photos on either side of the strip
+    after: int | None
+    bursts: list[list[int]]  # ever wider runs of photos around this one
+
+
+def sheet(library: Library, suggestions: Suggestions, photo: int) -> Sheet | None:
+    """None if the photo has left the library."""
+    ranked = suggestions.for_photos([photo], RANKED).get(photo)
+    caption, timeline = captions(library, [photo]).get(photo), load_timeline(library)
+    if not ranked or not caption or (row := timeline.row(photo)) < 0:
+        return None
+    everyone, occasion = people.everyone(library), events.occasion_of(library, photo)
+    strip = timeline.rows_of_event(timeline.event[row]) if timeline.event[row] >= 0 else np.array([row])
+    cards = events.event_cards(library, [timeline.event[row]])
+    attendees = events.attendees(library, occasion) if occasion else []
+    return Sheet(
+        caption,
+        ranked,
+        everyone,
+        cards[0].title if cards else caption.photo.album,
+        tuple(everyone[person] for person in attendees if person in everyone),
+        timeline.ids[strip].tolist(),
+        int(timeline.ids[strip[0] - 1]) if strip[0] > 0 else None,
+        int(timeline.ids[strip[-1] + 1]) if strip[-1] + 1 < len(timeline) else None,
+        [timeline.ids[rows].tolist() for rows in _bursts(timeline, strip, row)],
+    )
+
+
+def set_attended(library: Library, photo: int, who: Who, attended: bool = True) -> Change:
+    """Say that someone, who may be new, was at the event of this photo."""
+    occasion = events.occasion_of(library, photo)
+    with library.action() as action:
+        if occasion:
+            person = people.resolve(action.db, who, create=attended)
+            events.set_attendance(library, occasion, person.id, attended)
+            action.label = (
+                f"{person.name} was at this event" if attended else f"Take {person.name} off this event"
+            )
+    return action.change
+
+
+def _bursts(timeline: Timeline, strip: Ints, row: int) -> list[Ints]:
+    """Shots seconds apart, then the moment, the day and the whole event, as far as each adds photos."""
+    here = strip.searchsorted(row)
+    shots = runs(~(np.diff(timeline.time[strip], prepend=np.nan) <= BURST_GAP_SECONDS))
+    around, widening = strip == row, []
+    for labels in (shots, timeline.moment[strip], timeline.day[strip], timeline.event[strip]):
+        same = labels == labels[here]
+        if labels[here] >= 0 and (same & ~around).any():
+            around |= same
+            widening.append(strip[around])
+    return widening

@@ -1,0 +1,60 @@
+"""The menu of a photo or a selection, wherever it is shown."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, Qt, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QMenu, QWidget
+
+from tagger.errors import TaggerError
+from tagger.library import decisions
+from tagger.library.captions import Caption, captions
+from tagger.library.decisions import Target
+from tagger.library.text import displayed
+from tagger.ui.events import add_photo_actions
+from tagger.ui.session import Session
+from tagger.ui.shell.exporting import copy_photos
+from tagger.ui.widgets import literal
+
+LOOKED_AT = 500  # of a large selection, for the names that can be removed from it
+
+
+def open_outside(session: Session, path: str | Path) -> None:
+    """In whatever program the system has for it."""
+    if not QDesktopServices.openUrl(QUrl.fromLocalFile(str(path))):
+        session.fail(TaggerError(f"This computer has no program that opens {displayed(path)}."))
+
+
+def show_photo_menu(session: Session, parent: QWidget, photos: Sequence[int], at: QPoint) -> None:
+    def pop_up(found: dict[int, Caption]) -> None:
+        if found:
+            _menu(session, parent, list(photos), list(found.values())).popup(at)
+
+    session.courier.run(partial(captions, session.library, photos[:LOOKED_AT]), pop_up, session.fail)
+
+
+def _menu(session: Session, parent: QWidget, photos: list[int], known: list[Caption]) -> QMenu:
+    menu, first = QMenu(parent), known[0].photo
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    menu.addAction("View", partial(session.go.to_viewer.emit, photos, 0))
+    menu.addAction("Review", partial(session.go.to_review.emit, photos))
+    if first.event is not None:
+        menu.addAction("Show event", partial(session.go.to_event.emit, first.event))
+    menu.addSeparator()
+    if tagged := dict.fromkeys(person for caption in known for person in caption.people):
+        untag, targets = menu.addMenu("Untag"), [Target(photo) for photo in photos]
+        for person in tagged:
+            untag.addAction(
+                literal(person.name), partial(session.perform, decisions.untag, targets, person.id)
+            )
+    are_complete = all(caption.marks.is_complete for caption in known)
+    text = "Review again" if are_complete else "Nobody else here"
+    menu.addAction(text, partial(session.perform, decisions.set_complete, photos, not are_complete))
+    menu.addSeparator()
+    add_photo_actions(session, menu, photos, parent)
+    menu.addSeparator()
+    menu.addAction("Copy to a folder…", partial(copy_photos, session, parent, photos))
+    menu.addAction("Open its folder", partial(open_outside, session, Path(first.file.path).parent))
+    return menu

@@ -1,0 +1,31 @@
+"""The Photos view: everything that the filter lets through, newest first."""
+
+from PySide6.QtWidgets import QStackedWidget
+
+from tagger.ui.photos.browser import PhotoBrowser
+from tagger.ui.session import Session
+from tagger.ui.timeline import TimelineStrip
+from tagger.ui.view import View
+from tagger.ui.widgets import EmptyState, column
+
+
+class PhotosView(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.timeline, self.browser, self.empty = TimelineStrip(session), PhotoBrowser(session), EmptyState()
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.browser)
+        self._stack.addWidget(self.empty)
+        layout = column(self.timeline, spacing=0)
+        layout.addWidget(self._stack, 1)
+        self.setLayout(layout)
+        self.setFocusProxy(self.browser)
+        self.browser.listed.connect(self._show)
+
+    def refresh(self) -> None:
+        self.browser.show_photos(self.session.photo_ids, newest_first=True)
+
+    def _show(self, photos: int) -> None:
+        self.empty.say_no_photos(self.session)
+        self.timeline.setVisible(bool(photos or self.session.filter))
+        self.switch(self._stack, self.browser if photos else self.empty)

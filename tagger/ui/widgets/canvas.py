@@ -1,0 +1,182 @@
+"""One photo, large: its thumbnail at once and the sharp picture after it, with zoom and pan."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QHideEvent, QImage, QMouseEvent, QPainter, QPaintEvent, QPixmap, QWheelEvent
+from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
+
+from tagger.errors import TaggerError
+from tagger.library import pictures
+from tagger.library.core import Library
+from tagger.ui import theme
+from tagger.ui.icons import paint_icon
+from tagger.ui.session import Session
+
+SIDE_STEP = 256  # so that resizing the window seldom means decoding again
+LONGEST_SIDE = 8192
+MOST_ZOOM = 16
+DECODED_AT_ONCE = 2
+
+
+class Canvas(QWidget):
+    margin = 0
+    ground = "stage"
+    panning_buttons = Qt.MouseButton.LeftButton | Qt.MouseButton.MiddleButton
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.photo: int | None = None
+        self.zoom = 1.0  # 1 fits the photo in
+        self.is_video = False
+        self._centre = QPointF(0.5, 0.5)  # the point of the photo in the middle of the widget
+        self._shape = QSizeF()
+        self._neighbours: list[int] = []
+        self._decoded: dict[
+            int, tuple[int, QImage | str]
+        ] = {}  # the side asked for; the picture or its problem
+        self._decoding: set[int] = set()
+        self._grip: QPointF | None = None
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMinimumSize(240, 160)
+
+    def show_photo(self, photo: int | None, neighbours: Sequence[int | None] = ()) -> None:
+        """The neighbours are decoded ahead, the likeliest first."""
+        if photo != self.photo:
+            self.photo, self._shape, self.is_video = photo, QSizeF(), False
+            self.fit()
+        self._neighbours = [other for other in neighbours if other is not None]
+        self.update()
+
+    @property
+    def is_sharp(self) -> bool:
+        return self.photo in self._decoded and isinstance(self._decoded[self.photo][1], QImage)
+
+    @property
+    def frame(self) -> QRectF:
+        """Where the whole photo lies. It is empty until there is a picture."""
+        if self._shape.isEmpty():
+            return QRectF()
+        room = self.rect().toRectF().adjusted(self.margin, self.margin, -self.margin, -self.margin)
+        size = self._shape.scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio) * self.zoom
+
+        def start(length: float, visible: float, centre: float) -> float:
+            if length <= visible:
+                return round((visible - length) / 2)
+            return min(0, max(visible - length, visible / 2 - centre * length))
+
+        left = start(size.width(), self.width(), self._centre.x())
+        return QRectF(QPointF(left, start(size.height(), self.height(), self._centre.y())), size)
+
+    def fraction_at(self, point: QPointF) -> QPointF:
+        frame = self.frame
+        return QPointF((point.x() - frame.left()) / frame.width(), (point.y() - frame.top()) / frame.height())
+
+    def fit(self) -> None:
+        self.zoom, self._centre = 1.0, QPointF(0.5, 0.5)
+        self.update()
+
+    def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
+        if not self.frame.isEmpty():
+            about = self.rect().toRectF().center() if about is None else about
+            held = self.fraction_at(about)
+            self.zoom = min(MOST_ZOOM, max(1.0, self.zoom * factor))
+            self.bring(held, about)
+
+    def bring(self, fraction: QPointF, to: QPointF) -> None:
+        """Pan a point of the photo to a point of the widget, as far as the edges allow."""
+        frame, offset = self.frame, self.rect().toRectF().center() - to
+        self._centre = fraction + QPointF(offset.x() / frame.width(), offset.y() / frame.height())
+        self.update()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom_by(1.25 ** (event.angleDelta().y() / 120), event.position())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() & self.panning_buttons and not self.frame.isEmpty():
+            self._grip = self.fraction_at(event.position())
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._grip is not None and not self.frame.isEmpty():
+            self.bring(self._grip, event.position())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._grip = None
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._decoded.clear()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), theme.colour(self.ground))
+            if self.photo is not None:
+                self._paint_photo(painter, self.photo)
+                self._decode()
+
+    def paint_over(self, painter: QPainter) -> None:
+        """For subclasses, once there is a picture."""
+
+    def _paint_photo(self, painter: QPainter, photo: int) -> None:
+        _, sharp = self._decoded.get(photo, (0, ""))
+        picture = sharp if isinstance(sharp, QImage) else self.session.thumbnails.get(photo, self)
+        has_picture = picture is not None and not picture.isNull()
+        if picture is not None and has_picture:
+            self._shape = picture.size().toSizeF()
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            draw = painter.drawPixmap if isinstance(picture, QPixmap) else painter.drawImage
+            draw(self.frame, picture, picture.rect().toRectF())  # type: ignore[arg-type]
+            self.paint_over(painter)
+        centre = self.rect().toRectF().center()
+        if self.is_video:
+            paint_icon(painter, QRectF(centre - QPointF(38, 38), QSizeF(76, 76)), "circle", "#99000000")
+            paint_icon(painter, QRectF(centre - QPointF(21, 21), QSizeF(42, 42)), "play", "#ffffff")
+        if isinstance(sharp, str) and sharp:
+            line = QRectF(
+                0, self.height() - 30 if has_picture or self.is_video else centre.y(), self.width(), 30
+            )
+            painter.fillRect(line, theme.colour(self.ground, 0.85))
+            painter.setPen(theme.colour("muted"))
+            painter.drawText(line, Qt.AlignmentFlag.AlignCenter, sharp)
+
+    def _decode(self) -> None:
+        wanted = [] if self.photo is None else list(dict.fromkeys([self.photo, *self._neighbours]))
+        self._decoded = {photo: kept for photo, kept in self._decoded.items() if photo in wanted}
+        fitting = max(self.width(), self.height()) * self.devicePixelRatioF()
+        for photo in wanted if self.photo in self._decoded else wanted[:1]:
+            zoom = 2 ** math.ceil(math.log2(self.zoom)) if photo == self.photo else 1
+            side = min(LONGEST_SIDE, math.ceil(fitting * zoom / SIDE_STEP) * SIDE_STEP)
+            has_room = len(self._decoding) < (DECODED_AT_ONCE if photo == self.photo else 1)
+            if has_room and photo not in self._decoding and self._could_be_sharper(photo, side):
+                self._decoding.add(photo)
+                work = partial(_picture, self.session.library, photo, side)
+                self.session.courier.run(work, partial(self._arrive, photo, side), self.session.fail)
+
+    def _could_be_sharper(self, photo: int, side: int) -> bool:
+        if photo not in self._decoded:
+            return True
+        asked, picture = self._decoded[photo]
+        return (
+            asked < side and isinstance(picture, QImage) and max(picture.width(), picture.height()) >= asked
+        )
+
+    def _arrive(self, photo: int, side: int, picture: QImage | str) -> None:
+        self._decoding.discard(photo)
+        if isValid(self) and self.isVisible():
+            self._decoded[photo] = side, picture
+            self._decode()
+            if photo == self.photo:
+                self.update()
+
+
+def _picture(library: Library, photo: int, side: int) -> QImage | str:
+    try:
+        pixels = pictures.picture(library, photo, side)
+    except TaggerError as problem:
+        return str(problem)
+    image = QImage(pixels.rgb, pixels.width, pixels.height, 3 * pixels.width, QImage.Format.Format_RGB888)
+    return image.convertToFormat(QImage.Format.Format_RGB32)
