@@ -5,13 +5,12 @@ from typing import BinaryIO, NamedTuple
 
 import xxhash
 
-from tagger.media.containers import Container, boxes, identify, jpeg, png, raw
+from tagger.media.containers import Container, boxes, heif, identify, jpeg, png, raw
 from tagger.media.containers.boxes import Span
 from tagger.media.facts import UnreadableFile
 from tagger.media.formats import opened, size_of
 
 _SAMPLE_BYTES = 8192
-_TIFF_PIXEL_TAGS = ((273, 279), (324, 325))  # starts and lengths, of strips and of tiles
 
 
 class Fingerprint(NamedTuple):
@@ -63,15 +62,12 @@ def _pixels(stream: BinaryIO) -> Span | None:
         span = Span(parts[0].start, parts[-1].end) if parts else None
     elif container is Container.WEBP:
         span = _webp_pixels(stream)
-    elif container is not Container.BITMAP:
-        parts = [part for kind, part in boxes.children(stream) if kind == b"mdat"]
-        span = max(parts, key=lambda part: part.end - part.start, default=None)
-        if (
-            span and container is Container.HEIF
-        ):  # its EXIF and XMP share that box, nearly always at the front
-            span = Span(max(span.start, span.end - 3 * _SAMPLE_BYTES), span.end)
-        elif span is None and container in (Container.TIFF, Container.RAW):
-            span = _tiff_pixels(stream)
+    elif container is Container.HEIF:
+        span = heif.largest_tile(stream)
+    elif container in (Container.TIFF, Container.RAW):
+        span = raw.pixel_span(stream)
+    elif container is Container.VIDEO:
+        span = boxes.media_data(stream)
     return span if span and 0 <= span.start < span.end <= end else None
 
 
@@ -84,15 +80,4 @@ def _webp_pixels(stream: BinaryIO) -> Span | None:
         if heading[:4] in (b"VP8 ", b"VP8L"):
             return Span(place, place + 8 + length)
         place += 8 + length + length % 2
-    return None
-
-
-def _tiff_pixels(stream: BinaryIO) -> Span | None:
-    directory = raw.first_directory(stream)
-    for tags in _TIFF_PIXEL_TAGS:
-        starts, lengths = (
-            value if isinstance(value, tuple) else (value,) for value in map(directory.get, tags)
-        )
-        if starts and lengths and all(isinstance(number, int) for number in (*starts, *lengths)):
-            return Span(starts[0], starts[-1] + lengths[-1])
     return None

@@ -50,6 +50,11 @@ def content(stream: BinaryIO, span: Span | None, limit: int = MAX_METADATA_BYTES
     return stream.read(min(span.end - span.start, limit))
 
 
+def media_data(stream: BinaryIO) -> Span | None:
+    spans = (span for kind, span in children(stream) if kind == b"mdat")
+    return max(spans, key=lambda span: span.end - span.start, default=None)
+
+
 def xmp_packets(stream: BinaryIO) -> tuple[bytes, ...]:
     packet = content(stream, find(stream, _XMP_UUID) or find(stream, b"moov", b"udta", b"XMP_"))
     return (packet,) if packet else ()

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from tagger.media import exif
 from tagger.media.containers import boxes, jpeg, still
+from tagger.media.containers.boxes import Span
 from tagger.media.containers.embedded import Embedded
 from tagger.media.facts import Kind, UnreadableFile
 
@@ -19,9 +20,10 @@ if TYPE_CHECKING:
 RAF_SIGNATURE = b"FUJIFILMCCD-RAW"
 CR3_SIGNATURE = b"ftypcrx "
 
-_RAF_PREVIEW_POINTER = 84
+_RAF_PREVIEW_POINTER, _RAF_SENSOR_POINTER = 84, 100
 _CANON_UUID = bytes.fromhex("85c0b687820f11e08111f4ce462b6a48")
 _XMP_TAG = 700
+_PIXEL_TAGS = ((273, 279), (324, 325), (513, 514))  # starts and lengths: of strips, tiles, or a JPEG
 
 
 def read(stream: BinaryIO) -> Embedded:
@@ -39,7 +41,7 @@ def read(stream: BinaryIO) -> Embedded:
         packets = boxes.xmp_packets(stream)
     else:
         tags = exif.read_tags(stream)
-        packets = still.as_packets(first_directory(stream).get(_XMP_TAG))
+        packets = still.as_packets(*_long_tags(stream, _XMP_TAG))
     size = _sensor_size(stream) or _stated_size(tags)
     claims = exif.read_claims(tags)
     if size is None and claims.camera is None:
@@ -47,16 +49,38 @@ def read(stream: BinaryIO) -> Embedded:
     return Embedded(Kind.RAW, size, claims, packets)
 
 
-def first_directory(stream: BinaryIO) -> dict[int, Any]:
-    """Where a TIFF structure keeps its XMP and its pixels: long values, which exifread passes over."""
-    from PIL import Image
+def pixel_span(stream: BinaryIO) -> Span | None:
+    """A stretch of a RAW or TIFF file that holds pixels and no metadata."""
+    stream.seek(0)
+    head = stream.read(_RAF_SENSOR_POINTER + 8)
+    if head.startswith(RAF_SIGNATURE):
+        start, length = int.from_bytes(head[-8:-4]), int.from_bytes(head[-4:])
+        return Span(start, start + length)
+    if head[4:12] == CR3_SIGNATURE:
+        return boxes.media_data(stream)
+    for tags in _PIXEL_TAGS:
+        starts, lengths = (
+            value if isinstance(value, tuple) else (value,) for value in _long_tags(stream, *tags)
+        )
+        if starts and lengths and all(isinstance(number, int) for number in (*starts, *lengths)):
+            return Span(starts[0], starts[-1] + lengths[-1])
+    return None
+
+
+def _long_tags(stream: BinaryIO, *tags: int) -> list[Any]:
+    """Values from the first TIFF directory that are too long for exifread."""
+    from PIL.TiffImagePlugin import ImageFileDirectory_v2
 
     stream.seek(0)
-    directory = Image.Exif()
+    head = stream.read(16)
+    if b"+" not in head[2:4]:  # not BigTIFF; Olympus and Panasonic put their own mark here
+        head = (b"II*\0" if head.startswith(b"II") else b"MM\0*") + head[4:8]
     with suppress(SyntaxError, ValueError, TypeError, OSError, OverflowError, struct.error):
-        directory.load_from_fp(stream)
-        return {tag: directory[tag] for tag in (_XMP_TAG, 273, 279, 324, 325) if tag in directory}
-    return {}
+        directory = ImageFileDirectory_v2(head)
+        stream.seek(directory.next)
+        directory.load(stream)
+        return [directory.get(tag) for tag in tags]
+    return [None] * len(tags)
 
 
 @contextmanager
