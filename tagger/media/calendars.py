@@ -16,7 +16,7 @@ from tagger.errors import TaggerError
 
 MAX_BYTES = 50_000_000
 MAX_OCCURRENCES = 1_000_000
-MAX_SECONDS = 120  # for rules that search the centuries for a day that never comes
+MAX_SECONDS = 45  # for rules that search the centuries for a day that never comes
 MAX_RULES = 4  # of one entry; calendar programs write one
 REPEATS_FROM = 1990
 _EPOCH = datetime(1970, 1, 1)
@@ -98,7 +98,8 @@ def _parse(path: Path) -> list[Any]:
         if path.stat().st_size > MAX_BYTES:
             raise TaggerError(f"{path.name} is larger than {MAX_BYTES // 1_000_000} MB: export fewer years.")
         # Lines are folded by bytes, at times inside a letter, so they are joined before they are decoded.
-        data = path.read_bytes().replace(b"\r\n", b"\n").replace(b"\n ", b"").replace(b"\n\t", b"")
+        joined = b"\n".join(path.read_bytes().splitlines()).replace(b"\n ", b"").replace(b"\n\t", b"")
+        data = b"\n".join(line.rstrip() for line in joined.splitlines())
         found = icalendar.Calendar.from_ical(data.decode("utf-8-sig").strip(), multiple=True)
     except OSError as error:
         raise TaggerError(f"Cannot read {path}: {error.strerror}.") from error

@@ -68,7 +68,11 @@ def places_at(lat: ArrayLike, lon: ArrayLike) -> list[Place]:
     regions: dict[tuple[str, str | None], int] = {}
     region = np.array([regions.setdefault((town.country_code, town.region), len(regions)) for town in towns])
     points = _points(lat, lon)
-    chord, closest = KDTree(town_points, balanced_tree=False).query(points)
+    chords, nearby = KDTree(town_points, balanced_tree=False).query(points, k=16)
+    # The closest town may lie over a border, as Vatican City does from the middle of Rome.
+    country = np.array([town.country_code for town in towns])
+    choice = np.arange(len(points)), (country[nearby] == _countries_at(lat, lon)[:, None]).argmax(axis=1)
+    chord, closest = chords[choice], nearby[choice]
     best = closest
     for least in (10_000, 100_000, 1_000_000):
         # The list is sorted by size, so a lower index is a larger town.
@@ -108,6 +112,15 @@ def largest_towns(count: int) -> list[Town]:
     towns = _towns()[: 2 * count]
     places = places_at([town.lat for town in towns], [town.lon for town in towns])
     return [town for town, place in zip(towns, places, strict=True) if place.city == town.city][:count]
+
+
+def _countries_at(lat: ArrayLike, lon: ArrayLike) -> np.ndarray:
+    """Country codes, by way of the outlines of time zones, which follow borders; "" at sea."""
+    from tzfpy import get_tz
+
+    table = (files("tzdata") / "zoneinfo" / "zone.tab").read_text(encoding="utf-8").splitlines()
+    codes = {row[2]: row[0] for row in (line.split("\t") for line in table if not line.startswith("#"))}
+    return np.array([codes.get(get_tz(east, north), "") for north, east in np.column_stack([lat, lon])], str)
 
 
 def _place(town: Town, km: float) -> Place:

@@ -17,6 +17,19 @@ def test_a_district_reads_as_its_city():
     assert [place.city for place in places_at(*zip(*cities.values(), strict=True))] == list(cities)
 
 
+def test_places_beside_a_border():
+    towns = {
+        ("Rome", "Italy"): (41.897, 12.47),
+        ("Vatican City", "Vatican City"): (41.9035, 12.452),
+        ("Strasbourg", "France"): (48.574, 7.795),
+        ("Kehl", "Germany"): (48.572, 7.815),
+        ("El Paso", "United States"): (31.756, -106.487),
+        ("Windsor", "Canada"): (42.315, -83.036),
+    }
+    found = places_at(*zip(*towns.values(), strict=True))
+    assert [(place.city, place.country) for place in found] == list(towns)
+
+
 def test_the_date_line_and_the_open_sea():
     taveuni, atlantic = places_at([-16.8, 30], [-179.95, -40])
     assert (taveuni.country, atlantic) == ("Fiji", NOWHERE)

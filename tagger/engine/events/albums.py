@@ -1,6 +1,5 @@
 """Which albums say something about events: "Ana's wedding" does, "Camera" and "2019" do not."""
 
-import calendar
 import re
 from collections.abc import Sequence
 
@@ -14,7 +13,10 @@ from tagger.engine.photos import Bools
 LONGEST_OCCASION = 45 * DAY
 LONGEST_PAUSE = 3 * DAY
 
-_MONTHS = {name.lower() for name in (*calendar.month_name, *calendar.month_abbr, "sept")}
+_MONTH = re.compile(
+    r"jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?"
+    r"|(nov|dec)(ember)?"
+)
 _STORAGE = re.compile(
     r"albums?|all|and|android|apple|archive|backups?|bilder|camera|canon|card|copy|dcim|desktop|documents"
     r"|downloads?|drive|dropbox|dsc|dslr|dump|edited|eos|exports?|exported|files|folder|fotos?|from|fuji(film)?"
@@ -31,7 +33,7 @@ def is_telling(name: str) -> bool:
     if _SOMEONES_DEVICE.fullmatch(name):
         return False
     words = plain_words(name.lower()).split()
-    return not all(word.isdigit() or word in _MONTHS or _STORAGE.fullmatch(word) for word in words)
+    return not all(word.isdigit() or _MONTH.fullmatch(word) or _STORAGE.fullmatch(word) for word in words)
 
 
 def occasion_albums(captures: Captures, names: Sequence[str]) -> Bools:

@@ -25,8 +25,8 @@ def km_from_home(time: Floats, lat: Floats, lon: Floats) -> Floats:
     cell = combined(*np.floor(position * 400).T)  # some 16 km across
     visits = np.unique(combined(week, cell), return_index=True)[1]
     often = np.argsort(-np.bincount(cell[visits]), kind="stable")[:CANDIDATES]
-    centres = np.stack([np.bincount(cell, axis)[often] for axis in position.T], axis=-1)
-    centres /= np.linalg.norm(centres, axis=-1, keepdims=True)
+    sums = np.stack([np.bincount(cell, axis)[often] for axis in position.T], axis=-1)
+    centres = sums / np.linalg.norm(sums, axis=-1, keepdims=True)
 
     present = np.zeros((count(week), len(centres)))
     for column, centre in enumerate(centres):

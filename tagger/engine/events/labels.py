@@ -31,7 +31,7 @@ def distinct(values: Ints) -> Ints:
     return ordered[run_starts(ordered)]
 
 
-def run_starts(values: Ints | Floats) -> Bools:
+def run_starts(values: np.ndarray) -> Bools:
     starts = np.ones(len(values), bool)
     starts[1:] = values[1:] != values[:-1]
     return starts

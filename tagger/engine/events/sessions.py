@@ -51,7 +51,7 @@ def sessions(captures: Captures, hint: Ints) -> Ints:
     return runs(breaks & (refiled | (gap > lull)))
 
 
-def _album_changes(hint: Ints) -> Ints:
+def _album_changes(hint: Ints) -> Bools:
     """Between which rows one occasion's album is over and another's has yet to begin."""
     rows = np.arange(len(hint))
     before, after = around(hint >= 0)

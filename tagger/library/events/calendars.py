@@ -13,6 +13,7 @@ from tagger.engine.events.covering import covering
 from tagger.engine.events.summary import Summaries
 from tagger.library.changes import Change, Topic
 from tagger.library.core import Library
+from tagger.library.events.isolation import call
 from tagger.library.events.tables import stored_events
 from tagger.library.text import folded, tidy
 
@@ -35,14 +36,14 @@ class Cover:
     snug: bool  # it is not much longer than the event
 
 
-def import_calendars(library: Library, paths: Iterable[Path]) -> CalendarImport:
+def import_calendars(library: Library, paths: Iterable[Path], isolated: bool = False) -> CalendarImport:
     """One undo step for all the files. An entry that is known by its UID is replaced, never doubled."""
     from tagger.media.calendars import read_calendar
 
     wanted: dict[str, list[tuple[str, int, str, str, str]]] = {}
     skipped: list[str] = []
     for path in paths:
-        calendar = read_calendar(path)
+        calendar = call(library, isolated, read_calendar, path)
         skipped += calendar.skipped
         wanted |= {uid: [] for uid in calendar.uids}
         for entry in calendar.entries:

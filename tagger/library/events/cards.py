@@ -119,7 +119,7 @@ def _titles_and_kinds(library: Library) -> tuple[dict[int, str], dict[int, str]]
 
 def _rows(db: Connection, condition: str, *parameters: object) -> Iterator[Row]:
     cursor = db.cursor()
-    cursor.row_factory = Row  # type: ignore[assignment]
+    cursor.row_factory = Row
     return cursor.execute(f"{_EVENTS} WHERE {condition}", parameters)
 
 
@@ -138,7 +138,7 @@ def _people(db: Connection, ids: list[int]) -> dict[int, list[tuple[int, str]]]:
 
 def _subject(row: Row, ontology: Ontology) -> Subject:
     shape = None if row["shape"] is None else SHAPES[row["shape"]]
-    known = [kind for kind in (row["own_kind"], row["kind"], shape) if kind in ontology]
+    known = [kind for kind in (row["own_kind"], row["kind"], shape) if kind and kind in ontology]
     return Subject(
         tier=Tier(row["tier"]),
         everyday=bool(row["is_everyday"]),

@@ -36,7 +36,7 @@ class Hint:
 
 
 def describe_events(library: Library, isolated: bool = False) -> bool:
-    """True if anything changed; quick when nothing is new. A window asks for it `isolated`: see `places`."""
+    """True if anything changed; quick when nothing is new. A window asks for it `isolated`."""
     timeline, ontology, birthdays = load_timeline(library), ontology_of(library), Birthdays(library)
     own_kinds = dict(library.rows("SELECT event_id, kind FROM event_edits WHERE kind NOT NULL"))
     digest = xxhash.xxh3_64(repr((library.revision(Topic.TIMELINE), ontology.classes, own_kinds)).encode())
@@ -59,9 +59,12 @@ def describe_events(library: Library, isolated: bool = False) -> bool:
         _from_albums(library, events, ontology),
     ):
         hints |= source
-    for event, entries in covered.items():
-        if hint := _from_calendar(entries, ontology):
-            hints[event] = Hint(hint.kind or hints.get(event, Hint()).kind, hint.name)
+    named_by_calendar = {
+        event: hint for event, entries in covered.items() if (hint := _from_calendar(entries, ontology))
+    }
+    for event, hint in named_by_calendar.items():
+        hints[event] = Hint(hint.kind or hints.get(event, Hint()).kind, hint.name)
+    filed = set(events.id[events.album >= 0].tolist())
 
     wanted: dict[int, Description] = {}
     for event in events.id.tolist():
@@ -69,8 +72,9 @@ def describe_events(library: Library, isolated: bool = False) -> bool:
         offers = list(
             dict.fromkeys(entry.title for entry in covered.get(event, ()) if entry.title and entry.snug)
         )
-        # "Christmas 2019" is no name for what the user says was a funeral.
-        name = hint.name if offers or own_kinds.get(event, hint.kind) == hint.kind else None
+        # "Christmas Eve" is no name for what the user calls a funeral, or has filed under another name.
+        fits = own_kinds.get(event, hint.kind) == hint.kind and event not in filed
+        name = hint.name if fits or event in named_by_calendar else None
         wanted[event] = event, places.get(event), hint.kind, name, json.dumps(offers) if offers else None
     return _store(library, wanted, digest.hexdigest()) or named
 
@@ -80,10 +84,8 @@ def _spread(events: Summaries, own_kinds: dict[int, str], ontology: Ontology) ->
         return {}
     from tagger.engine.events.classes import spread_kinds  # scipy
 
-    known = np.array(
-        [ontology.index(kind) if kind in ontology else -1 for kind in map(own_kinds.get, events.id.tolist())],
-        int,
-    )
+    numbers = {event: ontology.index(kind) for event, kind in own_kinds.items() if kind in ontology}
+    known = np.array([numbers.get(event, -1) for event in events.id.tolist()], np.int64)
     kinds = spread_kinds(events, known, ontology)
     return {int(events.id[row]): Hint(ontology.names[kinds[row]]) for row in np.flatnonzero(kinds >= 0)}
 

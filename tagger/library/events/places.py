@@ -1,7 +1,5 @@
 """Place names for the timeline. Each is looked up once and then kept in the catalogue."""
 
-from collections.abc import Callable
-from typing import TypeVar
 
 import numpy as np
 
@@ -9,13 +7,11 @@ from tagger.engine.events.labels import combined, commonest, distinct
 from tagger.engine.photos import Ints
 from tagger.library.changes import Topic
 from tagger.library.core import Library
+from tagger.library.events.isolation import call
 from tagger.library.events.tables import BATCH
 from tagger.library.timeline import Timeline, cell_centres
-from tagger.library.workers import Priority
 from tagger.media import places as gazetteer
 from tagger.media.places import Place, Town
-
-T = TypeVar("T")
 
 MOST = 0.7  # of an event's photos, for one name to stand for it
 LOOKUPS_AT_ONCE = 20_000
@@ -27,11 +23,11 @@ def place_names(library: Library) -> dict[int, Place]:
 
 
 def find_city(library: Library, name: str, isolated: bool = False) -> Town:
-    return _ask(library, isolated, gazetteer.find_town, name)
+    return call(library, isolated, gazetteer.find_town, name)
 
 
 def largest_towns(library: Library, how_many: int, isolated: bool = False) -> list[Town]:
-    return _ask(library, isolated, gazetteer.largest_towns, how_many)
+    return call(library, isolated, gazetteer.largest_towns, how_many)
 
 
 def name_new_places(library: Library, timeline: Timeline, isolated: bool) -> bool:
@@ -40,7 +36,7 @@ def name_new_places(library: Library, timeline: Timeline, isolated: bool) -> boo
     rows = []
     for first in range(0, len(cells), LOOKUPS_AT_ONCE):
         some = cells[first : first + LOOKUPS_AT_ONCE]
-        names = _ask(library, isolated, gazetteer.places_at, *cell_centres(some))
+        names = call(library, isolated, gazetteer.places_at, *cell_centres(some))
         rows += [(cell, *name) for cell, name in zip(some.tolist(), names, strict=True)]
     for first in range(0, len(rows), BATCH):
         with library.write(*[Topic.EVENTS] * (first + BATCH >= len(rows))) as db:
@@ -54,7 +50,8 @@ def event_places(timeline: Timeline, names: dict[int, Place]) -> dict[int, str]:
     tier, rows = np.nonzero((tiers >= 0) & (timeline.place >= 0))
     event, cell = timeline.event_numbers(tiers[tier, rows]), combined(timeline.place)[rows]
     places = [names.get(key, gazetteer.NOWHERE) for key in distinct(timeline.place).tolist()]
-    size, found = len(timeline.event_ids), {}
+    size = len(timeline.event_ids)
+    found: dict[int, str | None] = {}
     for level in ("country", "region", "city"):  # each overrules the one before
         words: dict[str | None, int] = {None: -1}
         numbers = [words.setdefault(getattr(place, level), len(words) - 1) for place in places]
@@ -77,10 +74,3 @@ def _most_photographed(event: Ints, name: Ints, size: int) -> tuple[Ints, np.nda
 
 def _stored_names(library: Library) -> dict[int, Place]:
     return {cell: Place(*name) for cell, *name in library.rows("SELECT * FROM places")}
-
-
-def _ask(library: Library, isolated: bool, question: Callable[..., T], *arguments: object) -> T:
-    """Loading the towns would stall a window, so one that is open asks for them `isolated`, in a worker."""
-    if isolated:
-        return library.workers.submit(Priority.ON_SCREEN, question, *arguments).result()
-    return question(*arguments)

@@ -1,7 +1,9 @@
 """Tables of numbers as arrays, read and written in pieces so that no other thread or writer waits long."""
 
+from collections.abc import Callable
 from dataclasses import fields
 from sqlite3 import Connection
+from typing import Any
 
 import numpy as np
 
@@ -43,7 +45,11 @@ def stored_events(library: Library) -> Summaries:
     """The `events` table, in order of id. Its columns are the fields of `Summaries`."""
     with library.read() as db:
         columns = read_matrix(db, "SELECT * FROM events ORDER BY id").T
-    convert = {"Ints": whole, "Bools": lambda column: column > 0, "Floats": np.asarray}
+    convert: dict[str, Callable[[Floats], Any]] = {
+        "Ints": whole,
+        "Bools": lambda column: column > 0,
+        "Floats": np.asarray,
+    }
     return Summaries(
         *(convert[str(each.type)](column) for each, column in zip(fields(Summaries), columns, strict=True))
     )

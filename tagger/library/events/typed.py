@@ -11,7 +11,9 @@ EPOCH = datetime(1970, 1, 1)
 FIRST_PHOTOGRAPH = 1826
 LONGEST_TEXT = 200
 
-_ROUGH_YEAR = re.compile(r"(about|around|approx\.?|circa|ca?\.?|~|the)? ?(\d{4})(\?|['’]?s)?")
+_VAGUE = re.compile(r"^(?:(?:about|around|approx\.?|circa|ca?\.?|~) ?)|^the |\?$")
+_TIME_OF_DAY = re.compile(r"(?:t|,? (?:at )?)([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))? ?([ap]m)?$")
+_BY_LENGTH = ((1, Precision.DAY), (31, Precision.MONTH), (366, Precision.YEAR))
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800, "y": 31_536_000}
 _AMOUNT = re.compile(
     r"(\d+(?:[.,]\d+)?) ?"
@@ -26,19 +28,33 @@ def from_seconds(seconds: float | None) -> datetime | None:
 
 
 def parse_date(text: str) -> tuple[int, Precision]:
-    """Seconds on the local clock, in the middle of the time meant, and how exact that is."""
-    text = _short(text)
-    if rough := _ROUGH_YEAR.fullmatch(text.lower()):
-        before, year, after = rough[1], max(int(rough[2]), 1), rough[3] or ""
-        precision = Precision.ABOUT if before not in (None, "the") or after == "?" else Precision.YEAR
-        if after.endswith("s"):
-            precision, year = Precision.DECADE, year // 10 * 10 + 5
-        when = datetime(year, 7, 1, 12)
-    else:
-        when, precision = _calendar_date(text)
-    if not FIRST_PHOTOGRAPH <= when.year <= date.today().year + 5:
-        raise TaggerError(f"No photo was taken in the year {when.year}.")
-    return int((when - EPOCH).total_seconds()), precision
+    """Seconds on the local clock, in the middle of the time meant, and how exact that is.
+
+    It takes whatever a search takes for one stretch of time, and also a time of day or an "about".
+    """
+    from tagger.library.search.dates import read_date  # search is built on events
+
+    typed = _short(text).lower()
+    clock = _TIME_OF_DAY.search(typed)
+    when = read_date(_VAGUE.sub("", typed[: clock.start()] if clock else typed), date.today())
+    span = when.span if when else None
+    days = (span.end - span.start).days if span else 0
+    if not span or days > 3653 or (clock and days > 1):
+        raise TaggerError(
+            f"“{text}” is not a date: write it like 2019-03-14 15:00, March 2019 or about 1985."
+        )
+    if not FIRST_PHOTOGRAPH <= span.start.year <= date.today().year + 1:
+        raise TaggerError(f"No photo was taken in the year {span.start.year}.")
+    start = int((span.start - EPOCH).total_seconds())
+    if clock:
+        hour = int(clock[1]) % 12 + 12 * (clock[4] == "pm") if clock[4] else int(clock[1])
+        return start + 3600 * hour + 60 * int(clock[2]) + int(clock[3] or 0), Precision.TIME
+    precision = next((each for most, each in _BY_LENGTH if days <= most), Precision.ABOUT)
+    if days > 3650 and span.start.year % 10 == 0:
+        precision = Precision.DECADE
+    elif _VAGUE.search(typed) and precision == Precision.YEAR:
+        precision = Precision.ABOUT
+    return start + days // 2 * 86_400 + 43_200, precision
 
 
 def parse_shift(text: str) -> int:
@@ -77,31 +93,6 @@ def parse_position(text: str) -> tuple[float, float] | None:
 def _degrees(whole: str, minutes: str | None, seconds: str | None, side: str | None) -> float:
     size = abs(float(whole.replace(",", "."))) + float(minutes or 0) / 60 + float(seconds or 0) / 3600
     return -size if whole.startswith("-") or side in ("S", "W") else size
-
-
-def _calendar_date(text: str) -> tuple[datetime, Precision]:
-    """Parsing with two defaults shows which parts were given."""
-    from dateutil.parser import parse
-
-    typed = re.sub(r"^(\d{4}):(\d\d):(\d\d)", r"\1-\2-\3", text)  # as EXIF has it
-    typed = re.sub(r"(?i)^(about|around|circa) ", "", typed)
-    try:
-        if not re.search(r"\d{4}", typed):
-            raise ValueError
-        one = parse(typed, default=datetime(2000, 1, 15, 12), ignoretz=True)
-        other = parse(typed, default=datetime(2004, 3, 16, 13), ignoretz=True)
-        if (one.year, one.month) != (other.year, other.month):
-            raise ValueError
-    except (ValueError, OverflowError):
-        raise TaggerError(
-            f"“{text}” is not a date: write it like 2019-03-14 15:00, March 2019 or about 1985."
-        ) from None
-    numbers = re.match(r"(\d\d?)[-/. ]+(\d\d?)[-/. ]+\d{4}", typed)
-    if numbers and int(numbers[1]) != int(numbers[2]) and max(int(numbers[1]), int(numbers[2])) <= 12:
-        raise TaggerError(f"“{text}” could have the day or the month first: write the month in letters.")
-    if one.day != other.day:
-        return one, Precision.MONTH
-    return one, Precision.TIME if one.hour == other.hour else Precision.DAY
 
 
 def _short(text: str) -> str:

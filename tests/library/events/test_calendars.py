@@ -80,6 +80,15 @@ def test_a_trip_and_its_moments_take_their_own_entries(library, calendar):
     assert card(library, photos).title == "Mine"
 
 
+@pytest.mark.parametrize("line_end", [b"\n", b"\r", b" \r\n"])
+def test_a_file_as_editors_save_it(library, calendar, tmp_path, line_end):
+    calendar(DINNER)
+    saved = b"\xef\xbb\xbf" + (tmp_path / "a.ics").read_bytes().replace(b"\r\n", line_end)
+    (tmp_path / "a.ics").write_bytes(saved.replace(b"\xc3\xab", b"\xc3\r\n \xab"))  # folded inside a letter
+    result = events.import_calendars(library, [tmp_path / "a.ics"])
+    assert (result.entries, result.changed) == (1, 0)
+
+
 def test_exceptions_to_a_series(library, calendar):
     weeks = [add_photos(library, f"2019-06-{day:02}T10:05") for day in (1, 8, 15, 22)]
     calendar(

@@ -41,6 +41,7 @@ def test_a_journey_is_named_after_what_its_stops_share(library, card):
         ("2019-12-24T19:00", PARIS, "Camera", "Christmas Eve 2019", "christmas"),
         ("2020-01-01T00:10", PARIS, "Camera", "New Year's Eve 2019", "new-year"),
         ("2019-07-14T12:00", PARIS, "Camera", "National Day 2019", "public-holiday"),
+        ("2019-07-14T12:00", PARIS, "Ben visits", "Ben visits, 14 July 2019", "public-holiday"),
         ("2019-06-15T20:00", PARIS, "Camera", "Saturday evening in Paris, 15 June 2019", "party"),
         ("2019-06-15T12:00", (49.258, 4.032), "Camera", "Day trip to Reims, 15 June 2019", "day-trip"),
         ("2019-06-15T12:00", PARIS, "2019-06-15 Ana's wedding", "Ana's wedding, 15 June 2019", "wedding"),

@@ -11,6 +11,7 @@ from tagger.library.events.typed import from_seconds, parse_date, parse_position
         *((typed, "about 1985") for typed in ("about 1985", "c. 1985", "~1985", "1985?", " Circa  1985")),
         ("the 1980s", "1980s"),
         ("1985", "1985"),
+        ("summer 1985", "about 1985"),
         *((typed, "March 2019") for typed in ("mar 2019", "2019-03", "03/2019")),
         *((typed, "14 March 2019") for typed in ("2019-03-14", "14.3.2019", "3/14/2019", "March 14th, 2019")),
         ("2019:03:04 15:00:00", "4 March 2019"),
@@ -54,3 +55,8 @@ def test_positions(typed):
 def test_positions_that_are_refused(typed):
     with pytest.raises(TaggerError):
         parse_position(typed)
+
+
+@pytest.mark.parametrize("typed", ["2019-03-14T15:04", "14 March 2019 at 3:04 PM", "2019:03:14 15:04:00"])
+def test_times_of_day(typed):
+    assert from_seconds(parse_date(typed)[0]).isoformat() == "2019-03-14T15:04:00"
