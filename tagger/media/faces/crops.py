@@ -21,9 +21,9 @@ class Pyramid:
         self.size = np.array(pixels.shape[1::-1])
 
     def _level_for(self, zoom: float) -> tuple[Pixels, int]:
-        """The smallest halving that has (very nearly) enough pixels, and by how much it is reduced."""
+        """The smallest halving that has enough pixels, and by how much it is reduced."""
         level = 0
-        while zoom * 2**level < 0.52 and min(self._levels[level].shape[:2]) > 1:
+        while zoom * 2**level <= 0.5 and min(self._levels[level].shape[:2]) > 1:
             level += 1
             if level == len(self._levels):
                 last = self._levels[-1]

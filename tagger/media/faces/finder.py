@@ -52,7 +52,7 @@ class FaceFinder:
             region = Box(*np.multiply(box, np.tile(picture.size, 2)).tolist())
             if search.is_among(region, found):
                 continue
-            face = search.find_in_region(self._yunet, picture, region)
+            face = search.look_closely(self._yunet, picture, region)
             if face and not search.is_among(face.box, found):
                 found.append(face)
         return sorted((self._describe(image, picture, face) for face in found), key=lambda face: face.box)

@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 
 from tagger.media.faces.runtime import PIXELS, Graph, attributes, unpack
 
-SPREADS_KEPT = 10  # activations are heavy-tailed: clipping them closer costs more than the finer steps gain
+SPREADS_KEPT = 8  # activations are heavy-tailed: clipping them closer costs more than the finer steps gain
 LEVELS = 127
+SUMMED_LEVELS = 64  # for weights in matrix products: x86 without VNNI adds two products in 16 bits
 BYTE = (np.float32(1), np.uint8(128))  # the scale and zero point of every activation
-CHANNELS_LAST, CHANNELS_FIRST = [0, 2, 3, 1], [0, 3, 1, 2]
 Weights = dict[str, NDArray]
 
 
@@ -43,7 +43,7 @@ class SFace:
         )
         *inner, before, after = (Normalisation.of(layer, weights) for layer in norms)
         graph = Graph()
-        result = graph.add("Transpose", PIXELS, perm=CHANNELS_FIRST)
+        result = graph.add("Transpose", PIXELS, perm=[0, 3, 1, 2])
         step = np.full(3, 1 / 128, np.float32)  # what one level of each channel is worth
         for convolution, norm, activation in zip(convolutions, inner, activations, strict=True):
             slope = weights[activation.input[1]].ravel()
@@ -56,10 +56,10 @@ class SFace:
         return self._session.run(None, {PIXELS: aligned[None]})[0][0]
 
 
-def _quantised(weights: NDArray) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+def _quantised(weights: NDArray, levels: int) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
     """Levels, and what one level is worth in each output channel."""
     rows = weights.reshape(len(weights), -1)
-    scale = np.abs(rows).max(axis=1) / LEVELS
+    scale = np.abs(rows).max(axis=1) / levels
     return np.rint(rows / scale[:, None]).astype(np.int8).reshape(weights.shape), scale.astype(np.float32)
 
 
@@ -82,17 +82,21 @@ def _add_block(
     new_step = np.where(steep, -norm.reach, norm.reach) / LEVELS
     per_input = step[:, None, None, None] if options["group"] > 1 else step[:, None, None]
     kernel = weights[convolution.input[1]] * per_input * (norm.gain / new_step)[:, None, None, None]
-    levels, scale = _quantised(kernel)
+    levels, scale = _quantised(kernel, LEVELS if options["group"] > 1 else SUMMED_LEVELS)
     bias = np.rint(norm.offset / new_step / scale).astype(np.int32)
     zeros = np.zeros(len(scale), np.int8)
     linear = graph.add("QLinearConv", source, *BYTE, levels, scale, zeros, *BYTE, bias, **options)
-    linear = graph.add("Transpose", linear, perm=CHANNELS_LAST)
-    gentle = np.rint(np.where(steep, 1 / np.maximum(slope, 1), slope) * LEVELS + 128).astype(np.uint8)
+    gentle = np.where(steep, 1 / np.maximum(slope, 1), slope)
     leak = graph.add(
-        "QLinearMul", linear, *BYTE, gentle, np.float32(1 / LEVELS), BYTE[1], *BYTE, domain="com.microsoft"
+        "QLinearConv",
+        linear,
+        *BYTE,
+        *_quantised(gentle[:, None, None, None], LEVELS),
+        zeros,
+        *BYTE,
+        group=len(slope),
     )
-    result = graph.add("Transpose", graph.add("Max", linear, leak), perm=CHANNELS_FIRST)
-    return result, new_step * np.maximum(slope, 1)
+    return graph.add("Max", linear, leak), new_step * np.maximum(slope, 1)
 
 
 def _add_projection(
@@ -108,7 +112,7 @@ def _add_projection(
     by_channel = matrix.reshape(len(matrix), len(step), -1)
     offset = (by_channel.sum(axis=2) @ before.offset + bias) * after.gain + after.offset
     by_channel *= (before.gain * step)[:, None]
-    levels, scale = _quantised(by_channel.reshape(matrix.shape))
+    levels, scale = _quantised(by_channel.reshape(matrix.shape), SUMMED_LEVELS)
     sums = graph.add("MatMulInteger", graph.add("Flatten", source), levels.T, BYTE[1], np.int8(0))
     scaled = graph.add("Mul", graph.add("Cast", sums, to=onnx.TensorProto.FLOAT), scale * after.gain)
     return graph.add("Add", scaled, offset)

@@ -1,6 +1,5 @@
 """One pass of the YuNet face detector over a picture."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import cv2
@@ -9,10 +8,11 @@ import onnx
 from numpy.typing import NDArray
 
 from tagger.media.faces.runtime import PIXELS, Graph, unpack
-from tagger.media.facts import SAME_FACE_OVERLAP, Box
+from tagger.media.facts import Box
 
 STRIDES = (8, 16, 32)
 HEADS = ("cls", "obj", "bbox", "kps")
+SAME_FACE_IOU = 0.3
 
 
 @dataclass(frozen=True)
@@ -43,16 +43,6 @@ class Detection:
         )
 
 
-def distinct(detections: Iterable[Detection]) -> list[Detection]:
-    """The best detection of each face, best first."""
-    kept: list[tuple[Box, Detection]] = []
-    for detection in sorted(detections, key=lambda found: -found.score):
-        box = detection.box
-        if all(box.overlap(other) < SAME_FACE_OVERLAP for other, _ in kept):
-            kept.append((box, detection))
-    return [detection for _, detection in kept]
-
-
 class YuNet:
     def __init__(self, model: bytes) -> None:
         layers, weights = unpack(model)
@@ -66,6 +56,7 @@ class YuNet:
         self._session = graph.compile([f"{head}_{stride}" for stride in STRIDES for head in HEADS])
 
     def detect(self, pixels: NDArray[np.uint8], least_score: float) -> list[Detection]:
+        """Best first."""
         below, right = (-length % STRIDES[-1] for length in pixels.shape[:2])
         padded = cv2.copyMakeBorder(pixels, 0, below, 0, right, cv2.BORDER_CONSTANT)
         outputs = iter(output[0] for output in self._session.run(None, {PIXELS: padded[None]}))
@@ -79,5 +70,7 @@ class YuNet:
             sizes = np.exp(boxes[hits, 2:]) * stride
             corners = (cells + boxes[hits, :2]) * stride - sizes / 2
             points = (cells[:, None] + landmarks[hits].reshape(-1, 5, 2)) * stride
-            found += map(Detection, corners, sizes, points, scores[hits].tolist())
-        return distinct(found)
+            found.append((corners, sizes, points, scores[hits]))
+        corners, sizes, points, scores = map(np.concatenate, zip(*found, strict=True))
+        best = cv2.dnn.NMSBoxes(np.hstack([corners, sizes]).tolist(), scores.tolist(), 0, SAME_FACE_IOU)
+        return [Detection(corners[i], sizes[i], points[i], float(scores[i])) for i in best]
