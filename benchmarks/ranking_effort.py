@@ -1,4 +1,4 @@
-"""Count the keystrokes of a simulated user who tags each table from nothing, beside a most-recently-used list.
+"""Count the keys of a simulated user who tags each table from nothing, beside a most-recently-used list.
 
 1 to 9 confirm a candidate. Otherwise the user types until Down and Enter reach the name among its ranked
 completions; a new name is typed whole. Enter then marks the photo done and moves on.
@@ -56,7 +56,7 @@ class Learned:
         return self.trial.ranker(self.decisions(), self.weights)
 
     def offer(self, row: int) -> list[int]:
-        best = self.ranker.with_decisions(self.decisions()).shortlist([row])
+        best = self.ranker.with_decisions(self.decisions()).shortlist([row], in_hand=[row])
         ranked = [person for person in best.people[0].tolist() if person >= 0]
         if ranked:
             self.firsts.append((best.probability[0, 0], self.trial.truth[row, ranked[0]]))

@@ -25,6 +25,7 @@ class Trial:
     prior: Weights = SHIPPED
     ontology: Ontology | None = None
     of_nobody: float = NOBODY_IN_LIBRARIES
+    marks: Decisions | None = None  # with attendance, invitations and rejections, which no table has
 
     def ranker(self, decisions: Decisions, weights: Weights) -> Ranker:
         return Ranker(self.photos, decisions, weights, self.ontology, of_nobody=self.of_nobody)
@@ -61,7 +62,8 @@ def calibration_error(probability: Floats, right: Bools) -> float:
 
 def generated_trial(photos: int = 2000, people: int = 80, seed: int = 1000) -> Trial:
     """The seeds that shaped the shipped weights are all below 1000."""
-    return _trial("generated family", *family_library(photos, people, seed))
+    library, said = family_library(photos, people, seed)
+    return replace(_trial("generated family", library, said), marks=said)
 
 
 def trial_parser(description: str) -> argparse.ArgumentParser:

@@ -44,7 +44,7 @@ def stages(
         beside = np.isin(tagged - 1, unseen, invert=True)
         chance = 1 + beside * len(tagged) / (beside.sum() + 1)
         rows = rng.choice(tagged, min(100, len(tagged) // 6), replace=False, p=chance / chance.sum())
-        hidden = rng.choice(list(Hidden), len(rows), p=[0.4, 0.25, 0.2, 0.15])
+        hidden = rng.choice(list(Hidden), len(rows), p=[0.35, 0.25, 0.25, 0.15])
         possible = (truth.sizes[rows] > 1) | np.isin(hidden, (Hidden.ALL, Hidden.NONE))
         rows, hidden = rows[possible], hidden[possible]
         if share < 0.02:  # the asked photos' own tags would outnumber the rest
@@ -140,7 +140,7 @@ def shaped_units(seen: Examples) -> Weights:
             square += 0.01 * (slope**2 - square)
             spread = np.sqrt(square / (1 - 0.99**step)) + 1e-6
             array -= RATE * (1 - step / STEPS) * mean / (1 - 0.9**step) / spread
-    return replace(weights, ordering=np.stack([weights.ordering] * 2))
+    return replace(weights, ordering=np.stack([weights.ordering] * len(State)))
 
 
 def fit_shipped(sources: Sequence[Examples]) -> Weights:
@@ -152,7 +152,7 @@ def as_module(weights: Weights, tables: Sequence[Path]) -> str:
     names = {
         "by_piece": list(PIECES),
         "by_setting": SETTING,
-        "ordering": ["untagged", "tagged"],
+        "ordering": [state.name.lower() for state in State],
         "confidence": [state.name.lower() for state in State],
     }
     lines = [

@@ -4,10 +4,9 @@ import numpy as np
 
 from tagger.engine.photos import Bools, Floats, Ints
 from tagger.engine.ranking.evidence import Evidence
-from tagger.engine.ranking.index import TagIndex
 from tagger.engine.ranking.softmax import log_shares
 from tagger.engine.ranking.weightings import fade
-from tagger.engine.ranking.weights import State, Weights
+from tagger.engine.ranking.weights import Weights
 
 # Tags alone cannot tell how many tagged photos still lack someone, so this is assumed, not learned.
 LACKING_SOMEONE = 0.25
@@ -34,22 +33,15 @@ def clues(places: Ints, logs: Floats, pieces: Floats, setting: Floats) -> tuple[
 
 
 def probabilities(
-    weights: Weights, evidence: Evidence, places: Ints, logs: Floats, of_nobody: float
+    weights: Weights, evidence: Evidence, state: Ints, places: Ints, logs: Floats, of_nobody: float
 ) -> Floats:
     """The chance that each ranked person is in the photo."""
     of_candidate, of_photo = clues(places, logs, evidence.pieces, evidence.setting)
-    odds = of_candidate @ weights.confidence[:, :2].T + (of_photo @ weights.confidence[:, 2:].T)[:, None]
-    chance = (1 + np.tanh(odds / 2)) / 2
-    in_hand = _in_hand(evidence.index)
-    tagged = in_hand * chance[..., State.IN_HAND] + (1 - in_hand) * chance[..., State.LEFT]
-    untagged = chance[..., State.UNTAGGED] * (1 - _of_nobody(evidence, of_nobody))
-    chance = np.where(evidence.tagged[:, None], tagged, untagged)
+    own = weights.confidence[state]
+    odds = (of_candidate * own[:, None, :2]).sum(axis=2) + (of_photo * own[:, 2:]).sum(axis=1, keepdims=True)
+    chance = (1 + np.tanh(odds / 2)) / 2  # the logistic function, with no overflow
+    chance *= np.where(evidence.tagged[:, None], 1, 1 - _of_nobody(evidence, of_nobody))
     return np.minimum.accumulate(np.minimum(chance, _SUREST), axis=1)
-
-
-def _in_hand(index: TagIndex) -> float:
-    """The chance that a tagged photo is still being tagged: high if the user marks the finished ones."""
-    return (index.closed + 2) / (index.closed + 2 + max(index.unclosed - 1, 0))
 
 
 def _of_nobody(evidence: Evidence, expected: float) -> Floats:

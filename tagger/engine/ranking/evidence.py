@@ -9,20 +9,15 @@ from tagger.engine.ranking.background import Background
 from tagger.engine.ranking.index import DAY, Runs, TagIndex
 from tagger.engine.ranking.reasons import Topic
 from tagger.engine.ranking.weightings import WEIGHTINGS, fade
-from tagger.engine.ranking.windows import COMPANION_REACH, companions, windows_around
+from tagger.engine.ranking.windows import companions, windows_around
 
 SHORTLIST = 60
 _SHARES = [weighting for weightings in WEIGHTINGS.values() for weighting in weightings]
 PIECES: dict[str, Topic] = {
     **{weighting.name: weighting.topic for weighting in _SHARES},
-    "with the closest companion": Topic.COMPANY,
-    "with each companion": Topic.COMPANY,
     "steps since": Topic.BEFORE,
     "steps until": Topic.AFTER,
-    "time since": Topic.BEFORE,
-    "time until": Topic.AFTER,
     "steps to nearest": Topic.NEARBY,
-    "steps to farther side": Topic.NEARBY,
     "time to nearest": Topic.NEARBY,
     "months": Topic.NEARBY,
     "tags": Topic.FREQUENT,
@@ -46,6 +41,7 @@ SETTING = [
     "background",
     "tagged",
     "confirmed",
+    "passed over",
     "dated",
     "answered",
     "others nearby",
@@ -107,22 +103,20 @@ class Evidence:
         self._afar = self._from_afar(background)
 
         promise = self._promise()
+        self._least_confirmed = np.where(self.given, promise, np.inf).min(axis=1, keepdims=True)
         if own_tags:
             promise[self.given | index.rejected[rows].toarray() | index.complete[rows, None]] = 0
         self.width = min(width, index.people)
         self.people = np.sort(np.argpartition(-promise, self.width - 1, axis=1)[:, : self.width], axis=1)
-        self.offered = self.pick(promise) > 0
+        self.promise = self.pick(promise)
+        self.offered = self.promise > 0
         self.slots = np.full(promise.shape, self.width, np.int32)
         np.put_along_axis(self.slots, self.people, np.arange(self.width), axis=1)
         self.totals = index.totals[self.people] - self.pick(self._own)
-        self.beside = index.by_person.around(self.people, rows[:, None], 1)
-        self.steps, self.seconds = self._gaps(self.beside)
-        self.together, self.company_photos = self._together()
+        self.steps, self.seconds = self._gaps(index.by_person)
 
         shares, weights = self._shares()
-        others = np.array(
-            [*self._companionship(), *self._presence(), *self._said(), *self._wider()], np.float32
-        )
+        others = np.array([*self._presence(), *self._said(), *self._wider()], np.float32)
         self.pieces = np.concatenate([*shares, others.transpose(1, 2, 0)], axis=2)
         self.setting = np.column_stack([*weights, *self._circumstances()]).astype(np.float32)
 
@@ -178,19 +172,9 @@ class Evidence:
             totals.append(np.log1p(total * 20) / 5)
         return shares, totals
 
-    def _together(self) -> tuple[Floats, Floats]:
-        """How many of each companion's nearest photos hold each person, and how many there are."""
-        window = self.windows["company"]
-        whose = np.eye(self.company.shape[1], dtype=np.float32).repeat(2 * COMPANION_REACH, axis=0)
-        weights = window.found[..., None] * whose
-        return window.tally(weights, self.slots, self.width), weights.sum(axis=1)[:, None]
-
-    def _companionship(self) -> Iterator[Floats]:
-        each = loudness(self.together / (self.company_photos + 1))
-        yield each.max(axis=2)
-        yield each.sum(axis=2) / np.maximum((self.company_photos > 0).sum(axis=2), 1)
-
-    def _gaps(self, beside: Ints) -> tuple[Floats, Floats]:
+    def _gaps(self, runs: Runs) -> tuple[Floats, Floats]:
+        """In steps and in seconds, to each shortlisted person's row before and row after."""
+        beside = runs.around(self.people, self.rows[:, None], 1)
         time, rows = self.index.occasions.photos.time, self.rows[:, None, None]
         steps = np.where(beside >= 0, np.abs(beside - rows), np.inf)
         seconds = np.where(beside >= 0, np.abs(time[beside] - time[rows]), np.nan)
@@ -199,9 +183,8 @@ class Evidence:
     def _presence(self) -> Iterator[Floats]:
         """When each person was last and next seen, however far away, and how often."""
         since, until = closeness(self.steps - 1, 5000).transpose(2, 0, 1)
-        time_since, time_until = closeness(self.seconds / 10, 365 * DAY).transpose(2, 0, 1)
-        yield from (since, until, time_since, time_until)
-        yield from (np.maximum(since, until), np.minimum(since, until), np.maximum(time_since, time_until))
+        yield from (since, until, np.maximum(since, until))
+        yield closeness(self.seconds / 10, 365 * DAY).max(axis=2)
         everyone = self._within(
             self.index.by_group["timeline"], np.zeros((len(self.rows), 1), int), 180 * DAY
         )
@@ -219,7 +202,7 @@ class Evidence:
         return others * np.isfinite(clock[rows])
 
     def _said(self) -> Iterator[np.ndarray]:
-        steps, _ = self._gaps(self.index.rejections.around(self.people, self.rows[:, None], 1))
+        steps, _ = self._gaps(self.index.rejections)
         yield closeness(steps.min(axis=2) - 1, 30)
         yield from map(self.pick, (self._attended, self._attended_part, self._invited))
 
@@ -228,6 +211,7 @@ class Evidence:
         yield self._informed
         yield self.tagged
         yield np.log1p(self.given.sum(axis=1)) / 2
+        yield np.log1p((self.promise > self._least_confirmed).sum(axis=1)) / 3
         yield np.isfinite(self.index.occasions.clock[self.rows])
         yield np.log1p(np.minimum(self._answered, 300)) / 5
         nearby, company = self.windows["timeline"], self.windows["company"]

@@ -1,17 +1,32 @@
 """Turn the largest contributions to a score into reasons, with the facts behind them."""
 
+from math import inf, isnan
+
 import numpy as np
 
-from tagger.engine.photos import Floats, Ints
+from tagger.engine.photos import Bools, Floats, Ints
 from tagger.engine.ranking.evidence import PIECES, Evidence
 from tagger.engine.ranking.reasons import SPANS, Reason, Topic
-from tagger.engine.ranking.windows import COMPANION_REACH
+from tagger.engine.ranking.weightings import same_time_of_week
+from tagger.engine.ranking.windows import COMPANION_REACH, Window
 
+# The topics of one theme mostly rest on the same photos, so a theme is weighed whole and told once,
+# by its first topic that has something to say.
+_THEMES = [
+    [Topic.NEARBY, Topic.MOMENT, Topic.EVENT, Topic.BEFORE, Topic.AFTER, Topic.ALBUM],
+    [Topic.SPOT, Topic.AREA],
+    [Topic.ROUTINE, Topic.KIND, Topic.SIMILAR],
+    [Topic.COMPANY, Topic.CIRCLE, Topic.FRIENDS],
+    [Topic.ATTENDED],
+    [Topic.INVITED],
+    [Topic.FREQUENT],
+]
 _MOST = 2
-_MINOR = 0.2  # a contribution under this share of the largest is not worth a reason
-_NEAR_STEPS = 200
+_MINOR = 0.2  # a theme that adds under this share of the one before is not worth telling
+_CLOSE_SECONDS, _CLOSE_STEPS, _FAR_STEPS = 3600, 3, 200
 _TOPICS = list(Topic)
 _BY_TOPIC = np.array([[topic is own for topic in _TOPICS] for own in PIECES.values()], np.float32)
+_BY_THEME = np.array([[topic in theme for theme in _THEMES] for topic in _TOPICS], np.float32)
 _SPANS = np.array(list(SPANS))
 _PLAIN = {Topic.ATTENDED, Topic.INVITED, Topic.SIMILAR, Topic.FRIENDS, Topic.CIRCLE}
 
@@ -20,85 +35,109 @@ class Explanation:
     """Reasons for the people at `places` (rows, top) of the shortlists, given what each piece adds."""
 
     def __init__(self, evidence: Evidence, places: Ints, contributions: Floats) -> None:
-        self._evidence, self._places = evidence, places
+        self._evidence = evidence
         self._shown = np.arange(len(places))[:, None], places
+        self._steps, self._seconds = evidence.steps[self._shown], evidence.seconds[self._shown]
         self._counts = self._count_in_groups()
         self._spans, self._in_span = self._count_in_time()
-
-        # Evidence from both sides is told as the side on which the person is nearer.
-        adds = contributions @ _BY_TOPIC
-        seconds, steps = evidence.seconds[self._shown], evidence.steps[self._shown]
-        later = np.where(np.isnan(seconds).any(axis=2), steps.argmin(axis=2), seconds.argmin(axis=2))
-        before, after, nearby = map(_TOPICS.index, (Topic.BEFORE, Topic.AFTER, Topic.NEARBY))
-        adds[..., before] += adds[..., nearby] * (1 - later)
-        adds[..., after] += adds[..., nearby] * later
-        self._adds, self._order = adds.tolist(), np.argsort(-adds, axis=2, kind="stable").tolist()
+        self._together, self._theirs = self._count_together()
+        by_topic = contributions @ _BY_TOPIC
+        by_theme = by_topic @ _BY_THEME
+        self._by_topic, self._by_theme = by_topic.tolist(), by_theme.tolist()
+        self._order = np.argsort(-by_theme, axis=2, kind="stable").tolist()
 
     def reasons(self, row: int, rank: int) -> tuple[Reason, ...]:
-        adds, found, least = self._adds[row][rank], [], 0.0
-        for topic in self._order[row][rank]:
-            if adds[topic] <= least or len(found) == _MOST:
+        adds, found, least = self._by_theme[row][rank], [], 0.0
+        for theme in self._order[row][rank]:
+            if adds[theme] <= least or len(found) == _MOST:
                 break
-            if reason := self._reason(_TOPICS[topic], row, rank):
+            told = (self._reason(topic, row, rank) for topic in _THEMES[theme])
+            if reason := next(filter(None, told), None):
                 found.append(reason)
-                least = _MINOR * adds[topic]
+                least = _MINOR * adds[theme]
         if all(reason.topic is Topic.FREQUENT for reason in found):
             found.insert(0, Reason(Topic.NOTHING))
         return tuple(found)
 
     def _reason(self, topic: Topic, row: int, rank: int) -> Reason | None:
+        if topic in (Topic.NEARBY, Topic.BEFORE, Topic.AFTER):
+            return self._in_time(topic, row, rank)
+        if self._by_topic[row][rank][_TOPICS.index(topic)] <= 0:
+            return None
         if topic in _PLAIN:
             return Reason(topic)
-        if topic in (Topic.BEFORE, Topic.AFTER):
-            return self._in_time(topic, row, rank)
         if topic is Topic.COMPANY:
-            return self._with_companion(row, self._places[row, rank])
-        if topic in self._counts:
-            counts, cut_short = self._counts[topic]
-            if count := int(counts[row, rank]):
-                return Reason(topic, count, at_least=bool(cut_short[row]))
-        return None
+            return self._with_companion(row, rank)
+        counts, cut_short = self._counts[topic]
+        count = int(counts[row, rank])
+        if count <= self._nothing_new(topic, row, rank):
+            return None
+        return Reason(topic, count, at_least=bool(cut_short[row]))
+
+    def _nothing_new(self, topic: Topic, row: int, rank: int) -> int:
+        """The count up to which a topic only repeats the photos of this event, or is a coincidence."""
+        if topic in (Topic.MOMENT, Topic.EVENT):
+            return 0
+        return 2 if topic is Topic.ROUTINE else self._counts[Topic.EVENT][0][row, rank]
 
     def _in_time(self, topic: Topic, row: int, rank: int) -> Reason | None:
-        side = int(topic is Topic.AFTER)
-        if count := int(self._in_span[row, rank, side]):
-            return Reason(topic, count, seconds=int(self._spans[row, rank, side]))
-        at = row, self._places[row, rank], side
-        steps = self._evidence.steps[at]
-        if steps <= _NEAR_STEPS and np.isnan(self._evidence.seconds[at]):
-            return Reason(topic, 1, steps=int(steps))
-        return None
+        """The side on which the person is nearer. NEARBY speaks only if that is close."""
+        steps, seconds = self._steps[row, rank].tolist(), self._seconds[row, rank].tolist()
+        undated = all(map(isnan, seconds))
+        gaps = steps if undated else [inf if isnan(gap) else gap for gap in seconds]
+        side = int(gaps[1] < gaps[0])
+        close, far = (_CLOSE_STEPS, _FAR_STEPS) if undated else (_CLOSE_SECONDS, _SPANS[-1])
+        if gaps[side] > (close if topic is Topic.NEARBY else far):
+            return None
+        topic = (Topic.BEFORE, Topic.AFTER)[side]
+        if undated:
+            return Reason(topic, 1, steps=int(steps[side]))
+        count = int(self._in_span[row, rank, side])
+        return Reason(topic, count, seconds=int(self._spans[row, rank, side])) if count else None
 
-    def _with_companion(self, row: int, place: int) -> Reason | None:
-        together, photos = self._evidence.together[row, place], self._evidence.company_photos[row, 0]
-        best = (together / (photos + 1)).argmax()
-        count, out_of = int(together[best]), int(photos[best])
+    def _with_companion(self, row: int, rank: int) -> Reason | None:
+        together, theirs = self._together[row, rank], self._theirs[row]
+        best = (together / (theirs + 1)).argmax()
+        count, out_of = int(together[best]), int(theirs[best])
         if not count:
             return None
         other, usually = int(self._evidence.company[row, best]), count >= 3 and 2 * count > out_of
         return Reason(Topic.COMPANY, count, out_of >= COMPANION_REACH, other=other, usually=usually)
 
-    def _count_in_groups(self) -> dict[Topic, tuple[np.ndarray, np.ndarray]]:
+    def _tally(self, window: Window, counted: Bools) -> Floats:
+        return window.tally(counted.astype(np.float32), self._evidence.slots, self._evidence.width)[
+            self._shown
+        ]
+
+    def _count_together(self) -> tuple[Floats, Ints]:
+        """How many of each companion's nearest photos hold each person, and how many there are."""
+        window = self._evidence.windows["company"]
+        whose = np.eye(self._evidence.company.shape[1], dtype=bool).repeat(2 * COMPANION_REACH, axis=0)
+        theirs = window.found[..., None] & whose
+        return self._tally(window, theirs), theirs.sum(axis=1)
+
+    def _count_in_groups(self) -> dict[Topic, tuple[np.ndarray, Bools]]:
+        """Each person's photos under each topic, and whether there may be more beyond the window."""
         evidence, windows = self._evidence, self._evidence.windows
-        counts = {Topic.FREQUENT: (evidence.totals[self._shown], np.zeros(len(self._places), bool))}
-        for topic, window, counted in (
+        counts = {Topic.FREQUENT: (evidence.totals[self._shown], np.zeros(len(evidence.rows), bool))}
+        for topic, window, among in (
             (Topic.MOMENT, windows["event"], windows["event"].same_moment),
-            (Topic.ROUTINE, windows["kind"], (windows["kind"].days % 7 == 0) & windows["kind"].same_hour),
+            (Topic.ROUTINE, windows["kind"], same_time_of_week(windows["kind"])),
             *((Topic(name), windows[name], True) for name in ("event", "album", "kind", "spot", "area")),
         ):
-            counted = window.found & counted
-            votes = window.tally(counted[..., None].astype(np.float32), evidence.slots, evidence.width)
-            counts[topic] = votes[..., 0][self._shown], window.is_full
+            counted = window.found & among
+            at_edge = (window.found if topic is Topic.ROUTINE else counted)[:, window.outermost]
+            counts[topic] = self._tally(window, counted[..., None])[..., 0], at_edge.any(axis=1)
         return counts
 
     def _count_in_time(self) -> tuple[Ints, Ints]:
         """On each side, the shortest round span that holds the person's nearest tag, and their tags in it."""
         evidence = self._evidence
-        seconds, people = evidence.seconds[self._shown], evidence.people[self._shown]
+        seconds, people = self._seconds, evidence.people[self._shown]
         spans = _SPANS.take(_SPANS.searchsorted(seconds), mode="clip")
         clock, rows = evidence.index.occasions.clock, evidence.rows[:, None]
         first = clock.searchsorted(clock[rows] - spans[..., 0])
         stop = clock.searchsorted(clock[rows] + spans[..., 1], "right")
         count = evidence.index.by_person.count
         counts = np.stack([count(people, first, rows), count(people, rows + 1, stop)], axis=2)
-        return spans, counts * (seconds <= spans)
+        return spans, counts

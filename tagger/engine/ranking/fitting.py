@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from tagger.engine.ranking.weights import State, Weights
 
 FEWEST_PHOTOS = 20  # a handful of tags, all from one afternoon, would only teach overconfidence
 ORDERING_STRENGTH, CONFIDENCE_STRENGTH = 4.0, 30.0
-_EXAMPLES = {Hidden.ALL: 1500, Hidden.ONE: 1200, Hidden.SOME: 500, Hidden.NONE: 800}
+_EXAMPLES = {Hidden.ALL: 1500, Hidden.ONE: 1500, Hidden.LAST: 1000, Hidden.NONE: 800}
 _FOLDS, _MOST_ROUNDS = 10, 20
 _ROUND_BUDGET = 100_000  # photos times rounds: each round propagates over the whole library
 # The ranks on which confidence is fitted, and how much each matters.
@@ -62,7 +63,7 @@ def _rounds(truth: TagIndex, rng: np.random.Generator) -> Iterator[tuple[Ints, I
         drawn = []
         for how, count in _EXAMPLES.items():
             pool = emptied if how is Hidden.ALL else ~emptied & (fold == (turn + how) % _FOLDS)
-            pool = pool & (truth.sizes[tagged] > (how in (Hidden.ONE, Hidden.SOME)))
+            pool = pool & (truth.sizes[tagged] > (how in (Hidden.ONE, Hidden.LAST)))
             drawn.append(rng.permutation(tagged[pool])[: count // rounds])
         hidden = np.repeat(list(_EXAMPLES), [len(rows) for rows in drawn])
         yield np.concatenate(drawn), hidden, tagged[emptied & as_one]
@@ -81,53 +82,47 @@ def _share_of_untouched_events(truth: TagIndex) -> float:
 def fit_examples(
     seen: Examples, prior: Weights, strengths: tuple[float, float] = (ORDERING_STRENGTH, CONFIDENCE_STRENGTH)
 ) -> Weights:
-    # Confidence must be learned from scores that were not fitted on the same photos.
-    scores = np.empty(seen.offered.shape, np.float32)
-    odd = seen.rows % 2 == 1
-    for half in (odd, ~odd):
-        weights = _fit_ordering(seen, ~half, prior, strengths[0])
-        scores[half] = weights.scores(seen.pieces[half], seen.setting[half], seen.tagged[half])
-    weights = _fit_ordering(seen, np.ones_like(odd), prior, strengths[0])
-    return replace(weights, confidence=_fit_confidence(seen, scores, prior, strengths[1]))
-
-
-def _fit_ordering(seen: Examples, among: Bools, prior: Weights, strength: float) -> Weights:
-    ordering = prior.ordering.copy()
-    for tagged in (False, True):
-        part = seen[among & (seen.tagged == tagged) & seen.chosen.any(axis=1)]
-        terms = prior.terms(part.pieces, part.setting)
-        start = prior.ordering[int(tagged)]
-        ordering[int(tagged)] = fit_softmax(
-            terms, part.chosen, part.offered, start, strength, part.importance
-        )
-    return replace(prior, ordering=ordering)
-
-
-def _fit_confidence(seen: Examples, scores: Floats, prior: Weights, strength: float) -> Floats:
-    places, logs = ranked(scores, seen.offered)
-    of_candidate, of_photo = clues(places, logs, seen.pieces, seen.setting)
-    ranks = [rank for rank in _RANKS if rank < places.shape[1]]
-    table = np.concatenate([of_candidate[:, ranks], of_photo[:, None].repeat(len(ranks), axis=1)], axis=2)
-    right, offered = (
-        np.take_along_axis(each, places[:, ranks], axis=1) for each in (seen.chosen, seen.offered)
-    )
-    confidence = prior.confidence.copy()
+    ordering, confidence = prior.ordering.copy(), prior.confidence.copy()
     for state in State:
-        importance = _how_often(seen, state)[:, None] * [_RANKS[rank] for rank in ranks] * offered
-        used = importance > 0
-        confidence[state] = fit_logistic(
-            table[used], right[used], confidence[state], strength, importance[used]
-        )
-    return confidence
+        often = _how_often(seen, state)
+        part, often = seen[often > 0], often[often > 0]
+        ordering[state], scores = _fit_ordering(part, prior, state, strengths[0])
+        confidence[state] = _fit_confidence(part, often, scores, prior.confidence[state], strengths[1])
+    return replace(prior, ordering=ordering, confidence=confidence)
 
 
 def _how_often(seen: Examples, state: State) -> Floats:
     """How common a photo like each example is, among the photos in this state."""
     lacking = LACKING_SOMEONE * (seen.size > 1)
-    by_hidden = {
+    by_hidden: dict[State, list[Any]] = {
         State.UNTAGGED: [1, 0, 0, 0],
         State.LEFT: [0, lacking, 0, 1 - lacking],
         State.IN_HAND: [0, 0, seen.size - 1, 1],  # a photo of n people is in hand n times, and whole once
     }
     often = np.choose(seen.hidden, by_hidden[state]) * seen.stands_for
     return often * often.sum() / max((often**2).sum(), 1e-9)  # sums to the effective number of examples
+
+
+def _fit_ordering(seen: Examples, prior: Weights, state: State, strength: float) -> tuple[Floats, Floats]:
+    """The weights, and for confidence to learn from, each example's scores by weights not fitted on it."""
+    terms = prior.terms(seen.pieces, seen.setting)
+
+    def fitted(among: Bools) -> Floats:
+        among = among & seen.chosen.any(axis=1)
+        lesson = terms[among], seen.chosen[among], seen.offered[among]
+        return fit_softmax(*lesson, prior.ordering[state], strength, seen.importance[among]).astype(
+            np.float32
+        )
+
+    odd = seen.rows % 2 == 1
+    return fitted(np.ones_like(odd)), np.where(odd[:, None], terms @ fitted(~odd), terms @ fitted(odd))
+
+
+def _fit_confidence(seen: Examples, often: Floats, scores: Floats, prior: Floats, strength: float) -> Floats:
+    places, logs = ranked(scores, seen.offered)
+    of_candidate, of_photo = clues(places, logs, seen.pieces, seen.setting)
+    ranks = [rank for rank in _RANKS if rank < places.shape[1]]
+    table = np.concatenate([of_candidate[:, ranks], of_photo[:, None].repeat(len(ranks), axis=1)], axis=2)
+    right, used = (np.take_along_axis(each, places[:, ranks], axis=1) for each in (seen.chosen, seen.offered))
+    importance = often[:, None] * [_RANKS[rank] for rank in ranks]
+    return fit_logistic(table[used], right[used], prior, strength, importance[used])

@@ -13,11 +13,11 @@ from tagger.engine.ranking.index import TagIndex
 
 
 class Hidden(IntEnum):
-    """How many of a photo's tags are hidden."""
+    """Which of a photo's tags are hidden."""
 
     ALL = 0
-    ONE = 1
-    SOME = 2
+    ONE = 1  # any one, as in a photo that was left with someone missing
+    LAST = 2  # the less expected ones, as in a photo that is being tagged from its candidates
     NONE = 3
 
 
@@ -31,10 +31,6 @@ class Examples:
     setting: Floats
     offered: Bools
     chosen: Bools  # the hidden people
-
-    @property
-    def tagged(self) -> Bools:
-        return self.hidden != Hidden.ALL
 
     @property
     def importance(self) -> Floats:
@@ -57,8 +53,12 @@ def hide(
     keep[unseen] = 0
     keep[rows] = np.choose(hidden, [0, sizes - 1, rng.integers(1, np.maximum(sizes, 2)), sizes])
     row, person = truth.confirmed.nonzero()
-    shuffled = person[np.argsort(row + rng.random(len(row)))]
     kept = np.arange(len(row)) - truth.confirmed.indptr[row] < keep[row]
+    priority = rng.lognormal(0, 0.3, len(row))  # people do not always take the first candidate that is right
+    if len(in_hand := np.sort(rows[hidden == Hidden.LAST])):
+        around = replace(decisions, confirmed=np.column_stack([row, person])[keep[row] > 0])
+        priority[np.isin(row, in_hand)] *= _promise_of_tags(TagIndex(truth.occasions, around), in_hand)
+    shuffled = person[np.lexsort((-priority, row))]
     return replace(
         decisions,
         confirmed=np.column_stack([row, shuffled])[kept],
@@ -67,13 +67,21 @@ def hide(
     )
 
 
+def _promise_of_tags(index: TagIndex, rows: Ints) -> Floats:
+    """How well each tag of these rows would have been expected, in the order of rows and people."""
+    evidence = Evidence(index, None, rows, own_tags=False)
+    promise = np.zeros((len(rows), index.people))
+    np.put_along_axis(promise, evidence.people, evidence.promise, axis=1)
+    return promise[index.confirmed[rows].nonzero()]
+
+
 def examples(
     truth: TagIndex, left: Decisions, background: Background | None, rows: Ints, hidden: Ints
 ) -> Iterator[Examples]:
     """The truth only marks the answers: evidence sees nothing but what is `left`."""
     index = TagIndex(truth.occasions, left)
     groups = np.count_nonzero(truth.sizes > 1) / np.count_nonzero(truth.sizes)
-    possible = np.where(np.isin(hidden, (Hidden.ONE, Hidden.SOME)), groups, 1)
+    possible = np.where(np.isin(hidden, (Hidden.ONE, Hidden.LAST)), groups, 1)
     facts = rows, hidden, truth.sizes[rows], possible * len(rows) / np.bincount(hidden)[hidden]
     for part in chunks(len(rows)):
         evidence = Evidence(index, background, rows[part])

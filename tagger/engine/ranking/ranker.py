@@ -16,7 +16,7 @@ from tagger.engine.ranking.explanation import Explanation
 from tagger.engine.ranking.index import Occasions, TagIndex
 from tagger.engine.ranking.reasons import Reason
 from tagger.engine.ranking.shipped import SHIPPED
-from tagger.engine.ranking.weights import Weights
+from tagger.engine.ranking.weights import State, Weights
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,14 @@ class Shortlist:
 
     people: Ints
     probability: Floats
+
+
+@dataclass(frozen=True)
+class _Scored:
+    evidence: Evidence
+    state: Ints
+    places: Ints  # of the best, in the evidence's shortlists
+    best: Shortlist
 
 
 class Ranker:
@@ -68,14 +76,20 @@ class Ranker:
             ranker._background = None
         return ranker
 
-    def rank(self, rows: ArrayLike, top: int = 9) -> list[list[Candidate]]:
-        """Each row's best candidates, with reasons. Confirmed and rejected people are left out."""
+    def rank(self, rows: ArrayLike, top: int = 9, in_hand: ArrayLike = ()) -> list[list[Candidate]]:
+        """Each row's best candidates, with reasons. Confirmed and rejected people are left out.
+
+        `in_hand` are the rows being tagged just now, which lack someone far more often than other tagged rows.
+        """
         rows = np.asarray(rows, np.int64)
         if not self._index.people:
             return [[] for _ in rows]
-        return [candidates for part in chunks(len(rows)) for candidates in self._explained(rows[part], top)]
+        parts = (self._explained(self._score(rows[part], top, in_hand)) for part in chunks(len(rows)))
+        return [candidates for part in parts for candidates in part]
 
-    def shortlist(self, rows: ArrayLike, top: int = SHORTLIST, own_tags: bool = True) -> Shortlist:
+    def shortlist(
+        self, rows: ArrayLike, top: int = SHORTLIST, in_hand: ArrayLike = (), *, own_tags: bool = True
+    ) -> Shortlist:
         """The same without reasons, for any number of rows.
 
         With `own_tags` off, each row is ranked as if nothing had been said about it.
@@ -84,25 +98,28 @@ class Ranker:
         shape = len(rows), min(top, self._index.people)
         people, probability = np.full(shape, -1, np.int32), np.zeros(shape, np.float32)
         for part in chunks(len(rows) if shape[1] else 0):
-            _, _, best = self._best(rows[part], top, own_tags)
+            best = self._score(rows[part], top, in_hand, own_tags).best
             people[part], probability[part] = best.people, best.probability
         return Shortlist(people, probability)
 
-    def _best(self, rows: Ints, top: int, own_tags: bool = True) -> tuple[Evidence, Ints, Shortlist]:
+    def _score(self, rows: Ints, top: int, in_hand: ArrayLike, own_tags: bool = True) -> _Scored:
         evidence = Evidence(self._index, self._background, rows, max(top, SHORTLIST), own_tags)
-        scores = self._weights.scores(evidence.pieces, evidence.setting, evidence.tagged)
-        places, logs = ranked(scores, evidence.offered)
-        probability = probabilities(self._weights, evidence, places, logs, self._of_nobody)[:, :top]
+        state = np.select(
+            [~evidence.tagged, np.isin(rows, in_hand)], [State.UNTAGGED, State.IN_HAND], State.LEFT
+        )
+        places, logs = ranked(
+            self._weights.scores(evidence.pieces, evidence.setting, state), evidence.offered
+        )
+        probability = probabilities(self._weights, evidence, state, places, logs, self._of_nobody)[:, :top]
         places = places[:, :top]
         people = np.take_along_axis(np.where(evidence.offered, evidence.people, -1), places, axis=1)
-        return evidence, places, Shortlist(people, probability * (people >= 0))
+        return _Scored(evidence, state, places, Shortlist(people, probability * (people >= 0)))
 
-    def _explained(self, rows: Ints, top: int) -> list[list[Candidate]]:
-        evidence, places, best = self._best(rows, top)
-        pieces = np.take_along_axis(evidence.pieces, places[..., None], axis=1)
-        why = Explanation(
-            evidence, places, self._weights.contributions(pieces, evidence.setting, evidence.tagged)
-        )
+    def _explained(self, scored: _Scored) -> list[list[Candidate]]:
+        evidence, best = scored.evidence, scored.best
+        pieces = np.take_along_axis(evidence.pieces, scored.places[..., None], axis=1)
+        adds = self._weights.contributions(pieces, evidence.setting, scored.state)
+        why = Explanation(evidence, scored.places, adds)
         return [
             [
                 Candidate(person, float(best.probability[row, rank]), why.reasons(row, rank))

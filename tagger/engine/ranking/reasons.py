@@ -53,7 +53,7 @@ _WORDING = {
     Topic.EVENT: "in {photos} of this event",
     Topic.ALBUM: "in {photos} of this album",
     Topic.KIND: "in {photos} of this kind of event",
-    Topic.ROUTINE: "in {photos} on this weekday at this hour",
+    Topic.ROUTINE: "in {photos} taken at this time of the week",
     Topic.SPOT: "in {photos} taken here",
     Topic.AREA: "in {photos} from this area",
     Topic.ATTENDED: "was at this event",

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from tagger.engine.photos import Bools, Floats
-from tagger.engine.ranking.index import DAY
 from tagger.engine.ranking.reasons import Topic
 from tagger.engine.ranking.windows import Window
 
@@ -23,6 +22,11 @@ def fade(gap: Floats, scale: float) -> Floats:
     return np.square(scale / (scale + gap))
 
 
+def same_time_of_week(window: Window) -> Bools:
+    return (window.days % 7 == 0) & (window.days > 0) & window.same_hour
+
+
+# By the window that they weigh.
 WEIGHTINGS: dict[str, list[Weighting]] = {
     "timeline": [
         Weighting("last answered", Topic.BEFORE, lambda w: w.before * fade(w.rank, 1)),
@@ -30,68 +34,37 @@ WEIGHTINGS: dict[str, list[Weighting]] = {
         Weighting("minutes before", Topic.BEFORE, lambda w: w.before * fade(w.seconds, 300)),
         Weighting("minutes after", Topic.AFTER, lambda w: w.after * fade(w.seconds, 300)),
         Weighting("burst", Topic.NEARBY, lambda w: fade(w.seconds, 15)),
-        Weighting("hours", Topic.NEARBY, lambda w: fade(w.seconds, 7200)),
         Weighting("same day", Topic.NEARBY, lambda w: w.days == 0),
         Weighting("other days", Topic.NEARBY, lambda w: (w.days > 0) * fade(w.days, 3)),
         Weighting("weeks", Topic.NEARBY, lambda w: fade(w.days, 40)),
         Weighting("few steps", Topic.NEARBY, lambda w: fade(w.steps, 3)),
-        Weighting("many steps", Topic.NEARBY, lambda w: fade(w.steps, 30)),
         Weighting("all around", Topic.NEARBY, lambda w: fade(w.rank, 60)),
         Weighting("alike, few steps", Topic.COMPANY, lambda w: w.jaccard**2 * fade(w.steps, 4)),
         Weighting("alike, same day", Topic.COMPANY, lambda w: w.jaccard * (w.days == 0)),
-        Weighting("apart, same day", Topic.NEARBY, lambda w: (w.shared == 0) * (w.days == 0)),
     ],
     "event": [
         Weighting("moment", Topic.MOMENT, lambda w: w.same_moment),
         Weighting("event", Topic.EVENT, lambda w: w.found),
         Weighting("alike in event", Topic.COMPANY, lambda w: w.jaccard**2),
     ],
-    "album": [
-        Weighting("album", Topic.ALBUM, lambda w: w.found),
-        Weighting("near in album", Topic.ALBUM, lambda w: fade(w.rank, 2)),
-        Weighting(
-            "small groups in album",
-            Topic.ALBUM,
-            lambda w: fade(w.rank, 12) / (w.others + 0.1) * (w.others > 0),
-        ),
-        Weighting("alike in album", Topic.COMPANY, lambda w: w.jaccard**2),
-    ],
+    "album": [Weighting("album", Topic.ALBUM, lambda w: fade(w.rank, 20))],
     "kind": [
         Weighting("kind", Topic.KIND, lambda w: fade(w.rank, 60)),
         Weighting("weeks in kind", Topic.KIND, lambda w: fade(w.days, 60)),
-        Weighting("earlier in kind", Topic.KIND, lambda w: w.before * fade(w.rank, 12)),
-        Weighting("later in kind", Topic.KIND, lambda w: w.after * fade(w.rank, 12)),
-        Weighting("near in kind", Topic.KIND, lambda w: fade(w.rank, 3)),
-        Weighting(
-            "small groups in kind", Topic.KIND, lambda w: fade(w.rank, 12) / (w.others + 0.1) * (w.others > 0)
-        ),
-        Weighting(
-            "weekday and hour",
-            Topic.ROUTINE,
-            lambda w: (w.days % 7 == 0) * (w.days > 0) * w.same_hour * fade(w.rank, 20),
-        ),
-        Weighting("alike in kind", Topic.COMPANY, lambda w: w.jaccard**2 * fade(w.rank, 20)),
+        Weighting("small groups", Topic.KIND, lambda w: fade(w.rank, 12) * (w.others > 0) / (w.others + 0.1)),
+        Weighting("time of week", Topic.ROUTINE, lambda w: same_time_of_week(w) * fade(w.rank, 20)),
     ],
     "spot": [
         Weighting("spot", Topic.SPOT, lambda w: fade(w.rank, 20)),
         Weighting("spot and kind", Topic.SPOT, lambda w: w.same_kind * fade(w.rank, 3)),
     ],
-    "area": [
-        Weighting("area", Topic.AREA, lambda w: fade(w.rank, 20)),
-        Weighting("area and kind", Topic.AREA, lambda w: w.same_kind * fade(w.rank, 6)),
-    ],
+    "area": [Weighting("area", Topic.AREA, lambda w: fade(w.rank, 20))],
     "company": [
         Weighting("alike", Topic.COMPANY, lambda w: w.jaccard),
         Weighting("much alike", Topic.COMPANY, lambda w: w.jaccard**4),
         Weighting("lately together", Topic.COMPANY, lambda w: fade(w.rank, 2)),
-        Weighting("together within weeks", Topic.COMPANY, lambda w: w.jaccard * fade(w.seconds, 30 * DAY)),
         Weighting(
-            "with all of them",
-            Topic.COMPANY,
-            lambda w: w.covers**4 * fade(w.rank, 8) / np.maximum(w.others, 1),
-        ),
-        Weighting(
-            "the one missing", Topic.COMPANY, lambda w: (w.covers == 1) * (w.others == 1) * fade(w.rank, 8)
+            "the one missing", Topic.COMPANY, lambda w: w.holds_all * (w.others == 1) * fade(w.rank, 8)
         ),
     ],
 }

@@ -6,7 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from tagger.engine.photos import Bools, Floats
+from tagger.engine.photos import Floats, Ints
 from tagger.engine.ranking.evidence import PIECES, SETTING
 from tagger.errors import TaggerError
 
@@ -18,7 +18,7 @@ class State(IntEnum):
 
     UNTAGGED = 0
     LEFT = 1  # tagged some time ago, and probably whole
-    IN_HAND = 2  # being tagged now
+    IN_HAND = 2  # being tagged now, the likeliest people first
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,24 +31,24 @@ class Weights:
 
     by_piece: Floats  # (PIECES, units)
     by_setting: Floats  # (SETTING, units)
-    ordering: Floats  # a row for photos with no tags, and one for photos with some
+    ordering: Floats  # a row for each State
     confidence: Floats  # a row for each State, over the columns of `confidence.clues`
 
     def terms(self, pieces: Floats, setting: Floats) -> Floats:
         """What `ordering` weighs."""
         return np.concatenate([pieces, self._units(pieces, setting)], axis=2)
 
-    def scores(self, pieces: Floats, setting: Floats, tagged: Bools) -> Floats:
-        direct, through_units = np.split(self.ordering[tagged.astype(int), :, None], [len(PIECES)], axis=1)
+    def scores(self, pieces: Floats, setting: Floats, state: Ints) -> Floats:
+        direct, through_units = np.split(self.ordering[state, :, None], [len(PIECES)], axis=1)
         return (pieces @ direct + self._units(pieces, setting) @ through_units)[..., 0]
 
-    def contributions(self, pieces: Floats, setting: Floats, tagged: Bools) -> Floats:
+    def contributions(self, pieces: Floats, setting: Floats, state: Ints) -> Floats:
         """What each piece adds to the score of a person with no evidence. They sum to the whole difference.
 
         These are integrated gradients, which have a closed form for one layer: each unit's change is shared
         among the pieces in proportion to what they put into it.
         """
-        direct, through_units = np.split(self.ordering[tagged.astype(int), None], [len(PIECES)], axis=2)
+        direct, through_units = np.split(self.ordering[state, None], [len(PIECES)], axis=2)
         push = pieces @ self.by_piece
         change = self._units(pieces, setting) - np.maximum(setting @ self.by_setting, 0)[:, None]
         slope = np.divide(change, push, out=np.zeros_like(push), where=push != 0).clip(0, 1)

@@ -23,7 +23,7 @@ class Window:
         side = np.arange(neighbours.shape[1]) % (2 * reach) - reach
         self.before, self.after = side < 0, side >= 0
         self.rank = np.where(self.before, -side - 1, side).astype(np.float32)  # answered photos between
-        self.is_full = self.found[:, self.rank == reach - 1].any(axis=1)
+        self.outermost = self.rank == reach - 1
 
         # One entry per tag of each neighbour.
         self.sizes = index.sizes[neighbours]
@@ -35,12 +35,12 @@ class Window:
         self._asked = np.arange(len(rows)).repeat(self.sizes.sum(axis=1))
         self._cell = self._asked * index.people + person
 
-        self.given = given.sum(axis=1, keepdims=True, dtype=np.float32)
+        confirmed = given.sum(axis=1, keepdims=True, dtype=np.float32)
         shared = np.bincount(self._pair[given.ravel()[self._cell]], minlength=len(sizes))
-        self.shared = shared.reshape(neighbours.shape).astype(np.float32)
-        self.others = self.sizes.astype(np.float32) - self.shared
-        self.jaccard = self.shared / np.maximum(self.given + self.others, 1)
-        self.covers = self.shared / np.maximum(self.given, 1)
+        shared = shared.reshape(neighbours.shape).astype(np.float32)
+        self.others = self.sizes.astype(np.float32) - shared  # people not confirmed in the asked photo
+        self.jaccard = shared / np.maximum(confirmed + self.others, 1)
+        self.holds_all = shared == confirmed
 
     def _gap(self, values: Floats | Ints) -> Floats:
         return np.fmin(np.abs(values[self.neighbours] - values[self._rows]), _FAR).astype(np.float32)
@@ -73,14 +73,10 @@ class Window:
         return self._same(self._index.occasions.photos.event)
 
     @cached_property
-    def same_album(self) -> Bools:
-        return self._same(self._index.occasions.photos.album)
-
-    @cached_property
     def same_kind(self) -> Bools:
         return self._same(self._index.occasions.photos.kind)
 
-    def votes(self, weights: Floats) -> Floats:
+    def votes(self, weights: Floats | Bools) -> Floats:
         """For everyone, the summed weight of the neighbours that they are in."""
         shape = len(self._rows), self._index.people
         return np.bincount(self._cell, weights.ravel()[self._pair], shape[0] * shape[1]).reshape(shape)
