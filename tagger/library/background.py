@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from tagger.library.suggestions import Suggestions
 
 WATCH_SECONDS = 0.4
-BACKUP_CHECK_SECONDS = 60
+BACKUP_CHECK_SECONDS = 15
 CLOSING_SECONDS = 0.7
 
 

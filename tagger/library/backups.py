@@ -16,7 +16,7 @@ from tagger.library.text import displayed
 
 __all__ = ["Backup", "back_up", "back_up_if_due", "backups", "restore"]
 
-INTERVAL = timedelta(hours=6)
+INTERVAL = timedelta(minutes=30)
 _WORTH_KEEPING = (Topic.DECISIONS, Topic.PEOPLE, Topic.GROUPING, Topic.EVENTS)
 
 

@@ -80,9 +80,11 @@ class Library:
                 db = connect(self.folder / opening.CATALOGUE)
                 db.execute("ATTACH ? AS cache", ((self.folder / opening.CACHE).as_uri(),))
                 db.execute("PRAGMA query_only = ON")
-            with transaction(db, "BEGIN"):
-                yield db
-            self._idle_readers.append(db)
+            try:
+                with transaction(db, "BEGIN"):
+                    yield db
+            finally:
+                self._idle_readers.append(db)
 
     def rows(self, query: str, *parameters: object) -> list[Any]:
         with self.read() as db:

@@ -1,4 +1,4 @@
-"""Pictures for the screen. These calls wait for a disk or a decoder, so the window makes them from threads."""
+"""Pictures for the screen. These calls wait for a disk or a decoder, so the window makes them in threads."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -28,7 +28,8 @@ def check_requirements() -> None:
     except (ImportError, OSError) as error:
         missing = str(error).split(":")[0]
         raise TaggerError(
-            f"Qt needs the system library {missing}: on Debian or Ubuntu, run `sudo apt install {SYSTEM_PACKAGES}`."
+            f"Qt needs the system library {missing}: on Debian or Ubuntu, "
+            f"run `sudo apt install {SYSTEM_PACKAGES}`."
         ) from error
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from tagger.errors import TaggerError
 from tagger.library import analysis, backups, decisions, people
-from tagger.library.catalogue import schema, snapshots
+from tagger.library.catalogue import schema
 from tagger.library.catalogue.opening import CatalogueSetAside
 from tagger.library.core import Library
 from tagger.library.decisions import Target
@@ -52,8 +52,14 @@ def test_restoring_can_itself_be_taken_back(closed):
 
 
 def test_backups_rotate(library):
-    made = [backups.back_up(library, "automatic") for _ in range(snapshots.KEPT_PER_OCCASION + 2)]
-    assert backups.backups(library) == made[:1:-1]
+    for day in range(1, 10):
+        backups.back_up(library, "automatic").path.rename(
+            library.folder / "backups" / f"2020010{day}-120000-000000.automatic.sqlite"
+        )
+    made = [backups.back_up(library, "automatic") for _ in range(7)]
+    kept = backups.backups(library)
+    assert kept[:5] == made[:1:-1]
+    assert [backup.path.name[:8] for backup in kept[5:]] == [f"2020010{day}" for day in range(9, 3, -1)]
 
 
 def test_something_else_is_not_restored(closed, tmp_path):

@@ -9,7 +9,8 @@ from sqlite3 import Connection
 
 from tagger.library.catalogue.connection import connect, is_damage, remove_database
 
-KEPT_PER_OCCASION = 10
+NEWEST_KEPT = 5
+DAYS_KEPT = 7  # and the last of each of this many days on which there was one
 _STAMP = "%Y%m%d-%H%M%S-%f"
 
 
@@ -49,7 +50,8 @@ def take(db: Connection, folder: Path, occasion: str) -> Backup:
     finally:
         remove_database(unfinished)
     backups = [backup for backup in listed(folder) if backup.occasion == occasion]
-    for old in backups[KEPT_PER_OCCASION:]:
+    last_of_day = [*{backup.made.date(): backup for backup in reversed(backups)}.values()]
+    for old in set(backups[NEWEST_KEPT:]) - set(last_of_day[-DAYS_KEPT:]):
         old.path.unlink(missing_ok=True)
     for abandoned in path.parent.glob("*.part*"):
         if abandoned.name < backups[min(1, len(backups) - 1)].path.name:

@@ -146,7 +146,7 @@ class _Import:
 
 
 def _bring_back_removed_albums(library: Library, roots: Sequence[Path]) -> None:
-    """Importing a removed album's own folder brings it back; so does importing a tree with nothing else left."""
+    """Importing a removed album's own folder brings it back, as does importing a tree with no other."""
     with library.action("Bring back albums") as action:
         for root in roots:
             action.db.execute(

@@ -1,4 +1,4 @@
-"""Which photo a file belongs to: one that it was before an edit or a move, one that it copies or pairs with."""
+"""Which photo a file belongs to: its own before an edit or a move, or one that it copies or pairs with."""
 
 import os
 from collections.abc import Sequence
@@ -116,7 +116,7 @@ def _sample_now(path: bytes) -> int | None:
 
 
 def _partner(db: Connection, reading: Reading, album: int) -> int | None:
-    """The photo of a RAW file's JPEG or a Live Photo's other half. A name alone is not enough: counters wrap."""
+    """The photo of a RAW file's JPEG or a Live Photo's other half. A name is not enough: counters wrap."""
     facts = reading.facts
     found = db.execute(
         f"""

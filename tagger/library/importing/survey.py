@@ -4,10 +4,13 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from tagger.library.batching import batches
 from tagger.library.changes import Topic
 from tagger.library.core import Library
 from tagger.library.jobs import Progress
+from tagger.media.facts import Kind
 from tagger.media.folders import Folder, MediaFile, walk
+from tagger.media.formats import kind_of
 
 IN_THE_CLOUD = "It is only a placeholder for a file in the cloud; download it to import it."
 UNDER_ROOT = "(path = :root OR (path >= :inside AND path < :beyond))"
@@ -53,12 +56,12 @@ class Survey:
 
     def save(self) -> None:
         """Call it after the import: a file that was found elsewhere meanwhile does not go offline."""
-        for start in range(0, len(self._statuses), 1000):
+        for statuses in batches(self._statuses, 1000):
             with self._library.write(Topic.FILES, Topic.GROUPING) as db:
                 db.executemany(
                     "UPDATE files SET status = ? "
                     "WHERE (id, album_id, name) = (?, ?, ?) AND status != 'replaced'",
-                    self._statuses[start : start + 1000],
+                    statuses,
                 )
         if self.problems != self._old_problems:
             with self._library.write(Topic.FILES) as db:
@@ -82,7 +85,8 @@ class Survey:
             album,
         )
         known = {row[0]: row[1:] for row in rows}
-        for file in folder.files:
+        # Pictures first: one may be a copy of a known photo, which its RAW file or clip then joins too.
+        for file in sorted(folder.files, key=lambda file: kind_of(file.path) is not Kind.PICTURE):
             path = os.fsencode(file.path)
             if file.is_placeholder:
                 self.problems[path] = IN_THE_CLOUD, None
