@@ -1,0 +1,1 @@
+"""What the map shows: outlines, labels and markers, in the pixels of a viewport."""

@@ -1,0 +1,74 @@
+"""A filter in words, one part at a time, so that each can be shown and taken away."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tagger.library import people
+from tagger.library.core import Library
+from tagger.library.events import event_cards, place_names
+from tagger.library.search.filter import Area, Filter, Spot
+from tagger.library.search.query import read_query, written
+from tagger.library.search.selecting import select
+from tagger.library.search.vocabulary import PLACES, Kind
+
+_NEARLY_ALL = 0.9
+
+
+@dataclass(frozen=True)
+class Facet:
+    kind: Kind | None  # None for a word that matches nothing, or something that is no more
+    label: str
+    rest: Filter  # the filter without it
+    remark: str = ""
+
+
+def facets(library: Library, wanted: Filter) -> list[Facet]:
+    return [*_chosen(library, wanted), *_typed(library, wanted)]
+
+
+def area_name(library: Library, area: Area | Spot) -> str:
+    """The smallest place that holds nearly all of its photos, or else the country with the most."""
+    selection, names = select(library, Filter(area=area)), place_names(library)
+    keys, counts = np.unique(selection.timeline.place[selection.rows], return_counts=True)
+    most = None
+    for kind in PLACES:
+        photos: dict[str | None, int] = {}
+        for key, count in zip(keys.tolist(), counts.tolist(), strict=True):
+            name = getattr(names.get(key), kind, None)
+            photos[name] = photos.get(name, 0) + count
+        most = max(photos, key=photos.__getitem__, default=None)
+        if most and photos[most] >= _NEARLY_ALL * counts.sum():
+            return most
+    return f"{most} and beyond" if most else "Map area"
+
+
+def _chosen(library: Library, wanted: Filter) -> Iterator[Facet]:
+    def named(kind: Kind, names: list[str], rest: Filter) -> Facet:
+        return Facet(kind, names[0], rest) if names else Facet(None, f"A former {kind}", rest)
+
+    everyone = people.everyone(library)
+    for person in wanted.people:
+        rest = replace(wanted, people=tuple(other for other in wanted.people if other != person))
+        yield named(Kind.PERSON, [everyone[person].name] if person in everyone else [], rest)
+    if wanted.circle is not None:
+        found = library.rows("SELECT name FROM circles WHERE id = ?", wanted.circle)
+        yield named(Kind.CIRCLE, [name for (name,) in found], replace(wanted, circle=None))
+    if wanted.album is not None:
+        found = library.rows("SELECT name FROM albums WHERE id = ?", wanted.album)
+        yield named(Kind.ALBUM, [name for (name,) in found], replace(wanted, album=None))
+    if wanted.event is not None:
+        titles = [card.title for card in event_cards(library, [wanted.event])]
+        yield named(Kind.EVENT, titles, replace(wanted, event=None))
+    if wanted.area:
+        yield Facet(Kind.REGION, area_name(library, wanted.area), replace(wanted, area=None))
+    if wanted.span:
+        yield Facet(Kind.DATE, wanted.span.label, replace(wanted, span=None))
+
+
+def _typed(library: Library, wanted: Filter) -> Iterator[Facet]:
+    terms = read_query(library, wanted.query)
+    for term in terms:
+        rest = written([other for other in terms if other is not term])
+        yield Facet(term.kind, term.label, replace(wanted, query=rest), term.remark)

@@ -1,0 +1,221 @@
+"""Reading a query: cutting it into terms, and settling what each of them means."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import date
+from difflib import get_close_matches
+
+from tagger.errors import TaggerError
+from tagger.library.core import Library
+from tagger.library.search.dates import When, read_date
+from tagger.library.search.vocabulary import PLACES, TITLES, WORD, Kind, Name, Names, vocabulary, words_of
+from tagger.library.text import folded
+
+LONGEST_QUERY = 1000
+LONGEST_PHRASE = 16  # words
+
+FIELDS: dict[str, tuple[Kind, ...]] = {
+    **{kind.value: (kind,) for kind in Kind if kind is not Kind.UNTAGGED},
+    "place": PLACES,
+}
+_EXPLICIT = re.compile(
+    rf"""(?:\b(?P<field>{"|".join(FIELDS)}):\s*)?["“”„«](?P<quoted>[^"“”„»]*)["“”»]?"""
+    rf"|\b(?P<key>{'|'.join(FIELDS)}):\s*(?P<bare>[^\s,]+)",
+    re.IGNORECASE,
+)
+_FILLERS = {"a", "and", "at", "during", "from", "in", "of", "on", "the", "to", "with", "photos", "pictures"}
+_NEGATIONS = {"not", "without"}
+_UNTAGGED = Name(Kind.UNTAGGED, "Untagged", ())
+
+
+@dataclass(frozen=True)
+class Term:
+    """A stretch of the query. A photo passes if any of its meanings fits."""
+
+    text: str
+    names: tuple[Name, ...] = ()
+    when: When | None = None
+    hints: tuple[Name, ...] = ()  # albums and events that speak for photos with no date, or no place
+    parts: tuple["Term", ...] = ()  # "Italy 2019" may be an album, and is also Italy in 2019
+    is_negated: bool = False
+    is_alternative: bool = False  # to the term before it
+    remark: str = ""
+
+    @property
+    def kind(self) -> Kind | None:
+        """Of its first meaning; None if it has none."""
+        return Kind.DATE if self.when else self.names[0].kind if self.names else None
+
+    @property
+    def label(self) -> str:
+        meant = self.when.label if self.when else self.names[0].label if self.names else self.text
+        if self.when is None and words_of(meant) != words_of(self.text) and len(self.names) > 1:
+            meant = self.text
+        return "or " * self.is_alternative + "not " * self.is_negated + meant
+
+    @property
+    def typed(self) -> str:
+        return "or " * self.is_alternative + "not " * self.is_negated + self.text
+
+
+def read_query(library: Library, query: str, today: date | None = None) -> list[Term]:
+    if len(query) > LONGEST_QUERY:
+        raise TaggerError(f"A search can be at most {LONGEST_QUERY:,} characters long.")
+    if not query.strip():
+        return []
+    return _Reader(vocabulary(library), today or date.today()).read(query)
+
+
+def written(terms: list[Term]) -> str:
+    """A query that reads as these terms again."""
+    return "; ".join(term.typed for term in terms)
+
+
+def spelled_out(name: Name) -> str:
+    """A query that can only mean this name."""
+    label = re.sub('["“”„«»]', " ", name.label)
+    return f'{name.kind}:"{label}"'
+
+
+@dataclass(frozen=True)
+class _Reader:
+    names: dict[Kind, Names]
+    today: date
+
+    def read(self, query: str) -> list[Term]:
+        pieces: list[Term | str] = []
+        position = 0
+        for found in _EXPLICIT.finditer(query):
+            pieces += [*self._free_text(query[position : found.start()]), *self._explicit(found)]
+            position = found.end()
+        terms = _joined([*pieces, *self._free_text(query[position:])])
+        return terms or [self._unknown(query.strip())]
+
+    def _explicit(self, found: re.Match[str]) -> list[Term]:
+        """Words in quotes stay together, and a field such as `person:` settles their kind."""
+        text = found["quoted"] or found["bare"] or ""
+        field = found["field"] or found["key"]
+        if not words_of(text):
+            return []
+        kinds = FIELDS[field.lower()] if field else tuple(Kind)
+        term = self._phrase(text, kinds, in_part=True) or self._unknown(text)
+        return [replace(term, text=f'{field}:"{text}"' if field else f'"{text}"')]
+
+    def _free_text(self, text: str) -> list[Term | str]:
+        return [piece for clause in text.split(";") for piece in self._clause(clause, LONGEST_PHRASE)]
+
+    def _clause(self, text: str, longest: int) -> list[Term | str]:
+        """The longest phrase that means something goes first. Linking words come back as they are."""
+        pieces: list[Term | str] = []
+        words = list(WORD.finditer(text))
+        while words:
+            word = folded(words[0][0])
+            for length in range(min(longest, len(words)), 0, -1):
+                phrase = text[words[0].start() : words[length - 1].end()]
+                if length == 1 and self._links(word):
+                    pieces.append(word)
+                    break
+                if term := self._phrase(phrase, tuple(Kind), in_part=length == 1):
+                    pieces.append(self._with_parts(term, length))
+                    break
+            else:
+                pieces.append(self._possessive(phrase) or self._unknown(phrase))
+            del words[:length]
+        return pieces
+
+    def _links(self, word: str) -> bool:
+        is_link = word in _FILLERS or word in _NEGATIONS or word == "or"
+        return is_link and not any(self.names[kind].called((word,)) for kind in (Kind.PERSON, *PLACES))
+
+    def _with_parts(self, term: Term, length: int) -> Term:
+        if length == 1 or term.kind not in TITLES:
+            return term
+        try:
+            parts = _joined(self._clause(term.text, length - 1))
+        except TaggerError:  # an album called 01-02-2024
+            return term
+        return replace(term, parts=tuple(parts)) if all(part.kind for part in parts) else term
+
+    def _phrase(self, text: str, kinds: tuple[Kind, ...], *, in_part: bool) -> Term | None:
+        words = words_of(text)
+        if not words:
+            return None
+
+        def called(*wanted: Kind) -> tuple[Name, ...]:
+            return tuple(name for kind in wanted if kind in kinds for name in self.names[kind].called(words))
+
+        def containing(*wanted: Kind) -> tuple[Name, ...]:
+            searched = [kind for kind in wanted if kind in kinds and in_part]
+            return tuple(name for kind in searched for name in self.names[kind].containing(words))
+
+        if words == ("untagged",) and Kind.UNTAGGED in kinds:
+            return Term(text, (_UNTAGGED,))
+        persons = called(Kind.PERSON) or containing(Kind.PERSON)
+        persons = tuple(name for name in persons if "," not in text or "," in name.label)  # "Ana, Maria"
+        persons = tuple(name for name in persons if name.label == text) or persons  # Jose is not José
+        places = called(*PLACES)
+        titles = (len(kinds) == 1 and called(*TITLES)) or containing(*TITLES) or called(*TITLES)
+        try:
+            when = read_date(folded(text), self.today) if Kind.DATE in kinds else None
+        except TaggerError:
+            if not titles:
+                raise
+            when = None
+
+        if when and not (persons and when.span is None):
+            albums = tuple(name for name in titles if name.kind is Kind.ALBUM)
+            return Term(text, when=when, hints=albums, remark=self._namesake_of_date(text, when, kinds))
+        if persons:
+            return Term(text, persons + places, remark=_other_meaning(text, persons, places, when))
+        if places:
+            return Term(text, places, hints=titles)
+        found = called(Kind.CIRCLE) or called(Kind.CLASS) + titles
+        found = found or containing(Kind.CIRCLE, *PLACES, Kind.CLASS)
+        return Term(text, found) if found else None
+
+    def _namesake_of_date(self, text: str, when: When, kinds: tuple[Kind, ...]) -> str:
+        word = next(iter(WORD.findall(text)))
+        if Kind.PERSON in kinds and word.isalpha() and self.names[Kind.PERSON].containing(words_of(word)):
+            return f"“{when.label}” is read as a date; for the person, write person:{word}."
+        return ""
+
+    def _possessive(self, word: str) -> Term | None:
+        owner = re.sub(r"['’]s$", "", word)
+        return self._phrase(owner, (Kind.PERSON,), in_part=True) if owner != word else None
+
+    def _unknown(self, text: str) -> Term:
+        typed = " ".join(words_of(text))
+        similar = {
+            word: entries[0][1]
+            for names in reversed(self.names.values())
+            for word, entries in names.by_word.items()
+            if typed and word[:1] == typed[0] and word.isalpha()
+        }
+        close = get_close_matches(typed, similar, 1, 0.75)
+        guess = f" Did you mean {close[0].capitalize()}?" if close else ""
+        return Term(text, remark=f"Nothing in the library matches “{text}”.{guess}")
+
+
+def _other_meaning(text: str, persons: tuple[Name, ...], places: tuple[Name, ...], when: When | None) -> str:
+    typed = f'"{text}"' if " " in text else text
+    if places:
+        return f"“{text}” is both a person and a place; for only one, write person:{typed} or place:{typed}."
+    if when:
+        return (
+            f"“{text}” is read as {persons[0].label}, the person; for the time of year, write date:{typed}."
+        )
+    return ""
+
+
+def _joined(pieces: list[Term | str]) -> list[Term]:
+    """Give "or", "not" and "without" to the terms that follow them."""
+    terms: list[Term] = []
+    links: set[str] = set()
+    for piece in pieces:
+        if isinstance(piece, str):
+            links.add(piece)
+            continue
+        is_alternative = "or" in links and bool(terms)
+        terms.append(replace(piece, is_negated=bool(links & _NEGATIONS), is_alternative=is_alternative))
+        links = set()
+    return terms

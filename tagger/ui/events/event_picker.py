@@ -1,0 +1,48 @@
+"""Choosing another event: to move photos into, or to merge with."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QListView, QWidget
+
+from tagger.ui.events.listing import EventList
+from tagger.ui.events.prompt import EditDialog
+from tagger.ui.session import Session
+from tagger.ui.widgets import bind
+
+
+class EventPicker(EditDialog):
+    def __init__(
+        self,
+        session: Session,
+        parent: QWidget,
+        title: str,
+        verb: str,
+        choices: Callable[..., list[int]],
+        operation: Callable[..., object],
+    ) -> None:
+        """Both functions are given the library first: `choices` then a query, `operation` the chosen id."""
+        super().__init__(session, parent, title, "The events closest in time come first.", verb)
+        self._operation = operation
+        self.field = QLineEdit(placeholderText="Search for another", accessibleName="Search for an event")
+        self.list = EventList(session, "Events to choose from")
+        self.list.setSelectionMode(QListView.SelectionMode.SingleSelection)
+        self.list.setMinimumHeight(330)
+        self.list.opens_on_click = False
+        self.body.addWidget(self.field)
+        self.body.addWidget(self.list)
+        self.field.setFocus()
+        reader = session.reader(self, self._show, lambda _: self._show([]))  # half a date is no error yet
+        self.field.textChanged.connect(lambda query: reader.request(choices, session.library, query))
+        reader.request(choices, session.library, "")
+        self.list.opened.connect(self.submit)
+        bind(self.field, "Down", lambda: self.list.setFocus(Qt.FocusReason.TabFocusReason))
+
+    def submit(self) -> None:
+        for event in self.list.selected:
+            self.perform(self._operation, event)
+
+    def _show(self, events: list[int]) -> None:
+        self.list.show_entries(events)
+        self.list.setCurrentIndex(self.list.model().index(0, 0))
+        self.ok.setEnabled(bool(events))

@@ -1,0 +1,173 @@
+"""A list of events that holds only their ids, and reads the cards of those that come into view."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import (
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPoint,
+    QRect,
+    QSize,
+    QStringListModel,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from tagger.library.events import EventCard, event_cards
+from tagger.ui import theme
+from tagger.ui.events.cards import LINE_HEIGHT, paint_listed, spoken
+from tagger.ui.session import Session
+from tagger.ui.widgets.painting import paint_box
+
+READ_AHEAD = 24  # rows on either side of those in view
+Index = QModelIndex | QPersistentModelIndex
+
+
+class EventList(QListView):
+    """Its entries are event ids. A subclass may mix in others, which it then measures and paints."""
+
+    opened = Signal(int)
+    menu_wanted = Signal(QPoint)  # for the selected events, at this point of the screen
+    opens_on_click = True
+
+    def __init__(self, session: Session, name: str) -> None:
+        super().__init__(mouseTracking=True)
+        self.setAccessibleName(name)
+        self.session = session
+        self.entries: list[Any] = []
+        self.cards: dict[int, EventCard] = {}
+        self._fresh: set[int] = set()  # other cards stay on screen only until their successors are read
+        self._painted: list[int] = []
+        self._model = QStringListModel(self)  # its texts are for screen readers
+        self._reader = session.reader(self, self._set_cards)
+        self.setModel(self._model)
+        self.setItemDelegate(_Delegate(self))
+        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.verticalScrollBar().setSingleStep(32)
+
+    @property
+    def selected(self) -> list[int]:
+        entries = (self.entries[index.row()] for index in self.selectionModel().selectedIndexes())
+        return [entry for entry in entries if isinstance(entry, int)]
+
+    @property
+    def selected_cards(self) -> list[EventCard]:
+        return [self.cards[event] for event in self.selected if event in self.cards]
+
+    def show_entries(self, entries: Sequence[object]) -> None:
+        """The selection and the place in the list stay as they were."""
+        self._fresh.clear()
+        self._reader.request(lambda: ({}, []))  # drops an answer under way, and paints again after it
+        if list(entries) != self.entries:
+            selected, scrolled = set(self.selected), self.verticalScrollBar().value()
+            current = self.currentIndex().row()
+            was_current = self.entries[current] if current >= 0 else None
+            self.entries = list(entries)
+            self._model.setStringList([self.name_of(entry) for entry in entries])
+            self.executeDelayedItemsLayout()
+            for row, entry in enumerate(entries):
+                if entry in selected:
+                    self.selectionModel().select(
+                        self._model.index(row), QItemSelectionModel.SelectionFlag.Select
+                    )
+            if current >= 0 and entries:
+                row = (
+                    self.entries.index(was_current)
+                    if was_current in entries
+                    else min(current, len(entries) - 1)
+                )
+                self.selectionModel().setCurrentIndex(
+                    self._model.index(row), QItemSelectionModel.SelectionFlag.NoUpdate
+                )
+            self.verticalScrollBar().setValue(scrolled)
+        self.viewport().update()
+
+    def name_of(self, entry: object) -> str:
+        return spoken(self.cards[entry]) if isinstance(entry, int) and entry in self.cards else "Event"
+
+    def size_of(self, entry: object) -> QSize:
+        return QSize(0, LINE_HEIGHT)
+
+    def paint_entry(self, painter: QPainter, box: QRect, entry: Any) -> None:
+        if card := self.cards.get(entry):
+            paint_listed(painter, box.adjusted(6, 6, -6, -6), card, self.session.thumbnails, self.viewport())
+
+    def open(self, entry: Any) -> None:
+        self.opened.emit(entry)
+
+    def paint_row(self, painter: QPainter, option: QStyleOptionViewItem, row: int) -> None:
+        self._painted.append(row)
+        is_selected = bool(option.state & QStyle.StateFlag.State_Selected)
+        has_focus = bool(option.state & QStyle.StateFlag.State_HasFocus)
+        is_lit = is_selected or bool(option.state & QStyle.StateFlag.State_MouseOver)
+        fill = theme.colour("accent_soft" if is_selected else "hover", is_lit * (1 if is_selected else 0.6))
+        painter.save()
+        if self.is_choice(self.entries[row]):
+            edge = theme.colour("accent") if has_focus and is_selected else None
+            paint_box(painter, option.rect.adjusted(1, 1, -1, -1), 12, fill, edge)
+        self.paint_entry(painter, option.rect, self.entries[row])
+        painter.restore()
+
+    def is_choice(self, entry: object) -> bool:
+        return True
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._painted = []
+        super().paintEvent(event)
+        selected = [index.row() for index in self.selectionModel().selectedIndexes()]
+        if self._painted and not self._reader.is_busy and self._unread(self._painted + selected):
+            around = range(max(min(self._painted) - READ_AHEAD, 0), max(self._painted) + READ_AHEAD)
+            wanted, library = self._unread([*around, *selected]), self.session.library
+            self._reader.request(lambda: (wanted, event_cards(library, wanted.values())))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """A plain click opens; with Ctrl or Shift, or as a drag, it selects."""
+        super().mouseReleaseEvent(event)
+        index = self.indexAt(event.position().toPoint())
+        is_plain = event.button() is Qt.MouseButton.LeftButton and not event.modifiers()
+        is_plain &= self.opens_on_click
+        if is_plain and index.isValid() and self.selectionModel().selectedIndexes() == [index]:
+            self.open(self.entries[index.row()])
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self.selected:
+            self.menu_wanted.emit(event.globalPos())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
+            self.open(self.entries[self.currentIndex().row()])
+        else:
+            super().keyPressEvent(event)
+
+    def _unread(self, rows: Sequence[int]) -> dict[int, int]:
+        entries = {row: self.entries[row] for row in rows if row < len(self.entries)}
+        return {row: id for row, id in entries.items() if isinstance(id, int) and id not in self._fresh}
+
+    def _set_cards(self, answer: tuple[dict[int, int], list[EventCard]]) -> None:
+        wanted, cards = answer
+        self._fresh.update(wanted.values())
+        self.cards.update((card.id, card) for card in cards)
+        self._model.blockSignals(True)  # or the view would lay all of them out again
+        for row, event in wanted.items():
+            self._model.setData(self._model.index(row), self.name_of(event))
+        self._model.blockSignals(False)
+        self.viewport().update()
+
+
+class _Delegate(QStyledItemDelegate):
+    def __init__(self, view: EventList) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return self._view.size_of(self._view.entries[index.row()])
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        self._view.paint_row(painter, option, index.row())

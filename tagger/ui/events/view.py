@@ -1,0 +1,101 @@
+"""The gallery of events, and the way into one of them and out again."""
+
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QFrame, QStackedLayout, QWidget
+
+from tagger.library.changes import Topic
+from tagger.library.search import Filter
+from tagger.library.search.shelves import Opened, Shelf, open_event, shelves
+from tagger.ui.events.event_actions import EventActions
+from tagger.ui.events.gallery import Gallery
+from tagger.ui.events.page import EventPage
+from tagger.ui.session import Session
+from tagger.ui.view import View
+from tagger.ui.widgets import EmptyState, KeyHints, button, column, row
+
+HINTS = [
+    ("Enter", "open"),
+    ("R", "review"),
+    ("F2", "rename"),
+    ("C", "class"),
+    ("J", "merge"),
+    ("M", "map"),
+    ("N", "context"),
+    ("Ctrl", "click to select"),
+]
+
+
+class EventsView(View):
+    topics = (Topic.TIMELINE, Topic.EVENTS, Topic.DECISIONS, Topic.PEOPLE)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.gallery, self.page, self.empty = Gallery(session), EventPage(session), EmptyState()
+        self.commands = EventActions(session, self.gallery, lambda: self.gallery.selected_cards)
+        self.merge_button = button("", self.commands.runner(self.commands.merge), "link", "call-merge")
+        self.merge_button.hide()
+        footer = QFrame(objectName="hints")
+        footer.setLayout(row(KeyHints(HINTS), None, self.merge_button, margins=(16, 0, 8, 0)))
+        self._overview = QWidget()
+        self._overview.setLayout(column(self.gallery, footer, spacing=0))
+        self._overview.setFocusProxy(self.gallery)
+        self._pages = QStackedLayout(self)
+        for widget in (self._overview, self.page, self.empty):
+            self._pages.addWidget(widget)
+        self.setFocusProxy(self.gallery)
+        self._event: int | None = None
+        self._cover: int | None = None  # leads to the event that the open one is merged into
+        self._shelver = session.reader(self, self._show_shelves, lambda _: self._show_shelves([]))
+        self._opener = session.reader(self, self._show_opened)
+        self.gallery.opened.connect(self.show_event)
+        self.gallery.menu_wanted.connect(self._show_menu)
+        self.gallery.selectionModel().selectionChanged.connect(self._offer_merging)
+        self.page.parts.opened.connect(self.show_event)
+        self.page.left.connect(lambda: self.show_event(self.page.card and self.page.card.parent))
+
+    def show_event(self, event: int | None) -> None:
+        """With None, all of them."""
+        self._event, self._cover = event, None
+        self.refresh()
+
+    def refresh(self) -> None:
+        library, wanted = self.session.library, self.session.filter or Filter()
+        if self._event is None:
+            self._opener.cancel()
+            self._shelver.request(shelves, library, wanted)
+        else:
+            self._shelver.cancel()
+            self._opener.request(open_event, library, self._event, wanted, self._cover)
+
+    def _show_shelves(self, found: list[Shelf]) -> None:
+        self.gallery.show_shelves(found)
+        if not found:
+            self.empty.say_no_photos(self.session)
+        self._turn_to(self._overview if found else self.empty)
+
+    def _show_opened(self, opened: Opened | None) -> None:
+        if opened is None:
+            self.show_event(None)
+            return
+        is_another = opened.card.id != (self.page.card and self.page.card.id)
+        self._event, self._cover = opened.card.id, opened.card.cover
+        self.page.show_event(opened)
+        self._turn_to(self.page)
+        if is_another and self.page.parts.hasFocus():
+            self.page.setFocus()
+
+    def _turn_to(self, widget: QWidget) -> None:
+        if widget is not self._pages.currentWidget():
+            had_focus = self.isAncestorOf(self.window().focusWidget() or self)
+            self._pages.setCurrentWidget(widget)
+            self.setFocusProxy(widget)
+            if had_focus:
+                widget.setFocus()
+
+    def _show_menu(self, position: QPoint) -> None:
+        self.commands.menu().popup(position)
+
+    def _offer_merging(self) -> None:
+        count = len(self.gallery.selected)
+        self.merge_button.setText(f"Merge these {count} events")
+        self.merge_button.setVisible(count > 1)

@@ -1,0 +1,5 @@
+"""The Map view."""
+
+from tagger.ui.map.view import MapView
+
+__all__ = ["MapView"]

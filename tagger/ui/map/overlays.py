@@ -1,0 +1,78 @@
+"""What is painted over the land: markers, a route, the chosen area and the scale."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QPainter, QPen, QPolygonF
+from PySide6.QtWidgets import QWidget
+
+from tagger.library.maps.markers import Marker
+from tagger.library.maps.viewport import Bounds, Viewport
+from tagger.ui import theme
+from tagger.ui.thumbnails import Thumbnails
+from tagger.ui.widgets.painting import paint_box, paint_line, text_width
+
+SIDE, TIP = 50, 7
+CREDIT = "Natural Earth · GeoNames"
+
+
+def marker_box(marker: Marker, view: Viewport) -> QRect:
+    """It stands above its place, so that the town's name stays clear."""
+    left, top = view.pixel_at(marker.x, marker.y)
+    return QRect(round(left) - SIDE // 2, round(top) - SIDE - TIP - 2, SIDE, SIDE)
+
+
+def paint_marker(
+    painter: QPainter, box: QRect, marker: Marker, thumbnails: Thumbnails, widget: QWidget, *, is_lit: bool
+) -> None:
+    frame = theme.colour("accent" if is_lit else "white")
+    for spread, opacity in ((3, 0.05), (2, 0.07), (1, 0.12)):
+        shadow = box.adjusted(-spread, 1 - spread, spread, 1 + spread)
+        paint_box(painter, shadow, 10 + spread, theme.colour("black", opacity))
+    paint_box(painter, box.adjusted(-is_lit, -is_lit, is_lit, is_lit), 10, frame)
+    foot = QPointF(box.left() + SIDE / 2, box.top() + SIDE - 1)
+    painter.drawPolygon(
+        QPolygonF([foot - QPointF(TIP, 0), foot + QPointF(0, TIP + 1), foot + QPointF(TIP, 0)])
+    )
+    thumbnails.paint(painter, box.adjusted(2, 2, -2, -2), marker.cover, widget, 8)
+    if marker.photos > 1:
+        count = f"{marker.photos:,}"
+        width = max(text_width(count, 11, bold=True) + 10, 19)
+        badge = QRect(box.right() + 8 - width, box.top() - 7, width, 19)
+        paint_box(painter, badge, 9.5, theme.colour("accent"))
+        paint_line(painter, badge, count, "on_accent", 11, bold=True, align=Qt.AlignmentFlag.AlignHCenter)
+
+
+def paint_route(painter: QPainter, route: np.ndarray, view: Viewport) -> None:
+    """Leg by leg, with an arrow on those long enough to bear one."""
+    pen = QPen(theme.colour("accent"), 3, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
+    painter.setPen(pen)
+    for start, end in view.legs(route).tolist():
+        painter.drawLine(leg := QLineF(*start, *end))
+        if leg.length() > 70:
+            barbs = (QLineF.fromPolar(8, leg.angle() + turn).p2() + leg.center() for turn in (145, -145))
+            painter.drawPolyline([next(barbs), leg.center(), next(barbs)])
+
+
+def paint_area(painter: QPainter, bounds: Bounds, view: Viewport) -> None:
+    for copy in view.copies_of(bounds.left, bounds.right):
+        corners = (
+            view.pixel_at(bounds.left + copy, bounds.top),
+            view.pixel_at(bounds.right + copy, bounds.bottom),
+        )
+        paint_band(painter, QRectF(*(QPointF(*corner) for corner in corners)))
+
+
+def paint_band(painter: QPainter, box: QRectF) -> None:
+    within = QRectF(painter.window()).adjusted(-9, -9, 9, 9)
+    paint_box(painter, box.intersected(within), 4, theme.colour("accent", 0.12), theme.colour("accent"))
+
+
+def paint_scale(painter: QPainter, view: Viewport) -> None:
+    length, words = view.ruler(110)
+    left, right, floor = 16, 16 + length, view.height - 14
+    painter.setPen(QPen(theme.colour("muted"), 1.2))
+    corners = (left, floor - 4), (left, floor), (right, floor), (right, floor - 4)
+    painter.drawPolyline([QPointF(*corner) for corner in corners])
+    paint_line(painter, QRect(left + 5, round(floor) - 18, 100, 16), words, "muted", 11)
+    credit = QRect(0, round(floor) - 8, round(view.width) - 12, 16)
+    paint_line(painter, credit, CREDIT, "muted", 10, align=Qt.AlignmentFlag.AlignRight)

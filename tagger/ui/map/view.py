@@ -1,0 +1,136 @@
+"""The map with its controls, and the photos of the chosen place beside it."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QStackedLayout, QWidget
+
+from tagger.library.changes import Topic
+from tagger.library.maps.markers import Located, locate
+from tagger.library.search import Area, Filter, Spot
+from tagger.library.search.facets import area_name
+from tagger.library.text import counted
+from tagger.ui.map.canvas import Canvas
+from tagger.ui.photos import PhotoBrowser
+from tagger.ui.session import Session
+from tagger.ui.view import View
+from tagger.ui.widgets import ElidedLabel, EmptyState, KeyHints, button, column, label, row, tool_button
+
+PANEL_WIDTH = 372
+HINTS = [
+    ("+ −", "zoom"),
+    ("0", "show all"),
+    ("Space", "next marker"),
+    ("Enter", "choose it"),
+    ("Shift", "drag an area"),
+    ("A", "choose all in view"),
+]
+
+
+class MapView(View):
+    topics = (Topic.TIMELINE, Topic.EVENTS)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.canvas, self.empty, self.browser = Canvas(session), EmptyState(), PhotoBrowser(session)
+        self.place, self.count, self.tally = (
+            ElidedLabel(role="heading"),
+            label(role="small"),
+            label(role="small"),
+        )
+        self.select_button = tool_button(
+            "selection-drag", "Select an area (Shift and drag)", self._toggle_selecting
+        )
+        self.select_button.setCheckable(True)
+        self.canvas.setLayout(column(row(None, self._controls()), None, margins=12))
+        self.panel = self._panel()
+        footer = QFrame(objectName="hints")
+        footer.setLayout(row(KeyHints(HINTS), None, self.tally, margins=(16, 0, 16, 0)))
+        self._map = QWidget()
+        self._map.setLayout(column(row(self.canvas, self.panel, spacing=0), footer, spacing=0))
+        footer.setFixedHeight(footer.sizeHint().height())
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(self._map)
+        self._pages.addWidget(self.empty)
+        self.setFocusProxy(self.canvas)
+        self._fitted_for: Filter | None = None
+        self._locator = session.reader(self, self._show, lambda _: None)  # the session tells of errors
+        self._namer = session.reader(self, self.place.setText)
+        self.canvas.chosen.connect(self._choose)
+
+    @property
+    def _filter(self) -> Filter:
+        return self.session.filter or Filter()
+
+    def refresh(self) -> None:
+        """The markers leave the area out of the filter, so that another can still be chosen."""
+        area, photos = self._filter.area, self.session.photo_ids
+        self._locator.request(locate, self.session.library, replace(self._filter, area=None))
+        self.canvas.mark(area)
+        self.panel.setVisible(bool(area))
+        if area and photos is not None:
+            self._namer.request(area_name, self.session.library, area)
+            self.count.setText(counted(len(photos), "photo"))
+            self.browser.show_photos(photos, newest_first=True)
+
+    def _controls(self) -> QFrame:
+        controls = QFrame(cursor=Qt.CursorShape.ArrowCursor)
+        controls.setProperty("role", "card")
+        buttons = (
+            tool_button("plus", "Zoom in (+)", lambda: self.canvas.zoom(2), "text"),
+            tool_button("minus", "Zoom out (−)", lambda: self.canvas.zoom(0.5), "text"),
+            tool_button(
+                "fit-to-screen-outline", "Show all (0)", lambda: self.canvas.fly_to(self.canvas.whole())
+            ),
+            self.select_button,
+        )
+        for each in buttons:
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        controls.setLayout(column(*buttons, spacing=2, margins=3))
+        return controls
+
+    def _panel(self) -> QFrame:
+        panel = QFrame(objectName="side")
+        panel.setFixedWidth(PANEL_WIDTH)
+        heading = row(
+            column(self.place, self.count, spacing=1),
+            button("Review", lambda: self.session.go.to_review.emit(self.session.photo_ids), "link"),
+            tool_button("close", "Show every place again (Esc)", lambda: self._choose(None)),
+            spacing=2,
+            margins=(16, 10, 8, 4),
+        )
+        heading.setStretch(0, 1)
+        panel.setLayout(layout := column(heading, self.browser, spacing=0, margins=(1, 0, 0, 0)))
+        layout.setStretchFactor(self.browser, 1)
+        panel.hide()
+        return panel
+
+    def _show(self, located: Located) -> None:
+        self.canvas.show_photos(located)
+        unplaced = f" · {located.unplaced:,} with no place" if located.unplaced else ""
+        self.tally.setText(f"{counted(len(located), 'photo')} on the map{unplaced}")
+        self._pages.setCurrentWidget(self._map if located else self.empty)
+        if located.unplaced and not located:
+            text = "Select photos and choose “Set place” from their menu, or set the place of a whole event."
+            self.empty.say(
+                "map-marker-off-outline",
+                "These photos have no place",
+                text,
+                "Go to Photos",
+                self.session.go.to_photos.emit,
+            )
+        elif not located:
+            self.empty.say_no_photos(self.session)
+        elif (wanted := replace(self._filter, area=None)) != self._fitted_for:
+            (self.canvas.jump_to if self._fitted_for is None else self.canvas.fly_to)(self.canvas.whole())
+            self._fitted_for = wanted
+
+    def _choose(self, area: Area | Spot | None) -> None:
+        self.select_button.setChecked(False)
+        self._toggle_selecting()
+        if area != self._filter.area:
+            self.session.set_filter(replace(self._filter, area=area))
+
+    def _toggle_selecting(self) -> None:
+        self.canvas.is_selecting = self.select_button.isChecked()
+        self.canvas.setFocus()

@@ -1,0 +1,60 @@
+"""One part of the filter, which a click takes away."""
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QSizePolicy
+
+from tagger.library.search.facets import Facet
+from tagger.library.search.vocabulary import Kind
+from tagger.ui import theme
+from tagger.ui.icons import paint_icon
+from tagger.ui.widgets import tooltip
+
+ICONS = {
+    Kind.PERSON: "account-outline",
+    Kind.CIRCLE: "account-group-outline",
+    Kind.CITY: "map-marker-outline",
+    Kind.REGION: "map-outline",
+    Kind.COUNTRY: "earth",
+    Kind.CLASS: "shape-outline",
+    Kind.DATE: "calendar-range-outline",
+    Kind.UNTAGGED: "account-question-outline",
+    Kind.ALBUM: "folder-outline",
+    Kind.EVENT: "calendar-star",
+    None: "alert-circle-outline",
+}
+HEIGHT, WIDEST = 26, 280
+_BEFORE, _AFTER = 28, 26  # room for the icon and the cross
+
+
+class Chip(QAbstractButton):
+    def __init__(self, facet: Facet) -> None:
+        super().__init__()
+        self.facet = facet
+        self.setAccessibleName(f"Remove {facet.label} from the search")
+        self.setToolTip(tooltip(facet.remark or self.accessibleName()))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+
+    def sizeHint(self) -> QSize:
+        text = self.fontMetrics().horizontalAdvance(self.facet.label) + 2
+        return QSize(min(_BEFORE + text + _AFTER, WIDEST), HEIGHT)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(_BEFORE + _AFTER, HEIGHT)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        ink = "accent" if self.facet.kind else "warning"
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(theme.colour(ink, float(self.hasFocus())))
+            painter.setBrush(theme.colour(ink, 0.24 if self.underMouse() else 0.14))
+            painter.drawRoundedRect(self.rect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 12.5, 12.5)
+            paint_icon(painter, QRect(8, 5, 16, 16), ICONS[self.facet.kind], ink)
+            paint_icon(painter, QRect(self.width() - 21, 6, 14, 14), "close", ink)
+            room = self.rect().adjusted(_BEFORE, 0, -_AFTER, 0)
+            text = self.fontMetrics().elidedText(self.facet.label, Qt.TextElideMode.ElideRight, room.width())
+            painter.setPen(theme.colour(ink))
+            painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, text)

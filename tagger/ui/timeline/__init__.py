@@ -1,0 +1,5 @@
+"""The histogram above the Photos grid."""
+
+from tagger.ui.timeline.strip import TimelineStrip
+
+__all__ = ["TimelineStrip"]
