@@ -43,6 +43,7 @@ class Navigation(QObject):
     to_network = Signal(int, object)  # an event, and the id of the person asked about or None
     to_person = Signal(int)
     to_photos = Signal()
+    to_map = Signal()
     to_review = Signal(object)  # photo ids, reviewed in this order
     to_viewer = Signal(object, int)  # photo ids, and the position of the one to show
     from_viewer = Signal(int)  # the photo that it was closed on

@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Sequence
+from enum import Enum
 from functools import partial
 from typing import NamedTuple
 
@@ -14,8 +15,10 @@ from tagger.library import pictures
 from tagger.library.changes import Change, Topic
 from tagger.library.core import Library
 from tagger.library.decisions import Target
-from tagger.library.jobs import Cancelled
+from tagger.library.faces import portraits
+from tagger.library.marks import Face, marks_of
 from tagger.library.people import Person
+from tagger.library.workers import core_count
 from tagger.ui import theme
 from tagger.ui.icons import paint_icon
 from tagger.ui.tasks import Courier
@@ -24,7 +27,17 @@ Subject = int | Target | Person
 """A photo by its id, a face, or a person's portrait."""
 
 BUDGET_BYTES = 40 << 20  # at least; a screenful always fits
-READ_AT_ONCE = 12
+
+
+class _Lane(Enum):
+    """Slow pictures never hold up quick ones."""
+
+    STORED = 1, 12
+    FACES = 2, 8
+    UNMADE = core_count() + 1, 1
+
+    def __init__(self, threads: int, batch: int) -> None:
+        self.threads, self.batch = threads, batch
 
 
 class _Cut(NamedTuple):
@@ -49,8 +62,7 @@ class Thumbnails(QObject):
         self._wanted: dict[QWidget, dict[_Cut, None]] = {}
         self._unmade: set[int] = set()  # photos that have no stored thumbnail
         self._loading: set[_Cut] = set()
-        self._is_reading = False
-        self._making = 0
+        self._running = dict.fromkeys(_Lane, 0)
         self._after_painting = QTimer(self, singleShot=True, interval=0)
         self._after_painting.timeout.connect(self._take_requests)
 
@@ -117,31 +129,31 @@ class Thumbnails(QObject):
     def _load(self) -> None:
         self._wanted = {w: cuts for w, cuts in self._wanted.items() if cuts and isValid(w) and w.isVisible()}
         waiting = [cut for cuts in self._wanted.values() for cut in cuts if cut not in self._loading]
-        if not self._is_reading and (stored := [cut for cut in waiting if cut.subject not in self._unmade]):
-            self._is_reading = True
-            self._start(stored[:READ_AT_ONCE], make=False)
-        unmade = [cut for cut in waiting if cut.subject in self._unmade]
-        for cut in unmade[: self._library.workers.count + 1 - self._making]:
-            self._making += 1
-            self._start([cut], make=True)
+        for lane in _Lane:
+            cuts = [cut for cut in waiting if self._lane_of(cut) is lane]
+            while cuts and self._running[lane] < lane.threads:
+                self._start(lane, cuts[: lane.batch])
+                del cuts[: lane.batch]
 
-    def _start(self, cuts: Sequence[_Cut], *, make: bool) -> None:
+    def _lane_of(self, cut: _Cut) -> _Lane:
+        if not isinstance(cut.subject, int):
+            return _Lane.FACES
+        return _Lane.UNMADE if cut.subject in self._unmade else _Lane.STORED
+
+    def _start(self, lane: _Lane, cuts: Sequence[_Cut]) -> None:
         def failed(error: Exception) -> None:
-            self._arrive(cuts, make, dict.fromkeys(cuts, QImage()))
-            if not isinstance(error, Cancelled):
-                self._courier.on_error(error)
+            self._arrive(lane, cuts, dict.fromkeys(cuts, QImage()))
+            self._courier.on_error(error)
 
+        self._running[lane] += 1
         self._loading.update(cuts)
         self._outdated.difference_update(cuts)
         self._courier.run(
-            partial(_images, self._library, cuts, make), partial(self._arrive, cuts, make), failed
+            partial(_images, self._library, lane, cuts), partial(self._arrive, lane, cuts), failed
         )
 
-    def _arrive(self, cuts: Sequence[_Cut], were_made: bool, images: dict[_Cut, QImage]) -> None:
-        if were_made:
-            self._making -= 1
-        else:
-            self._is_reading = False
+    def _arrive(self, lane: _Lane, cuts: Sequence[_Cut], images: dict[_Cut, QImage]) -> None:
+        self._running[lane] -= 1
         self._loading.difference_update(cuts)
         for cut in cuts:
             if cut in images:
@@ -180,24 +192,26 @@ def _cost(pixmap: QPixmap) -> int:
     return 4 * pixmap.width() * pixmap.height() + 20_000  # so that the number of entries is bounded too
 
 
-def _images(library: Library, cuts: Sequence[_Cut], make: bool) -> dict[_Cut, QImage]:
-    """Runs in a thread. Photos whose thumbnail is yet to be made are left out, unless it is to make them."""
+def _images(library: Library, lane: _Lane, cuts: Sequence[_Cut]) -> dict[_Cut, QImage]:
+    """Runs in a thread. A photo that turns out to have no stored thumbnail is left out."""
     photos = [cut.subject for cut in cuts if isinstance(cut.subject, int)]
-    if make:
-        stored = {photo: pictures.make_thumbnail(library, photo) for photo in photos}
+    jpegs: dict[Subject, bytes | None]
+    if lane is _Lane.FACES:
+        jpegs = {cut.subject: _face(library, cut.subject) for cut in cuts}
+    elif lane is _Lane.UNMADE:
+        jpegs = {photo: pictures.make_thumbnail(library, photo).jpeg for photo in photos}
     else:
-        stored = pictures.stored_thumbnails(library, photos)
-    images = {}
-    for cut in cuts:
-        if not isinstance(cut.subject, int):
-            images[cut] = _shaped(_portrait(library, cut.subject), cut)
-        elif cut.subject in stored:
-            images[cut] = _shaped(stored[cut.subject].jpeg, cut)
-    return images
+        jpegs = {photo: stored.jpeg for photo, stored in pictures.stored_thumbnails(library, photos).items()}
+    return {cut: _shaped(jpegs[cut.subject], cut) for cut in cuts if cut.subject in jpegs}
 
 
-def _portrait(library: Library, subject: Target | Person) -> bytes | None:
-    return None
+def _face(library: Library, subject: Subject) -> bytes | None:
+    if isinstance(subject, Person):
+        return portraits.portraits_of(library, [subject.id]).get(subject.id)
+    assert isinstance(subject, Target)
+    assert subject.box
+    face = marks_of(library, [subject.photo])[subject.photo].face_at(subject.box)
+    return portraits.face_crops(library, [face or Face(subject.photo, subject.box)])[0]
 
 
 def _shaped(jpeg: bytes | None, cut: _Cut) -> QImage:

@@ -24,7 +24,7 @@ class View(QWidget):
         raise NotImplementedError
 
     def switch(self, stack: QStackedWidget, page: QWidget) -> None:
-        """Show another page, such as the empty state. The keyboard follows, unless it is outside this view."""
+        """Show another page, such as the empty state. The keyboard follows, if this view had it."""
         if stack.currentWidget() is not page:
             focus = self.window().focusWidget()
             had_focus = focus is None or self.isAncestorOf(focus)

@@ -17,6 +17,8 @@ from tagger.ui.photos.scrubber import Scrubber
 from tagger.ui.session import Session
 from tagger.ui.widgets import NameField, button, label, row, tool_button
 
+BAR_WIDTH = 540
+
 
 class PhotoBrowser(QWidget):
     listed = Signal(int)  # how many photos it now shows
@@ -33,13 +35,13 @@ class PhotoBrowser(QWidget):
 
         self._count = label(role="strong")
         self.name_field = NameField(session, "Tag with a name")
-        self.name_field.setFixedWidth(250)
-        review = button("Review", lambda: session.go.to_review.emit(self.grid.selected), "flat")
+        self.name_field.setMinimumWidth(60)
+        self._review = button("Review", lambda: session.go.to_review.emit(self.grid.selected), "flat")
         more = tool_button("dots-horizontal", "More", lambda: self._open_menu(more.mapToGlobal(QPoint())))
         clear = tool_button("close", "Select nothing", lambda: self.grid.select(range(0)))
         self._bar = QFrame(self, objectName="floating")
         self._bar.setLayout(
-            row(self._count, 4, self.name_field, review, more, clear, spacing=6, margins=(16, 8, 8, 8))
+            row(self._count, 4, self.name_field, self._review, more, clear, spacing=6, margins=(16, 8, 8, 8))
         )
         self._bar.hide()
 
@@ -80,7 +82,8 @@ class PhotoBrowser(QWidget):
             self.grid.setFocus()
         self._count.setText(f"{self.grid.selected_count:,} selected")
         self._bar.setVisible(bool(self.grid.selected_count))
-        self._bar.adjustSize()
+        self._review.setVisible(self.width() > BAR_WIDTH)
+        self._bar.resize(min(BAR_WIDTH, self.width() - 16), self._bar.sizeHint().height())
         self._bar.move((self.width() - self._bar.width()) // 2, self.height() - self._bar.height() - 14)
 
     def _start_name(self, key: QKeyEvent) -> None:

@@ -1,4 +1,4 @@
-"""The grid of photos by date. It paints only what is on screen, so its speed does not depend on the library."""
+"""The grid of photos by date. It paints only what is on screen, however large the library."""
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal

@@ -84,6 +84,7 @@ class MainWindow(QMainWindow):
         go.to_person.connect(lambda person: self.show_page(Page.PEOPLE).show_person(person))
         go.to_review.connect(lambda photos: self.show_page(Page.REVIEW).review(photos))
         go.to_photos.connect(lambda: self.show_page(Page.PHOTOS))
+        go.to_map.connect(lambda: self.show_page(Page.MAP))
         go.to_view.connect(lambda: self.show_page(self.page))
         go.to_network.connect(self._show_network)
 

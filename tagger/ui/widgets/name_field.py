@@ -65,7 +65,7 @@ class NameField(QLineEdit):
         self.chosen.emit(offer.who)
 
     def event(self, event: QEvent) -> bool:
-        """While a name is being typed, the view's own keys rest; until then, digits and Undo are the view's."""
+        """While a name is being typed, the view's keys rest; until then, digits and Undo are the view's."""
         if event.type() is QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             if not self.text() and (event.text().isdigit() or event.matches(QKeySequence.StandardKey.Undo)):
                 return False
