@@ -4,27 +4,18 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, Qt, QUrl
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
-from tagger.errors import TaggerError
 from tagger.library import decisions
 from tagger.library.captions import Caption, captions
 from tagger.library.decisions import Target
-from tagger.library.text import displayed
 from tagger.ui.events import add_photo_actions
 from tagger.ui.session import Session
 from tagger.ui.shell.exporting import copy_photos
-from tagger.ui.widgets import literal
+from tagger.ui.widgets import literal, open_outside
 
 LOOKED_AT = 500  # of a large selection, for the names that can be removed from it
-
-
-def open_outside(session: Session, path: str | Path) -> None:
-    """In whatever program the system has for it."""
-    if not QDesktopServices.openUrl(QUrl.fromLocalFile(str(path))):
-        session.fail(TaggerError(f"This computer has no program that opens {displayed(path)}."))
 
 
 def show_photo_menu(session: Session, parent: QWidget, photos: Sequence[int], at: QPoint) -> None:

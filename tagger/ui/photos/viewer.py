@@ -13,9 +13,8 @@ from tagger.library.captions import Caption, captions
 from tagger.library.core import Library
 from tagger.library.photos import Photo
 from tagger.library.text import displayed
-from tagger.ui.photos.menu import open_outside
 from tagger.ui.session import Session
-from tagger.ui.widgets import ElidedLabel, bind, column, label, row, tool_button
+from tagger.ui.widgets import ElidedLabel, bind, column, label, open_outside, row, tool_button
 from tagger.ui.widgets.canvas import Canvas
 
 ZOOM_STEP = 1.5

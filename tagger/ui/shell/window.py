@@ -1,17 +1,21 @@
 """The main window: it holds the views and leads from one to another."""
 
-import importlib
-from collections.abc import Sequence
+import pkgutil
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QCloseEvent, QGuiApplication, QPaintEvent
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QPaintEvent
 from PySide6.QtWidgets import QFrame, QMainWindow, QStackedWidget, QWidget
 
 from tagger.library.changes import Change
 from tagger.ui import theme
 from tagger.ui.session import Session
+from tagger.ui.shell import importing, upkeep
+from tagger.ui.shell.exporting import SidecarOffer
+from tagger.ui.shell.menus import Menus
 from tagger.ui.shell.pages import Page
 from tagger.ui.shell.sidebar import Sidebar
 from tagger.ui.shell.status_bar import StatusBar
@@ -35,19 +39,22 @@ class MainWindow(QMainWindow):
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
 
         self.sidebar, self.status_bar = Sidebar(), StatusBar(session)
-        self._top = QFrame(objectName="top", minimumHeight=53)
-        self._top.setLayout(row(margins=(16, 8, 16, 8)))
+        self._top = row(margins=(16, 8, 16, 8))
+        top = QFrame(objectName="top", minimumHeight=53)
+        top.setLayout(self._top)
         self._stack = QStackedWidget()
         self._stack.addWidget(QWidget())
-        self.demo_banner = Banner(DEMO_NOTE)
+        self.demo_banner, self.sidecar_offer = Banner(DEMO_NOTE), SidecarOffer(session)
         content, centre = QWidget(), QWidget()
-        content.setLayout(column(self._top, self.demo_banner, spacing=0))
-        content.layout().addWidget(self._stack, 1)
+        layout = column(top, self.demo_banner, self._stack, self.sidecar_offer, spacing=0)
+        layout.setStretchFactor(self._stack, 1)
+        content.setLayout(layout)
         centre.setLayout(row(self.sidebar, content, spacing=0))
         self.demo_banner.setVisible(demo)
         self.toast = Toast(content)
         self.setCentralWidget(centre)
         self.setStatusBar(self.status_bar)
+        self._menus = Menus(self)
         self.setAcceptDrops(True)
         self.resize(1280, 800)
         if geometry := session.settings.value("geometry"):
@@ -66,6 +73,22 @@ class MainWindow(QMainWindow):
         view.setFocus()
         return view
 
+    def focus_search(self) -> None:
+        if self.search_bar:
+            self.search_bar.setFocus()
+
+    def set_theme(self, choice: str) -> None:
+        self.session.settings.setValue("theme", choice)
+        self._follow_theme()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if importing.local_paths(event.mimeData()):
+            _accept_as_copy(event)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        importing.import_dropped(self.session, importing.local_paths(event.mimeData()))
+        _accept_as_copy(event)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._has_started:
             self._has_started = True
@@ -78,6 +101,11 @@ class MainWindow(QMainWindow):
     def _connect(self) -> None:
         session, go = self.session, self.session.go
         self.sidebar.chosen.connect(self.show_page)
+        self.sidebar.wants_import.connect(go.to_import)
+        self.sidebar.wants_albums.connect(partial(upkeep.show_albums, session, self))
+        self.status_bar.wants_problems.connect(partial(upkeep.show_problems, session, self))
+        go.to_import.connect(partial(importing.choose_folder, session, self))
+        go.to_viewer.connect(self._show_viewer)
         session.noticed.connect(self.toast.tell)
         session.changed.connect(self._notice)
         go.to_event.connect(lambda event: self.show_page(Page.EVENTS).show_event(event))
@@ -98,13 +126,14 @@ class MainWindow(QMainWindow):
     def _show_first_view(self, _: object) -> None:
         self.show_page(self.page)
         self.status_bar.start()
-        self.session.courier.run(
-            lambda: importlib.import_module("tagger.ui.search"), self._add_search, self.session.fail
-        )
+        load = partial(pkgutil.resolve_name, "tagger.ui.search:SearchBar")
+        self.session.courier.run(load, self._add_search, self.session.fail)
 
-    def _add_search(self, search: Any) -> None:
-        self.search_bar = search.SearchBar(self.session)
-        self._top.layout().addWidget(self.search_bar)
+    def _add_search(self, search_bar: Callable[[Session], QWidget]) -> None:
+        self.search_bar = search_bar(self.session)
+        self._top.addWidget(self.search_bar)
+        # The other views are imported ahead, so that switching to one does not stall.
+        self.session.courier.run(lambda: [page.load() for page in Page], lambda _: None, self.session.fail)
 
     def _follow_theme(self) -> None:
         theme.apply(str(self.session.settings.value("theme")))
@@ -117,3 +146,17 @@ class MainWindow(QMainWindow):
         from tagger.ui.network import show_network
 
         show_network(self.session, self, event, person)
+
+    def _show_viewer(self, photos: Sequence[int], position: int) -> None:
+        from tagger.ui.photos.viewer import Viewer
+
+        self.viewer = Viewer(self.session, photos, position, self)
+        self.viewer.setGeometry(self.geometry())
+        self.viewer.showFullScreen()
+        self.viewer.activateWindow()
+
+
+def _accept_as_copy(event: QDropEvent) -> None:
+    """Never as a move, after which a file manager would delete the originals."""
+    event.setDropAction(Qt.DropAction.CopyAction)
+    event.accept()

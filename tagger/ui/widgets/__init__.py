@@ -5,6 +5,7 @@ from tagger.ui.widgets.basics import ElidedLabel, button, column, label, literal
 from tagger.ui.widgets.empty_state import EmptyState
 from tagger.ui.widgets.keys import KeyHints, bind
 from tagger.ui.widgets.name_field import NameField
+from tagger.ui.widgets.outside import open_outside
 
 __all__ = [
     "Avatar",
@@ -17,6 +18,7 @@ __all__ = [
     "column",
     "label",
     "literal",
+    "open_outside",
     "paint_avatar",
     "row",
     "tool_button",

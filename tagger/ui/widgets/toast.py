@@ -5,7 +5,7 @@ from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from tagger.ui.session import Notice
-from tagger.ui.widgets.basics import button, label, row
+from tagger.ui.widgets.basics import button, label, literal, row
 
 SHOWN_MS, ERROR_SHOWN_MS = 4000, 12_000
 WIDEST = 560
@@ -33,7 +33,7 @@ class Toast(QFrame):
         self.notice = notice
         self._text.setText(notice.text)
         self._text.setFixedWidth(min(WIDEST, self._text.fontMetrics().horizontalAdvance(notice.text) + 6))
-        self.button.setText(notice.button)
+        self.button.setText(literal(notice.button))
         self.button.setVisible(bool(notice.button))
         self.show()
         self._place()

@@ -1,0 +1,290 @@
+"""Where the user is in Review, and what each answer does there. No widgets."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from tagger.library import decisions, reviewing
+from tagger.library.changes import Change
+from tagger.library.decisions import Target
+from tagger.library.marks import Box, Face, Verdict
+from tagger.library.people import Who
+from tagger.library.reviewing import Sheet
+from tagger.library.suggestions import Candidate
+from tagger.ui.review.queue import Queue
+from tagger.ui.review.slots import Slot, Slots, State
+from tagger.ui.session import Session
+
+
+class Reviewer(QObject):
+    updated = Signal()
+    question_changed = Signal()
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session = session
+        self.queue = Queue()
+        self.is_ready = False  # the queue has been read
+        self.photo: int | None = None
+        self.sheet: Sheet | None = None  # of this photo; None until it has been read
+        self.strip: list[int] = []
+        self.faces: list[Face] = []
+        self.face: Box | None = None  # being asked about; None for the photo as a whole
+        self.selection: frozenset[int] = frozenset()
+        self._slots: dict[Box | None, Slots] = defaultdict(Slots)
+        self._answered: set[Box] = set()  # faces whose answers may not be on disk yet
+        self._picks_face = True
+        self._history: list[int] = []
+        self._unsaved = 0
+        self._is_queue_due = False
+        self._must_match_queue = False
+        self._sheets = session.reader(self, self._take_sheet)
+        self._orders = session.reader(self, self._take_order)
+
+    @property
+    def slots(self) -> Slots:
+        return self._slots[self.face]
+
+    @property
+    def is_saving(self) -> bool:
+        return bool(self._unsaved)
+
+    @property
+    def current_face(self) -> Face | None:
+        return next((face for face in self.faces if face.box == self.face), None)
+
+    @property
+    def candidates(self) -> Sequence[Candidate]:
+        if not self.sheet:
+            return ()
+        return self.sheet.suggestions.faces.get(self.face, ()) if self.face else self.sheet.suggestions.whole
+
+    @property
+    def photos(self) -> list[int]:
+        """Those that an answer is about, this one first."""
+        return [] if self.photo is None else [self.photo, *(self.selection - {self.photo})]
+
+    # Reading
+
+    def read_queue(self, *, restart: bool = False) -> None:
+        """With `restart`, the present photo is left if it is not in the new queue."""
+        self._must_match_queue |= restart
+        self._is_queue_due = bool(self._unsaved)
+        if not self._unsaved:
+            background, among = self._session.background, self._session.photo_ids
+            self._orders.request(lambda: background.suggestions.review_queue(among))
+
+    def read_sheet(self, *, again: bool = False) -> None:
+        """Never while an answer is on its way to the disk: the candidates would not know of it."""
+        session, photo = self._session, self.photo
+        if photo is None or self._unsaved:
+            self._sheets.cancel()
+        elif again:
+            self._sheets.again()
+        else:
+            self._sheets.request(
+                lambda: reviewing.sheet(session.library, session.background.suggestions, photo)
+            )
+
+    # Moving
+
+    def go_to(self, photo: int | None, selection: frozenset[int] = frozenset()) -> None:
+        self.selection = selection if len(selection) > 1 else frozenset()
+        if photo != self.photo:
+            self.photo, self.sheet, self.faces, self.face, self._picks_face = photo, None, [], None, True
+            self._slots.clear()
+            self._answered.clear()
+            self.read_sheet()
+            self.question_changed.emit()
+        self.updated.emit()
+
+    def review(self, photos: Sequence[int]) -> None:
+        self.queue.choose(photos)
+        self._must_match_queue = False
+        self._jump(self.queue.after(None))
+
+    def step(self, by: int, extend: bool = False) -> None:
+        if self.photo not in self.strip:
+            return
+        if 0 <= (position := self.strip.index(self.photo) + by) < len(self.strip):
+            photo = self.strip[position]
+            left_behind = {self.photo} if photo in self.selection else set()
+            self.go_to(photo, (self.selection | {self.photo, photo}) - left_behind if extend else frozenset())
+        elif not extend and self.sheet and (beyond := self.sheet.after if by > 0 else self.sheet.before):
+            self.go_to(beyond)
+
+    def select(self, photos: Sequence[int]) -> None:
+        self.go_to(self.photo, frozenset(self.photos[:1] + list(photos)))
+
+    def widen_selection(self) -> None:
+        if self.sheet:
+            self.select(next((run for run in self.sheet.bursts if not self.selection.issuperset(run)), []))
+
+    def skip(self) -> None:
+        if self.photo is not None:
+            self.queue.skip(self.photo)
+            self._jump(self.queue.after(self.photo) or self.photo)
+
+    def go_back(self) -> None:
+        if self._history:
+            self.go_to(self._history.pop())
+
+    def pick(self, face: Box | None) -> None:
+        self._picks_face = False
+        if face != self.face:
+            self.face = face
+            self.question_changed.emit()
+            self._fill_slots()
+            self.updated.emit()
+
+    def next_face(self, by: int) -> None:
+        if self.sheet:
+            boxes = [*(face.box for face in self.faces), None]
+            self.pick(boxes[(boxes.index(self.face) + by) % len(boxes)])
+
+    def follow_rewind(self, change: Change, *, show: bool) -> None:
+        photos = change.photos or frozenset()
+        self.queue.reopen(photos)
+        self.read_queue()
+        if photos and show:
+            visited = [photo for photo in (self.photo, *reversed(self._history)) if photo in photos]
+            self._picks_face = True
+            self.go_to(visited[0] if visited else min(photos))
+            self.read_sheet()
+
+    # Answering
+
+    def confirm(self, who: Who) -> None:
+        if self.photo is not None:
+            self._perform(decisions.confirm, self._targets(), who)
+            self._leave_face()
+
+    def confirm_slot(self, slot: Slot | None) -> None:
+        if slot and (slot.state is not State.CONFIRMED or self.selection):
+            self.confirm(slot.person.id)
+
+    def reject(self, slot: Slot | None) -> None:
+        if slot and slot.state is State.OPEN:
+            self._perform(decisions.reject, self._targets()[: 1 if self.face else None], slot.person.id)
+
+    def untag(self, person: int) -> None:
+        self._perform(decisions.untag, [Target(photo) for photo in self.photos], person, quiet=False)
+
+    def set_attended(self, who: Who, attended: bool = True) -> None:
+        self._perform(reviewing.set_attended, self.photo, who, attended, quiet=False)
+
+    def finish(self) -> None:
+        """Nobody else is here. A photo that has not been shown yet cannot be answered for."""
+        if self.sheet:
+            photos = self.photos
+            self.queue.finish(photos)
+            self._perform(decisions.set_complete, photos, quiet=len(photos) == 1)
+            self._jump(self.queue.after(self.photo))
+
+    def ignore_stranger(self) -> None:
+        if (face := self.current_face) and face.person is None:
+            self._perform(decisions.set_stranger, self._targets()[:1], not face.is_stranger)
+            if not face.is_stranger:
+                self._leave_face()
+
+    def remove_face(self) -> None:
+        if self.face:
+            self._perform(decisions.remove_face, self._targets()[:1], quiet=False)
+            self._leave_face()
+
+    def draw(self, box: Box | None) -> None:
+        if box and self.photo is not None:
+            box = decisions.checked_box(box)
+            self._perform(decisions.draw_box, self.photo, box)
+            self.faces = [*self.faces, Face(self.photo, box)]
+            self.pick(box)
+
+    def move(self, box: Box, to: Box) -> None:
+        if self.photo is not None:
+            to = decisions.checked_box(to)
+            self._perform(decisions.move_box, Target(self.photo, box), to)
+            self.faces = [replace(face, box=to) if face.box == box else face for face in self.faces]
+            self._slots[to], self.face = self._slots[box], to
+            self.updated.emit()
+
+    # Internals
+
+    def _targets(self) -> list[Target]:
+        return [Target(photo, self.face if photo == self.photo else None) for photo in self.photos]
+
+    def _perform(
+        self, operation: Callable[..., Change], *arguments: object, quiet: bool | None = None
+    ) -> None:
+        def saved(_: object) -> None:
+            self._unsaved -= 1
+            self.read_sheet()
+            if self._is_queue_due:
+                self.read_queue()
+
+        def failed(error: Exception) -> None:
+            self._session.fail(error)
+            self._is_queue_due = True
+            saved(None)
+            if photo is not None:
+                self.go_to(photo)
+
+        photo, self._picks_face = self.photo, False
+        self._unsaved += 1
+        self._sheets.cancel()
+        if self._orders.is_busy:
+            self._orders.cancel()
+            self._is_queue_due = True
+        quiet = not self.selection if quiet is None else quiet  # an answer about one photo shows in place
+        self._session.perform(operation, *arguments, then=saved, failed=failed, quiet=quiet)
+
+    def _jump(self, photo: int | None) -> None:
+        if self.photo not in (None, photo):
+            self._history.append(self.photo)
+        self.go_to(photo)
+        if photo is None:
+            self.read_queue()
+
+    def _leave_face(self) -> None:
+        if self.face:
+            self._answered.add(self.face)
+            self.pick(self._first_unnamed(self.face))
+
+    def _first_unnamed(self, after: Box | None = None) -> Box | None:
+        boxes = [face.box for face in self.faces if face.wants_name and face.box not in self._answered]
+        return min(boxes, key=lambda box: (bool(after and box < after), box), default=None)
+
+    def _take_order(self, order: np.ndarray) -> None:
+        self.queue.set_order(order)
+        self.is_ready, must_match, self._must_match_queue = True, self._must_match_queue, False
+        if must_match:
+            self.queue.choose(())
+        if self.photo is None or (must_match and self.photo not in order):
+            self.go_to(self.queue.after(None))
+        self.updated.emit()
+
+    def _take_sheet(self, sheet: Sheet | None) -> None:
+        if not sheet:  # its album was removed
+            self.queue.finish(self.photos)
+            self.go_to(None)
+            self.read_queue()
+            return
+        self.sheet, self.strip, self.faces = sheet, sheet.strip, list(sheet.suggestions.marks.faces)
+        self._answered.clear()
+        if self._picks_face or (self.face and not self.current_face):
+            self.face, self._picks_face = self._first_unnamed(), False
+            self.question_changed.emit()
+        self._fill_slots()
+        self.updated.emit()
+
+    def _fill_slots(self) -> None:
+        if not self.sheet or self._unsaved or self._answered:
+            return
+        marks, face = self.sheet.suggestions.marks, self.current_face
+        confirmed = [tag.person for tag in marks.tags if tag.person and (not face or tag.box == face.box)]
+        rejected = [
+            d.person for d in marks.having(Verdict.REJECTED) if d.person and d.box in (None, self.face)
+        ]
+        self.slots.update(self.candidates, self.sheet.everyone, confirmed, rejected)

@@ -1,0 +1,57 @@
+"""Which person each number key stands for."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from tagger.library.people import Person
+from tagger.library.suggestions import Candidate
+
+KEYS = 9
+FIRST_OFFERED = 6  # the other keys are kept for people whom a later answer brings up
+
+
+class State(Enum):
+    OPEN = auto()
+    CONFIRMED = auto()
+    REJECTED = auto()
+
+
+@dataclass(frozen=True)
+class Slot:
+    key: int
+    person: Person
+    candidate: Candidate | None  # None once the ranker no longer offers them
+    state: State = State.OPEN
+
+
+class Slots:
+    """The candidates for one question. While it is asked, a key never passes from one person to another."""
+
+    def __init__(self) -> None:
+        self.shown: list[Slot] = []
+        self._given = 0
+
+    def update(
+        self,
+        ranked: Sequence[Candidate],
+        everyone: Mapping[int, Person],
+        confirmed: Collection[int],
+        rejected: Collection[int],
+    ) -> None:
+        """Figures and reasons change in place, and newcomers join at the end."""
+        offered = {candidate.person.id: candidate for candidate in ranked}
+        states = dict.fromkeys(rejected, State.REJECTED) | dict.fromkeys(confirmed, State.CONFIRMED)
+        self.shown = [
+            replace(slot, person=everyone[id], candidate=offered.get(id), state=states.get(id, State.OPEN))
+            for slot in self.shown
+            if (id := slot.person.id) in everyone
+        ]
+        present = {slot.person.id for slot in self.shown}
+        for candidate in ranked[:FIRST_OFFERED]:
+            if candidate.person.id not in present and self._given < KEYS:
+                self._given += 1
+                self.shown.append(Slot(self._given, candidate.person, candidate))
+
+    def for_key(self, key: int) -> Slot | None:
+        return next((slot for slot in self.shown if slot.key == key), None)
