@@ -4,6 +4,7 @@ Ids are a function of the photos, the ids found last time and the user's pins, s
 agree on them, and taking an edit back brings the old ids back.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -14,6 +15,8 @@ from tagger.engine.events.grouping import Grouping
 from tagger.engine.events.labels import around, best_rows, combined, commonest, count, distinct, lowest
 from tagger.engine.events.nesting import days, moments
 from tagger.engine.photos import Bools, Ints
+
+SPARE_IDS = 10_000_000  # a step that leaves the ids of other photos' events free
 
 
 class Tier(IntEnum):
@@ -51,18 +54,21 @@ def fresh_ids(founders: Ints, tier: int, taken: Ints) -> Ints:
     used = set(taken.tolist())
     for index, candidate in enumerate(ids.tolist()):
         while candidate in used:
-            candidate += 1
+            candidate += SPARE_IDS
         used.add(candidate)
         ids[index] = candidate
     return ids
 
 
 def identify(
-    captures: Captures, grouping: Grouping, photo: Ints, found_before: Ints, pins: Pins
+    captures: Captures, grouping: Grouping, photo: Ints, found_before: Sequence[Ints], pins: Pins
 ) -> Membership:
-    """`photo` holds the photos' ids, and `found_before` the last result's `found` (-1 for a new photo)."""
+    """`photo` holds the photos' ids, and `found_before` earlier results' `found`, best claim first."""
     reserved = distinct(pins.event[pins.event >= 0])
-    found = _inherited(grouping.event, found_before)
+    found = np.full(len(photo), -1)
+    for before in found_before:
+        free = np.where(np.isin(before, distinct(found)), -1, before)
+        found = np.where(found >= 0, found, _inherited(grouping.event, free))
     found = _completed(found, grouping.event, photo, Tier.EVENT, reserved)
 
     # A month's snapshots have little to do with each other, so an occasion among them draws only its moment.

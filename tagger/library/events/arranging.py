@@ -8,7 +8,7 @@ import numpy as np
 from tagger.engine.events.capture import Captures, Recorded, settle
 from tagger.engine.events.grouping import group
 from tagger.engine.events.identity import Membership, Pins, Tier, identify
-from tagger.engine.events.labels import whole
+from tagger.engine.events.labels import best_rows, whole
 from tagger.engine.events.summary import Summaries, summarise
 from tagger.engine.photos import Floats, Ints
 from tagger.library.core import Library
@@ -29,6 +29,11 @@ _PHOTOS = """
     LEFT JOIN cameras ON cameras.camera = p.camera
     ORDER BY p.album_id, rtrim(stem, '0123456789)'), length(stem), p.name"""
 
+_WITNESSES_AFTER_UNDO = """
+    SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]')
+    FROM rearrangements JOIN found_earlier USING (number), json_each(witnesses)
+    WHERE number < (SELECT max(number) FROM found_earlier)"""
+
 
 @dataclass(frozen=True)
 class Arrangement:
@@ -37,6 +42,8 @@ class Arrangement:
     events: Floats
     stored_timeline: Floats  # the rows that they have
     stored_events: Floats
+    number: int  # with `witnesses`, a row of found_earlier
+    witnesses: Ints
 
 
 def arrange(library: Library) -> Arrangement:
@@ -45,6 +52,8 @@ def arrange(library: Library) -> Arrangement:
         pinned = whole(read_matrix(db, "SELECT photo_id, tier, event_id, hold FROM event_pins"))
         stored_timeline = read_matrix(db, "SELECT * FROM timeline ORDER BY photo_id")
         stored_events = read_matrix(db, "SELECT * FROM events ORDER BY id")
+        (number,) = db.execute("SELECT number FROM rearrangements").fetchone()
+        witnesses = whole(read_matrix(db, _WITNESSES_AFTER_UNDO))
         albums = sorted(db.execute("SELECT id, name, path FROM albums"), key=lambda row: _natural(row[2]))
     album_ids = np.array([row[0] for row in albums], np.int64)
     ids, album, camera, aspect, appeal, clock, is_utc, offset, precision, lat, lon = photos.T
@@ -53,7 +62,7 @@ def arrange(library: Library) -> Arrangement:
     ids, aspect, appeal = whole(ids)[captures.source], aspect[captures.source], appeal[captures.source]
 
     grouping = group(captures, [row[1] for row in albums])
-    found_before = _looked_up(ids, whole(stored_timeline[:, 0]), whole(stored_timeline[:, -1]))
+    found_before = [_looked_up(ids, *pairs.T) for pairs in (witnesses, whole(stored_timeline[:, [0, -1]]))]
     membership = identify(captures, grouping, ids, found_before, _pins(ids, pinned))
     events = summarise(captures, grouping, membership, ids, np.nan_to_num(appeal))
     events = replace(events, album=np.append(album_ids, -1)[events.album])
@@ -61,7 +70,10 @@ def arrange(library: Library) -> Arrangement:
         replace(captures, album=album_ids[captures.album]), membership, ids, aspect, events.id
     )
     timeline = _timeline_rows(captures, membership, ids)[snapshot["by_id"]]
-    return Arrangement(snapshot, timeline, _event_rows(events), stored_timeline, stored_events)
+    witnesses = np.column_stack([ids, membership.found])[best_rows(membership.found, -ids)]
+    return Arrangement(
+        snapshot, timeline, _event_rows(events), stored_timeline, stored_events, number, witnesses
+    )
 
 
 def _natural(path: bytes) -> bytes:

@@ -64,6 +64,8 @@ def shift_clock(library: Library, photo_ids: Iterable[int], seconds: int) -> Cha
             ON CONFLICT DO UPDATE SET shift = coalesce(shift, 0) + excluded.shift""",
             (int(seconds), id_list(photos)),
         )
+        if photos:
+            pins.count_rearrangement(action.db)
         if abs(seconds) >= DAY:
             pins.release_anchors(action.db, photos)
     return action.change
@@ -92,4 +94,6 @@ def _correct(db: Connection, photos: list[int], **values: float | None) -> bool:
         WHERE photo_id IN {_CHOSEN} AND ({columns}) IS NOT ({marks})""",
         parameters,
     )
+    if changed.rowcount:
+        pins.count_rearrangement(db)
     return changed.rowcount > 0

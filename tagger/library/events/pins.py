@@ -61,6 +61,10 @@ def pin(db: Connection, photo_ids: Iterable[int], tier: Tier, event_id: int, hol
         SET event_id = excluded.event_id, hold = iif(hold = {Hold.MOVED}, hold, excluded.hold)""",
         (tier, event_id, hold, id_list(photo_ids)),
     )
+    count_rearrangement(db)
+
+
+def count_rearrangement(db: Connection) -> None:
     db.execute("UPDATE rearrangements SET number = number + 1")
 
 

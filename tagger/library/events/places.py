@@ -1,6 +1,5 @@
 """Place names for the timeline. Each is looked up once and then kept in the catalogue."""
 
-
 import numpy as np
 
 from tagger.engine.events.labels import combined, commonest, distinct

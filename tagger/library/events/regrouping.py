@@ -15,6 +15,7 @@ from tagger.library.timeline import SNAPSHOT_SETTING, drop_other_snapshots, save
 
 GROUPED_SETTING = "grouped_revision"
 PATIENCE_SECONDS = 600
+UNDO_DEPTH = 200  # further back, undo still restores every edit, but an unedited event may get a new id
 
 
 def regroup(library: Library) -> bool:
@@ -23,23 +24,13 @@ def regroup(library: Library) -> bool:
     The rows go in by short transactions and are only then marked as up to date,
     so after a crash the next call finishes the work.
     """
-    changed = False
-    if _is_stale(library):
-        with _sole_regrouper(library):
-            while _is_stale(library):
-                edits = library.revision(Topic.EVENTS)
-                (revision,) = library.revision(Topic.GROUPING)
-                wrote, snapshot = _write_arrangement(library)
-                # An event that was edited meanwhile has pins that this round did not see.
-                complete = not wrote or library.revision(Topic.EVENTS) == edits
-                wrote = wrote or snapshot != library.setting(SNAPSHOT_SETTING)
-                with library.write(*[Topic.TIMELINE] * wrote) as db:
-                    remember(db, SNAPSHOT_SETTING, snapshot)
-                    remember(db, GROUPED_SETTING, revision if complete else None)
-                drop_other_snapshots(library, snapshot)
-                changed |= wrote
-                if complete:  # what a running import has added since is for its next call
-                    break
+    if not _is_stale(library):
+        return False
+    with _sole_regrouper(library):
+        changed, complete = False, not _is_stale(library)
+        while not complete:
+            wrote, complete = _regroup_once(library)
+            changed |= wrote
     return changed
 
 
@@ -52,11 +43,28 @@ def _is_stale(library: Library) -> bool:
     return (library.setting(GROUPED_SETTING),) != library.revision(Topic.GROUPING)
 
 
-def _write_arrangement(library: Library) -> tuple[bool, str]:
+def _regroup_once(library: Library) -> tuple[bool, bool]:
+    """Whether it changed anything, and whether it is complete."""
+    grouping, edits = library.revision(Topic.GROUPING, Topic.EVENTS)
     new = arrange(library)
-    wrote_events = update_table(library, "events", "id", new.stored_events, new.events)
-    wrote_photos = update_table(library, "timeline", "photo_id", new.stored_timeline, new.timeline)
-    return wrote_events or wrote_photos, save_snapshot(library, new.snapshot)
+    wrote = update_table(library, "events", "id", new.stored_events, new.events)
+    wrote |= update_table(library, "timeline", "photo_id", new.stored_timeline, new.timeline)
+    # An event that was edited meanwhile has pins that this round did not see.
+    complete = not wrote or library.revision(Topic.EVENTS) == (edits,)
+    snapshot = save_snapshot(library, new.snapshot)
+    wrote |= snapshot != library.setting(SNAPSHOT_SETTING)
+    with library.write(*[Topic.TIMELINE] * wrote) as db:
+        remember(db, SNAPSHOT_SETTING, snapshot)
+        remember(db, GROUPED_SETTING, grouping if complete else None)
+        db.execute(
+            "DELETE FROM found_earlier WHERE number NOT BETWEEN ? AND ?",
+            (new.number - UNDO_DEPTH, new.number - 1),
+        )
+        db.execute(
+            "INSERT INTO found_earlier VALUES (?, ?)", (new.number, json.dumps(new.witnesses.tolist()))
+        )
+    drop_other_snapshots(library, snapshot)
+    return wrote, complete
 
 
 @contextmanager

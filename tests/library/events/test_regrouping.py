@@ -150,7 +150,7 @@ def test_a_photo_can_move_into_a_moment_of_another_day(library):
     assert events.event_photos(library, evening) == photos[6:12] + photos[-1:]
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, 17, 22, 42])
 def test_random_edits_do_what_they_say_and_undo_exactly(library, seed):
     rng, ana = random.Random(seed), new_person(library)
     photos = live_in_paris(library) + weekend_in_rome(library) + add_photos(library, None, album="Box")

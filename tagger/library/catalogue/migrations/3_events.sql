@@ -39,6 +39,10 @@ CREATE TABLE events (
 );
 CREATE INDEX events_by_parent ON events (parent_id, start);
 
+-- For recent numbers of `rearrangements`, a photo of each event that was found then, as a JSON list of
+-- [photo, found_id]. Undoing a correction may part two events again, and each must get its own id back.
+CREATE TABLE found_earlier (number INTEGER PRIMARY KEY, witnesses TEXT NOT NULL);
+
 -- Derived when first needed.
 
 CREATE TABLE places (
@@ -78,7 +82,7 @@ CREATE TABLE event_pins (
 ) WITHOUT ROWID;
 CREATE INDEX pins_by_event ON event_pins (event_id);
 
--- Counts merges, splits and moves, so that they set off a regrouping and a mere title does not.
+-- Counts the merges, splits, moves and corrections in force. They set off a regrouping; a mere title does not.
 CREATE TABLE rearrangements (id INTEGER PRIMARY KEY CHECK (id = 1), number INTEGER NOT NULL);
 INSERT INTO rearrangements VALUES (1, 0);
 
