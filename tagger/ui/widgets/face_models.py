@@ -1,5 +1,6 @@
-"""The offer of the face models, which Review and People both make."""
+"""The offer of the face models, which Review, People and the menus all make."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
@@ -7,11 +8,17 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from tagger.library import face_models
 from tagger.ui.session import Session
 
-MODELS_NOTE = (
-    "Tagger needs two small models for this, downloaded once. Your photos never leave this computer."
-)
+OFFER = "Tagger can find faces with two small models, downloaded once. No photo leaves this computer."
 
 
-def choose_model_folder(session: Session, parent: QWidget) -> None:
-    if folder := QFileDialog.getExistingDirectory(parent, "Choose the folder with the face models"):
-        session.perform(face_models.choose_folder, Path(folder))
+def offer_actions(session: Session, parent: QWidget) -> dict[str, Callable[[], object]]:
+    """The two ways to get them, by the text of their buttons."""
+
+    def choose_folder() -> None:
+        if folder := QFileDialog.getExistingDirectory(parent, "Choose the folder with the face models"):
+            session.perform(face_models.choose_folder, Path(folder))
+
+    return {
+        "Download face models": session.background.download_models,
+        "Use face models from a folder…": choose_folder,
+    }

@@ -1,0 +1,141 @@
+"""Faces that have a name already: all of a person's, and those that look wrong."""
+
+from collections.abc import Callable
+from functools import partial
+
+from tagger.library import people
+from tagger.library.background import Background
+from tagger.library.core import Library
+from tagger.library.faces import answers, portraits
+from tagger.library.people import Who
+from tagger.library.text import counted
+from tagger.ui.people.face_grid import FaceTile
+from tagger.ui.people.sheet import ENLARGE, STRIKE, Sheet, faces_of, short
+from tagger.ui.session import Session
+from tagger.ui.widgets import NameField, bind, button, literal
+
+
+class _Correcting(Sheet):
+    """Faces that are struck out can be given to someone else."""
+
+    def __init__(self, session: Session, name: str, *, asks: bool) -> None:
+        super().__init__(session, name, captions=asks, ticks=asks)
+        self.name = NameField(session, "Give them another name (N)")
+        self.name.chosen.connect(self._rename)
+        self.name.dismissed.connect(self.grid.setFocus)
+        bind(self, "N", self.name.setFocus)
+
+    def answered(self) -> None:
+        self.grid.forget_strikes()
+        self.start_over()
+
+    def _rename(self, who: Who) -> None:
+        self.grid.setFocus()
+        self.answer(answers.rename_faces, faces_of(self.grid.struck), who)
+
+
+class FacesPane(_Correcting):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Confirmed faces", asks=False)
+        self.remove = button("", self._remove, "primary")
+        self.title.setText("Confirmed faces")
+        self.advice.setText("Newest first. Strike out any that are someone else.")
+        hints = [STRIKE, ("Enter", "Remove the name"), ("N", "Another name"), ENLARGE, ("Esc", "Back")]
+        self.lay_out_sheet(self.grid, hints, self.name, self.remove)
+        self.grid.opened.connect(self._remove)
+
+    def question(self) -> Callable[[], object] | None:
+        return self.person and partial(_confirmed, self.session.library, self.person.id)
+
+    def show_answer(self, tiles: list[FaceTile]) -> None:
+        """Their order is that of the photos, so the grid can follow the library and keep its place."""
+        self.is_spent = not tiles
+        self.grid.show_items(tiles)
+        self.counted.emit(len(tiles))
+        if tiles:
+            self.show_content()
+        else:
+            self.say(
+                "face-recognition", "No faces yet", "Name one of their faces, and the rest are suggested."
+            )
+
+    def update_actions(self) -> None:
+        struck = len(self.grid.struck)
+        self.remove.setText(f"Remove the name from {counted(struck, 'face')}")
+        for action in (self.remove, self.name):
+            action.setVisible(bool(struck))
+
+    def _remove(self) -> None:
+        if struck := faces_of(self.grid.struck):
+            self.answer(answers.settle_doubts, [], struck)
+
+
+class SecondLookPane(_Correcting):
+    def __init__(self, session: Session, *, for_everyone: bool = False) -> None:
+        super().__init__(session, "Confirmed faces that look wrong", asks=True)
+        self._for_everyone = for_everyone
+        self.settle = button("", self._settle, "primary")
+        self.to_rival = button("", self._give_to_rival, icon="swap-horizontal")
+        self._pointed: FaceTile | None = None
+        self.title.setText("Are these names right?")
+        self.advice.setText("These faces are unlike the others of their name. Strike out the wrong ones.")
+        hints = [
+            STRIKE,
+            ("Enter", "Keep the ticked"),
+            ("L", "Take the lookalike"),
+            ("N", "Another name"),
+            ENLARGE,
+        ]
+        self.lay_out_sheet(self.grid, hints, self.to_rival, self.name, self.settle)
+        self.grid.opened.connect(self._settle)
+        bind(self, "L", self._give_to_rival).setAutoRepeat(False)
+        self.start_over()
+
+    def question(self) -> Callable[[], object] | None:
+        if not (self.person or self._for_everyone):
+            return None
+        return partial(_doubtful, self.session.background, self.person and self.person.id)
+
+    def show_answer(self, tiles: list[FaceTile]) -> None:
+        if self.is_spent or not self.isVisible():
+            self.lay(tiles)
+            self.counted.emit(len(tiles))
+            if not tiles:
+                text = "A confirmed face that is unlike the others of its name would be shown here."
+                self.say("check", "Nothing looks wrong", text)
+
+    def point(self, tile: FaceTile | None) -> None:
+        super().point(tile)
+        self._pointed = tile
+        self.to_rival.setVisible(bool(tile and tile.rival))
+        if tile and tile.rival:
+            self.to_rival.setText(literal(f"This one is {short(tile.rival.name, self)}"))
+
+    def update_actions(self) -> None:
+        kept, struck = len(self.grid.approved), len(self.grid.struck)
+        parts = [f"keep {counted(kept, 'name')}" * bool(kept), f"remove {struck:,}" * bool(struck)]
+        self.settle.setText(", ".join(filter(None, parts)).capitalize() or "Keep")
+        self.settle.setEnabled(bool(kept or struck) and not self.is_spent)
+        self.name.setVisible(bool(struck))
+
+    def _settle(self) -> None:
+        self.answer(answers.settle_doubts, faces_of(self.grid.approved), faces_of(self.grid.struck))
+
+    def _give_to_rival(self) -> None:
+        if (tile := self._pointed) and tile.rival:
+            self.answer(answers.rename_faces, [tile.face], tile.rival.id)
+
+
+def _confirmed(library: Library, person: int) -> list[FaceTile]:
+    return [FaceTile(face) for face in portraits.confirmed_faces(library, person)]
+
+
+def _doubtful(background: Background, person: int | None) -> list[FaceTile]:
+    doubts = answers.open_doubts(background.library, background.suggestions, person)
+    everyone, tiles = people.everyone(background.library), []
+    for doubt in doubts:
+        if tagged := everyone.get(doubt.face.person or 0):
+            why = f"looks like {doubt.looks_like.name}" if doubt.looks_like else "unlike their other faces"
+            note = f"Confirmed as {tagged.name}, but {why}."
+            tiles.append(FaceTile(doubt.face, f"{tagged.name}?", "text", note, doubt.looks_like))
+    return tiles

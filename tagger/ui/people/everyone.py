@@ -1,0 +1,212 @@
+"""Everyone in the library, as portraits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtWidgets import QLineEdit
+
+from tagger.library import people
+from tagger.library.background import Background
+from tagger.library.changes import Topic
+from tagger.library.core import Library
+from tagger.library.counts import photo_counts_among
+from tagger.library.faces import sheets
+from tagger.library.faces.search_state import SearchState, search_state
+from tagger.library.people import Person
+from tagger.library.text import counted
+from tagger.ui import theme
+from tagger.ui.icons import icon
+from tagger.ui.people.circle_panel import CirclePanel
+from tagger.ui.people.panes import Pane
+from tagger.ui.people.tiles import TileGrid, paint_badge, paint_line, paint_pill
+from tagger.ui.session import Session
+from tagger.ui.widgets import bind, button, paint_avatar
+
+if TYPE_CHECKING:
+    import numpy as np
+
+PORTRAIT = 104
+
+
+@dataclass(frozen=True)
+class _Answer:
+    people: list[Person]  # most photographed first
+    counts: dict[int, int]
+    state: SearchState
+
+
+class PeopleGrid(TileGrid):
+    picks_changed = Signal()
+    least_width = 144
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "People")
+        self.counts: dict[int, int] = {}
+        self.waiting: dict[int, int] = {}
+        self.picked: list[int] = []
+
+    def pick(self, ids: Sequence[int]) -> None:
+        changed, self.picked = set(ids) ^ set(self.picked), list(ids)
+        for row, person in enumerate(self.items):
+            if person.id in changed:
+                self.repaint_tile(row)
+        self.picks_changed.emit()
+
+    def spoken(self, person: Person) -> str:
+        return f"{person.name}, {self._caption(person)}" + ", picked" * (person.id in self.picked)
+
+    def tile_height(self, width: int) -> int:
+        return PORTRAIT + 68
+
+    def paint_tile(self, painter: QPainter, rect: QRect, person: Person, is_pointed: bool) -> None:
+        portrait = _portrait(rect)
+        painter.setOpacity(0.45 if person.hidden else 1)
+        paint_avatar(painter, portrait, person, self.session, self.viewport())
+        painter.setOpacity(1)
+        paint_line(painter, rect.adjusted(6, PORTRAIT + 19, -6, 0), person.name, bold=True)
+        paint_line(painter, rect.adjusted(6, PORTRAIT + 38, -6, 0), self._caption(person), "muted")
+        if person.id in self.picked:
+            painter.setPen(QPen(theme.colour("accent"), 3))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(portrait.adjusted(-4, -4, 4, 4))
+            paint_badge(painter, _tick(rect), "check", "accent")
+        elif is_pointed:
+            paint_badge(painter, _tick(rect), "check", "muted")
+        if (waiting := self.waiting.get(person.id)) and not person.hidden:
+            paint_pill(painter, portrait.adjusted(0, 0, 4, 0), f"+{waiting:,}", "accent", "on_accent")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space and self.current:
+            self._toggle(self.current)
+        else:
+            super().keyPressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        point = event.position().toPoint()
+        row = self.indexAt(point).row()
+        if row < 0 or row != self.currentIndex().row() or event.button() is not Qt.MouseButton.LeftButton:
+            return
+        is_on_tick = _tick(self.tile_rect(row)).adjusted(-6, -6, 8, 8).contains(point)
+        if self.picked or is_on_tick or event.modifiers():
+            self._toggle(self.current)
+        else:
+            self.opened.emit(self.current)
+
+    def _toggle(self, person: Person) -> None:
+        others = [id for id in self.picked if id != person.id]
+        self.pick(others if person.id in self.picked else [*others, person.id])
+
+    def _caption(self, person: Person) -> str:
+        return counted(self.counts.get(person.id, 0), "photo") + " · hidden" * person.hidden
+
+
+class EveryonePane(Pane):
+    topics = (Topic.PEOPLE, Topic.DECISIONS, Topic.TIMELINE, Topic.FACES, Topic.SETTINGS, Topic.SUGGESTIONS)
+    groups_asked = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.grid, self.circle = PeopleGrid(session), CirclePanel(session)
+        self.finder = QLineEdit(placeholderText="Find a person", clearButtonEnabled=True, maximumWidth=200)
+        self.finder.setAccessibleName("Find a person")
+        self.finder.addAction(icon("account-search-outline"), QLineEdit.ActionPosition.LeadingPosition)
+        self.hidden_too = button("", self._list, "flat", "eye-off-outline")
+        self.hidden_too.setCheckable(True)
+        self.hidden_too.hide()
+        self._answer: _Answer | None = None
+        self._reader = session.reader(self, self._show)
+        self._waiting = session.reader(self, self._show_waiting)
+        self._waiting.request(_read_waiting, session.background)
+        hints = [("Enter", "Open"), ("Space", "Pick two or three to see their circle"), ("A–Z", "Find")]
+        self.lay_out(self.grid, self.grid, hints, self.circle)
+        self.circle.hide()
+        self.circle.dismissed.connect(self._let_go)
+        self.grid.picks_changed.connect(self._show_picks)
+        self.grid.typed.connect(self._type)
+        self.finder.textChanged.connect(lambda: self._list(from_top=True))
+        self.finder.returnPressed.connect(self.setFocus)
+        bind(self.finder, "Down", self.setFocus)
+        for widget in (self, self.finder):
+            bind(widget, "Esc", self._let_go)
+
+    def refresh(self) -> None:
+        self._reader.request(_read, self.session.library, self.session.photo_ids)
+        self._waiting.again()
+
+    def _show(self, answer: _Answer) -> None:
+        self._answer, self.grid.counts = answer, answer.counts
+        hidden = sum(person.hidden for person in answer.people)
+        self.hidden_too.setText(f"Show {hidden:,} hidden")
+        self.hidden_too.setVisible(bool(hidden))
+        self.counted.emit(len(answer.people) - hidden)
+        self._list()
+        ids = {person.id for person in answer.people}
+        self.grid.pick([id for id in self.grid.picked if id in ids or self.session.filter])
+        self.grid.viewport().update()
+
+    def _show_waiting(self, waiting: dict[int, int]) -> None:
+        self.grid.waiting = waiting
+        self.grid.viewport().update()
+
+    def _list(self, *, from_top: bool = False) -> None:
+        if not (answer := self._answer):
+            return
+        listed = [person for person in answer.people if self.hidden_too.isChecked() or not person.hidden]
+        if typed := self.finder.text().strip():
+            listed = people.completions(typed, listed)
+        self.grid.show_items(listed, from_top=from_top)
+        if listed:
+            self.show_content()
+        elif typed:
+            self.say("account-search-outline", "Nobody has that name", "", "Show everyone", self._let_go)
+        elif answer.people:
+            self.say("eye-off-outline", "Everyone is hidden", "", "Show them", self.hidden_too.click)
+        elif self.session.filter:
+            text, clear = "People in your other photos are left out.", lambda: self.session.set_filter(None)
+            self.say("magnify", "Nobody is tagged in these photos", text, "Clear the search", clear)
+        elif answer.state is SearchState.FINISHED or not self.explain_missing_faces(answer.state):
+            text = "Faces that look alike are grouped, so that one name tags many photos."
+            self.say(
+                "account-plus-outline", "Nobody has a name yet", text, "Name faces", self.groups_asked.emit
+            )
+
+    def _show_picks(self) -> None:
+        self.circle.show_for(self.grid.picked)
+
+    def _type(self, event: QKeyEvent) -> None:
+        self.finder.setFocus()
+        self.finder.setText(event.text())
+
+    def _let_go(self) -> None:
+        """Of the typed name first, and then of the picked people."""
+        if self.finder.text():
+            self.finder.clear()
+        else:
+            self.grid.pick([])
+        self.setFocus()
+
+
+def _portrait(tile: QRect) -> QRect:
+    return QRect(tile.center().x() - PORTRAIT // 2 + 1, tile.top() + 11, PORTRAIT, PORTRAIT)
+
+
+def _tick(tile: QRect) -> QRect:
+    return QRect(_portrait(tile).left() - 2, tile.top() + 9, 24, 24)
+
+
+def _read(library: Library, photos: "np.ndarray | None") -> _Answer:
+    everyone = list(people.everyone(library).values())
+    if photos is None:
+        counts = people.photo_counts(library)
+    else:
+        counts = photo_counts_among(library, photos)
+        everyone = [person for person in everyone if person.id in counts]
+    everyone.sort(key=lambda person: -counts.get(person.id, 0))
+    return _Answer(everyone, counts, SearchState.FINISHED if everyone else search_state(library))
+
+
+def _read_waiting(background: Background) -> dict[int, int]:
+    return sheets.waiting_counts(background.suggestions)

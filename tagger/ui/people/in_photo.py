@@ -1,0 +1,60 @@
+"""A face in its photo: the occasion often settles what the face alone cannot."""
+
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen
+from PySide6.QtWidgets import QSizePolicy
+
+from tagger.library.decisions import Target
+from tagger.ui import theme
+from tagger.ui.session import Session
+from tagger.ui.widgets.canvas import Canvas
+
+HEIGHT, RADIUS = 210, 10
+
+
+class FaceInPhoto(Canvas):
+    clicked = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.face: Target | None = None
+        self.setAccessibleName("The face in its photo")
+        self.setToolTip("Open the photo (+)")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+
+    def show_face(self, face: Target | None) -> None:
+        self.face = face
+        self.show_photo(face.photo if face else None)
+
+    def sizeHint(self) -> QSize:
+        return QSize(HEIGHT, HEIGHT)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.clicked.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            corners = _rounded(self.rect().toRectF(), RADIUS)
+            corners.addRect(self.rect())
+            painter.fillPath(corners, theme.colour("panel"))
+
+    def paint_over(self, painter: QPainter) -> None:
+        if self.face and self.face.box:
+            frame, (left, top, width, height) = self.frame, self.face.box
+            box = QRectF(
+                left * frame.width(), top * frame.height(), width * frame.width(), height * frame.height()
+            )
+            outline = _rounded(box.translated(frame.topLeft()).adjusted(-3, -3, 3, 3), 5)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.fillPath(_rounded(frame, 0) - outline, theme.colour("black", 0.22))
+            painter.strokePath(outline, QPen(theme.colour("white"), 2))
+
+
+def _rounded(rect: QRectF, radius: float) -> QPainterPath:
+    path = QPainterPath()
+    path.addRoundedRect(rect, radius, radius)
+    return path

@@ -1,0 +1,124 @@
+"""What the panes of faces share: the grid, the face in its photo, and answering in one step."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from tagger.library.changes import Change, Topic
+from tagger.library.marks import Face
+from tagger.ui.people.face_grid import FaceGrid, FaceTile
+from tagger.ui.people.in_photo import FaceInPhoto
+from tagger.ui.people.panes import Pane, side_panel
+from tagger.ui.session import Session
+from tagger.ui.widgets import ElidedLabel, label
+from tagger.ui.widgets.basics import Item
+
+STRIKE, STRIKE_ON, ENLARGE = ("Space", "Strike out"), ("Shift+Space", "Strike from here"), ("+", "Open photo")
+
+
+class Sheet(Pane):
+    """Faces that are laid out stay as they are until the user answers, undoes or asks for more."""
+
+    topics = (Topic.DECISIONS, Topic.PEOPLE, Topic.SUGGESTIONS, Topic.SETTINGS, Topic.TIMELINE, Topic.FACES)
+    follows_filter = False
+
+    def __init__(self, session: Session, name: str, *, captions: bool = True, ticks: bool = True) -> None:
+        super().__init__(session)
+        self.grid = FaceGrid(session, name, captions=captions, ticks=ticks)
+        self.in_photo = FaceInPhoto(session)
+        self.title, self.advice = ElidedLabel(role="title"), label(role="muted", wrap=True)
+        self.note = label(role="small", wrap=True)
+        self.is_spent = True  # what is laid out has been answered or overtaken, and awaits its successor
+        self._is_saving = False
+        self._reader = session.reader(self, self._arrive)
+        self.grid.pointed.connect(self.point)
+        self.grid.marked.connect(self.update_actions)
+        self.grid.enlarged.connect(self._enlarge)
+        self.in_photo.clicked.connect(self._enlarge)
+        session.rewound.connect(self.start_over)
+        session.changed.connect(self._notice_elsewhere)
+
+    def question(self) -> Callable[[], object] | None:
+        """What to read, in a thread."""
+        raise NotImplementedError
+
+    def show_answer(self, answer: Any) -> None:
+        raise NotImplementedError
+
+    def update_actions(self) -> None:
+        raise NotImplementedError
+
+    def lay_out_sheet(self, main: Item, hints: Iterable[tuple[str, str]], *actions: Item) -> None:
+        side = side_panel(self.title, self.advice, 4, self.in_photo, self.note, None, *actions)
+        self.lay_out(main, self.grid, hints, side)
+
+    @property
+    def can_answer(self) -> bool:
+        return not (self.is_spent or self._is_saving)
+
+    def refresh(self) -> None:
+        self._reader.again()
+
+    def start_over(self) -> None:
+        self.is_spent = True
+        self.update_actions()
+        if question := self.question():
+            self._reader.request(question)
+        else:
+            self._reader.cancel()
+
+    def start_afresh(self) -> None:
+        self.grid.forget_strikes()
+        self.lay([])
+        self.start_over()
+
+    def lay(self, tiles: Sequence[FaceTile]) -> None:
+        self.is_spent = not tiles
+        self.grid.show_items(tiles, from_top=True)
+        if tiles:
+            self.show_content()
+
+    def answer(self, operation: Callable[..., Change], *arguments: object) -> None:
+        def ended(then: Callable[[], object]) -> None:
+            self._is_saving = False
+            then()
+
+        if self.can_answer:
+            self._is_saving = True
+            self.session.perform(
+                operation,
+                *arguments,
+                then=lambda _: ended(self.answered),
+                failed=lambda error: ended(lambda: self.session.fail(error)),
+            )
+
+    def answered(self) -> None:
+        self.start_over()
+
+    def point(self, tile: FaceTile | None) -> None:
+        self.in_photo.show_face(tile and tile.target)
+        self.note.setText(tile.note if tile else "")
+
+    def _arrive(self, answer: object) -> None:
+        if not self._is_saving:
+            self.show_answer(answer)
+
+    def _notice_elsewhere(self, change: Change) -> None:
+        if not self.isVisible() and change.touches(Topic.DECISIONS, Topic.PEOPLE, Topic.TIMELINE):
+            self.lay([])
+
+    def _enlarge(self) -> None:
+        if face := self.in_photo.face:
+            photos = list(dict.fromkeys(tile.face.photo for tile in self.grid.items))
+            self.session.go.to_viewer.emit(photos, photos.index(face.photo))
+
+
+def faces_of(tiles: Iterable[FaceTile]) -> list[Face]:
+    return [tile.face for tile in tiles]
+
+
+def short(name: str, widget: QWidget, pixels: int = 150) -> str:
+    """A name that fits on a button."""
+    return widget.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, pixels)

@@ -1,0 +1,162 @@
+"""A grid of equal tiles that fills its width and paints only what is on screen."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, QStringListModel, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QPen, QResizeEvent
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from tagger.ui import theme
+from tagger.ui.icons import paint_icon
+from tagger.ui.session import Session
+
+Index = QModelIndex | QPersistentModelIndex
+ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+SCROLL_BAR = 12
+
+
+class TileGrid(QListView):
+    """Subclasses say how an item is painted, known again and read aloud."""
+
+    opened = Signal(object)  # an item, by Enter
+    typed = Signal(QKeyEvent)  # a letter or digit, which the grid has no use for
+    least_width = 140
+
+    def __init__(self, session: Session, name: str) -> None:
+        super().__init__()
+        self.session = session
+        self.items: Sequence[Any] = ()
+        self._spoken = QStringListModel(self)  # laying it out calls no Python, however long it is
+        self.setAccessibleName(name)
+        self.setModel(self._spoken)
+        self.setItemDelegate(_Delegate(self))
+        self.setFlow(QListView.Flow.LeftToRight)
+        self.setWrapping(True)
+        self.setUniformItemSizes(True)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.verticalScrollBar().setSingleStep(24)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setMouseTracking(True)
+
+    def tile_height(self, width: int) -> int:
+        raise NotImplementedError
+
+    def paint_tile(self, painter: QPainter, rect: QRect, item: Any, is_pointed: bool) -> None:
+        raise NotImplementedError
+
+    def spoken(self, item: Any) -> str:
+        raise NotImplementedError
+
+    def key(self, item: Any) -> Hashable:
+        return item.id
+
+    @property
+    def current(self) -> Any:
+        row = self.currentIndex().row()
+        return self.items[row] if 0 <= row < len(self.items) else None
+
+    def show_items(self, items: Sequence[Any], *, from_top: bool = False) -> None:
+        """Unless `from_top`, the cursor stays on its item and the view where it was."""
+        if items == self.items and not from_top:
+            return
+        row, scrolled = 0, 0
+        if not from_top and self.current is not None:
+            key, fallback = self.key(self.current), min(self.currentIndex().row(), len(items) - 1)
+            row = next((at for at, item in enumerate(items) if self.key(item) == key), fallback)
+            scrolled = self.verticalScrollBar().value()
+        self.items = items
+        self._spoken.setStringList([self.spoken(item) for item in items])
+        self.doItemsLayout()
+        self.go_to(row)
+        self.verticalScrollBar().setValue(scrolled)
+
+    def go_to(self, row: int) -> None:
+        self.setCurrentIndex(self._spoken.index(row))
+
+    def tile_rect(self, row: int) -> QRect:
+        return self.visualRect(self._spoken.index(row))
+
+    def repaint_tile(self, row: int) -> None:
+        self._spoken.setData(self._spoken.index(row), self.spoken(self.items[row]))
+        self.viewport().update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        room = self.width() - SCROLL_BAR - 4  # the same with a scroll bar and without
+        width = room // max(1, room // self.least_width) if self.isWrapping() else self.least_width
+        self.setGridSize(QSize(width, self.tile_height(width)))
+        super().resizeEvent(event)
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        self.viewport().update()  # only the pictures that the latest paint asked for are loaded
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ENTER_KEYS:
+            if self.current is not None and not event.isAutoRepeat():
+                self.opened.emit(self.current)
+        elif event.text().isalnum():
+            self.typed.emit(event)
+        else:
+            super().keyPressEvent(event)
+
+
+class _Delegate(QStyledItemDelegate):
+    def __init__(self, grid: TileGrid) -> None:
+        super().__init__(grid)
+        self._grid = grid
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return self._grid.gridSize()
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        rect = option.rect.adjusted(2, 2, -2, -2)
+        is_pointed = bool(option.state & QStyle.StateFlag.State_MouseOver)
+        has_cursor = bool(option.state & QStyle.StateFlag.State_HasFocus)
+        painter.save()
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        if is_pointed or has_cursor:
+            painter.setPen(QPen(theme.colour("accent"), 2) if has_cursor else Qt.PenStyle.NoPen)
+            painter.setBrush(theme.colour("hover", 0.6 * is_pointed))
+            painter.drawRoundedRect(rect, 12, 12)
+        self._grid.paint_tile(painter, rect, self._grid.items[index.row()], is_pointed)
+        painter.restore()
+
+
+def paint_line(
+    painter: QPainter,
+    rect: QRect,
+    text: str,
+    token: str = "text",
+    *,
+    bold: bool = False,
+    align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignHCenter,
+) -> None:
+    """A line of text at the top of the rectangle, cut short to fit."""
+    painter.setFont(theme.font(theme.BODY_PIXELS if bold else 12, bold=bold))
+    painter.setPen(theme.colour(token))
+    shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
+    painter.drawText(rect, align | Qt.AlignmentFlag.AlignTop, shown)
+
+
+def paint_badge(painter: QPainter, rect: QRect, icon: str, token: str) -> None:
+    painter.setPen(QPen(theme.colour("window"), 1.5))
+    painter.setBrush(theme.colour(token))
+    painter.drawEllipse(rect)
+    paint_icon(painter, rect.adjusted(3, 3, -3, -3), icon, "window")
+
+
+def paint_pill(painter: QPainter, corner: QRect, text: str, ground: str, ink: str) -> None:
+    """In the bottom right corner of a rectangle."""
+    painter.setFont(theme.font(11, bold=True))
+    pill = QRect(0, 0, max(20, painter.fontMetrics().horizontalAdvance(text) + 12), 20)
+    pill.moveBottomRight(corner.bottomRight())
+    painter.setPen(QPen(theme.colour("window"), 1.5))
+    painter.setBrush(theme.colour(ground))
+    painter.drawRoundedRect(pill, 10, 10)
+    painter.setPen(theme.colour(ink))
+    painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, text)
