@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 _PREFIX, _SUFFIX = ".tagger-", ".tmp"
-_ABANDONED_AFTER_SECONDS = 3600
+_ABANDONED_AFTER_SECONDS = 120  # since the last write to it
 
 
 @contextmanager

@@ -173,6 +173,16 @@ def test_a_full_disk_leaves_the_old_sidecar_and_no_scraps(path, monkeypatch):
     assert len(list(path.parent.iterdir())) == 2
 
 
+def test_the_draft_of_a_killed_export_is_cleared_away_later(path, monkeypatch):
+    draft = path.with_name(".tagger-0123456789abcdef.tmp")
+    draft.write_bytes(b"<x:xmp")
+    export(path)
+    assert draft.exists()  # its writer may still be at work
+    monkeypatch.setattr(safe_writing, "_ABANDONED_AFTER_SECONDS", -1)
+    export(path)
+    assert list(path.parent.iterdir()) == [path]
+
+
 @pytest.mark.parametrize("exists", [False, True])
 def test_another_program_saving_at_the_same_moment_loses_nothing(path, monkeypatch, exists):
     if exists:
