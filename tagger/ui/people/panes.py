@@ -23,7 +23,7 @@ from tagger.ui.session import Session
 from tagger.ui.view import View
 from tagger.ui.widgets import EmptyState, KeyHints, bind, button, column, row
 from tagger.ui.widgets.basics import Item
-from tagger.ui.widgets.face_models import OFFER, offer_actions
+from tagger.ui.widgets.face_models import MODELS_NOTE, choose_model_folder
 
 SIDE_WIDTH = 312
 NEXT_TAB = ("Ctrl+Tab", "Next tab")
@@ -38,8 +38,8 @@ class Pane(View):
         self.empty, self._content = EmptyState(), QWidget()
         self._focus = self._content
         self.empty.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self._download, pick = offer_actions(session, self).items()
-        self.pick_models = button(*pick, "link")
+        pick = partial(choose_model_folder, session, self)
+        self.pick_models = button("Use models from a folder…", pick, "link")
         self.pick_models.hide()
         centred = self.empty.layout()
         centred.insertLayout(centred.count() - 2, row(None, self.pick_models, None))
@@ -97,7 +97,8 @@ class Pane(View):
         if state is SearchState.NO_PHOTOS:
             self.say_no_photos()
         elif state is SearchState.NO_MODELS:
-            self.say("face-recognition", "Find the faces in your photos", OFFER, *self._download)
+            title, download = "Find the faces in your photos", self.session.background.download_models
+            self.say("face-recognition", title, MODELS_NOTE, "Download face models", download)
             self.pick_models.show()
         elif state is SearchState.UNFINISHED:
             text = "Faces appear here as they are found. If the search was stopped, it can carry on."
