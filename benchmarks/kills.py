@@ -30,7 +30,8 @@ def fill(folder):
     ordeal.check()
     ordeal.finish()
     print(
-        f"Full disk: all {len(ordeal.acknowledged):,} acknowledged tags are kept. It said: {message.splitlines()[0]}"
+        f"Full disk: all {len(ordeal.acknowledged):,} acknowledged tags are kept.\n"
+        f"It said: {message.splitlines()[0]}"
     )
 
 

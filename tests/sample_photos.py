@@ -23,13 +23,15 @@ def write_sidecar(photo, people):
     """`people` maps each name to a box (left, top, width, height), or to None."""
     regions = "".join(
         f"""<rdf:li rdf:parseType="Resource"><m:Name>{escape(name)}</m:Name><m:Type>Face</m:Type>
-        <m:Area a:x="{box[0] + box[2] / 2}" a:y="{box[1] + box[3] / 2}" a:w="{box[2]}" a:h="{box[3]}"/></rdf:li>"""
+        <m:Area a:x="{box[0] + box[2] / 2}" a:y="{box[1] + box[3] / 2}"
+          a:w="{box[2]}" a:h="{box[3]}"/></rdf:li>"""
         for name, box in people.items()
         if box
     )
     names = "".join(f"<rdf:li>{escape(name)}</rdf:li>" for name in people)
     photo.with_name(photo.name + ".xmp").write_text(
-        f"""<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
+        f"""<x:xmpmeta xmlns:x="adobe:ns:meta/">
+        <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
         <rdf:Description rdf:about="" xmlns:m="http://www.metadataworkinggroup.com/schemas/regions/"
           xmlns:a="http://ns.adobe.com/xmp/sType/Area#" xmlns:i="http://iptc.org/std/Iptc4xmpExt/2008-02-29/">
         <i:PersonInImage><rdf:Bag>{names}</rdf:Bag></i:PersonInImage>

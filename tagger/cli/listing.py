@@ -9,6 +9,7 @@ import typer
 
 from tagger.cli.common import Json, Record, opened, show
 from tagger.library import people
+from tagger.library.batching import batches
 from tagger.library.core import Library
 from tagger.library.marks import read_tags
 from tagger.library.photos import photo_at, photos_by_id
@@ -62,12 +63,8 @@ def found(library: Library, query: str) -> list[int]:
     return ids
 
 
-def _in_batches(ids: Sequence[int]) -> Iterator[Sequence[int]]:
-    return (ids[start : start + _PHOTOS_AT_ONCE] for start in range(0, len(ids), _PHOTOS_AT_ONCE))
-
-
 def _file_records(library: Library, ids: Sequence[int]) -> Iterator[Record]:
-    for batch in _in_batches(ids):
+    for batch in batches(ids, _PHOTOS_AT_ONCE):
         tags, everyone = read_tags(library, batch), people.everyone(library)
         for photo in photos_by_id(library, batch).values():
             named = [
@@ -102,7 +99,7 @@ def _suggestion_records(library: Library, ids: Sequence[int], top: int) -> Itera
     regroup(library)
     suggestions = Suggestions(library)
     suggestions.refresh()
-    for batch in _in_batches(ids):
+    for batch in batches(ids, _PHOTOS_AT_ONCE):
         details = photos_by_id(library, batch)
         for photo, ranked in suggestions.for_photos(batch, top).items():
             for box, candidates in [*ranked.faces.items(), (None, ranked.whole)]:

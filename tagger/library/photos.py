@@ -57,7 +57,8 @@ def photos_by_id(library: Library, ids: Iterable[int]) -> dict[int, Photo]:
     with library.read() as db:
         rows = db.execute(
             """
-            SELECT photos.id, t.taken, t.utc_offset, t.lat, t.lon, t.inferred, t.event_id, t.moment_id,
+            SELECT photos.id, t.taken, t.utc_offset, t.lat, t.lon, t.inferred, t.event_id,
+                coalesce(t.moment_id, t.day_id, t.event_id),
                 photos.width, photos.height, photos.camera,
                 albums.name, albums.path, f.name, f.kind, f.status = 'online', f.size, f.orientation,
                 t.taken + iif(f.taken_is_utc = photos.taken_is_utc, coalesce(f.taken - photos.taken, 0), 0)

@@ -13,6 +13,7 @@ from tagger.library.marks import Box, marks_of
 from tagger.library.photos import photo_at, photos_by_id
 from tagger.library.problems import problems
 from tagger.library.timeline import load_timeline
+from tests.media import samples
 from tests.sample_photos import write_photo, write_sidecar
 
 BOX = Box(0.1, 0.2, 0.2, 0.3)
@@ -143,6 +144,25 @@ def test_exact_copies_are_one_photo_but_lookalikes_are_two(library, tmp_path):
     tag(library, original, "Ana")
     assert sorted(len(photo.files) for photo in shown(library)) == [1, 3]
     assert names_in(library, tmp_path / "photos" / "b" / "one.jpg") == ["Ana"]
+
+
+def test_pairs_are_one_photo_even_when_one_half_is_a_copy(library, tmp_path):
+    camera = tmp_path / "photos" / "camera"
+    camera.mkdir(parents=True)
+    samples.raw(camera / "a.dng")
+    write_photo(camera / "a.jpg", samples.facts(camera / "a.dng").taken)
+    shutil.copytree(camera, camera.with_name("best"), ignore=shutil.ignore_patterns("*.dng"))
+    write_photo(camera / "live.jpg", NOON)
+    samples.video(camera / "live.mov", creationdate="2020-05-01T11:59:59+0200")
+    write_photo(camera / "wrapped counter.jpg", NOON)
+    samples.video(camera / "wrapped counter.mov", creationdate="2022-05-01T12:00:00+0200")
+    import_folders(library, [camera.parent])
+    assert sorted([os.path.basename(file.path) for file in photo.files] for photo in shown(library)) == [
+        ["a.jpg", "a.jpg", "a.dng"],
+        ["live.jpg", "live.mov"],
+        ["wrapped counter.jpg"],
+        ["wrapped counter.mov"],
+    ]
 
 
 def test_names_in_files_become_tags_once(library, album):
