@@ -13,7 +13,7 @@ from tagger.library.events.cards import (
 from tagger.library.events.corrections import same_camera, set_date, set_place, shift_clock
 from tagger.library.events.describing import describe_events
 from tagger.library.events.edits import merge_events, move_photos, reclassify_event, rename_event, split_event
-from tagger.library.events.places import Place, Town, find_city, largest_towns, place_names
+from tagger.library.events.places import Place, Town, find_city, place_names
 from tagger.library.events.queries import event_ids, event_photos, route, sub_events
 from tagger.library.events.regrouping import regroup
 from tagger.library.events.typed import parse_shift
@@ -35,7 +35,6 @@ __all__ = [
     "find_city",
     "import_calendars",
     "invited",
-    "largest_towns",
     "merge_events",
     "move_photos",
     "occasion_of",

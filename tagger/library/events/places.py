@@ -25,10 +25,6 @@ def find_city(library: Library, name: str, isolated: bool = False) -> Town:
     return call(library, isolated, gazetteer.find_town, name)
 
 
-def largest_towns(library: Library, how_many: int, isolated: bool = False) -> list[Town]:
-    return call(library, isolated, gazetteer.largest_towns, how_many)
-
-
 def name_new_places(library: Library, timeline: Timeline, isolated: bool) -> bool:
     cells = distinct(timeline.place[timeline.place >= 0])
     cells = cells[~np.isin(cells, list(place_names(library)))]
