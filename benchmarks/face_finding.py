@@ -1,6 +1,6 @@
 """Find faces in 12 MP photos, beside OpenCV's plain pipeline, on one core.
 
-    face_finding.py MODELS FACES SCENES [--photos 30]
+    python -m benchmarks.face_finding MODELS FACES SCENES [--photos 30]
 
 FACES holds 250-pixel portraits laid out like Labeled Faces in the Wild, and SCENES photographs with no
 people. Heads are pasted on the scenes: two to a photo, and 24 small ones to a group photo.
@@ -40,12 +40,16 @@ def make_photo(path, scene, portraits, count, widths, rng):
     return np.divide(centres, SIZE)
 
 
-def plain_pipeline(models, scratch):
+def opencv_models(models, scratch):
     model = onnx.load(models / SFACE.file)
     del model.graph.input[1:]  # leftovers that OpenCV takes for real inputs
     onnx.save(model, scratch / SFACE.file)
     detector = cv2.FaceDetectorYN.create(str(models / YUNET.file), "", PLAIN_SIZE, 0.7)
-    recognizer = cv2.FaceRecognizerSF.create(str(scratch / SFACE.file), "")
+    return detector, cv2.FaceRecognizerSF.create(str(scratch / SFACE.file), "")
+
+
+def plain_pipeline(models, scratch):
+    detector, recognizer = opencv_models(models, scratch)
 
     def find(path):
         image = cv2.resize(cv2.imread(str(path)), PLAIN_SIZE)

@@ -1,6 +1,6 @@
 """Fit the weights that naming faces starts from, and show what each kind of evidence adds.
 
-    fit_face_weights.py MODELS ALBUM... [--write]
+    python -m benchmarks.fit_face_weights MODELS ALBUM... [--write]
 
 An ALBUM is a folder of constructed photos with a truth.json (see docs/faces.md). Each is replayed with
 few and with many tags, with and without boxes. Pasted strangers neither age nor resemble their
@@ -188,9 +188,7 @@ def main():
         f"without {g.name.lower()}": (g,)
         for g in (Ground.CHAIN, Ground.APPEARANCE, Ground.EVENT, Ground.CONTEXT, Ground.TAGGED_BESIDE)
     }
-    print(
-        "| | wrong first | log loss | wrong first, families | log loss, families |\n| --- | --- | --- | --- | --- |"
-    )
+    print("| | wrong first | log loss | wrong first, families | log loss, families |\n|" + " --- |" * 5)
     for name, left_out in variants.items():
         kept = np.array([ground not in left_out for ground in grounds])
         weights = fitted(plain[:half] + family[:half], kept)

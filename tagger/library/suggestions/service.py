@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -15,7 +16,7 @@ from tagger.library.changes import Change, Topic
 from tagger.library.core import Library
 from tagger.library.faces.index import FaceIndex, build_index, is_small
 from tagger.library.faces.said import Said, sayings
-from tagger.library.jobs import Progress
+from tagger.library.jobs import Cancelled, Progress
 from tagger.library.marks import Marks, marks_of
 from tagger.library.ontology import ontology_of
 from tagger.library.suggestions.decided import Decided
@@ -135,6 +136,11 @@ class Suggestions:
             return None
         if (self._index is None or (self._index.rows(asked) < 0).any()) and is_small(self._library):
             self._update_index(Progress())
+        elif self._index is None and not self._indexing.locked():
+            no_grouping = Progress()  # take the groups of the last launch, if they still hold
+            no_grouping.cancel()
+            with suppress(Cancelled):
+                self._update_index(no_grouping)
         return None if self._index is None else self._current_recognition()
 
     def _current_recognition(self) -> Recognition:
