@@ -101,9 +101,8 @@ def main():
                 finders, measure(finders.values(), photos), strict=True
             ):
                 kind = f"{count} faces, {widths[0]} to {widths[1]} pixels wide"
-                print(
-                    f"| {kind} | {name} | {number / seconds:.1f} | {missed:.0f} of {number * count} | {false:.0f} |"
-                )
+                misses = f"{missed:.0f} of {number * count}"
+                print(f"| {kind} | {name} | {number / seconds:.1f} | {misses} | {false:.0f} |")
 
 
 if __name__ == "__main__":

@@ -40,6 +40,15 @@ class Decided:
         return _decisions(self._library, timeline, everyone, self._last_used)
 
 
+def photos_in_hand(library: Library) -> list[int]:
+    """The photos that the user's latest step decided something about."""
+    rows = library.rows(
+        "SELECT DISTINCT json_extract(coalesce(after, before), '$.photo_id') FROM step_rows "
+        "WHERE step_id = (SELECT max(id) FROM steps WHERE undone = 0) AND table_name = 'decisions'"
+    )
+    return [photo for (photo,) in rows]
+
+
 def _decisions(library: Library, timeline: Timeline, everyone: dict[int, Person], table: Ints) -> Decisions:
     offered = np.zeros(max(max(everyone, default=0), table[:, 1].max(initial=0)) + 1, bool)
     offered[[person.id for person in everyone.values() if not person.hidden]] = True

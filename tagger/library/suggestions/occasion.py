@@ -23,6 +23,7 @@ class Occasions:
     everyone: dict[int, Person]
     decisions: Decisions
     ranker: Ranker
+    in_hand: Ints  # rows of the photos being tagged just now
 
     def shown(self, photos: Ints) -> Bools:
         return self.timeline.rows(photos) >= 0
@@ -41,7 +42,9 @@ class Occasions:
                 if may[c.person]
             ]
             for ranked, may in zip(
-                self.ranker.rank(self.timeline.rows(photos), top + unborn), possible, strict=True
+                self.ranker.rank(self.timeline.rows(photos), top + unborn, self.in_hand),
+                possible,
+                strict=True,
             )
         ]
 

@@ -19,7 +19,7 @@ from tagger.library.faces.said import Said, sayings
 from tagger.library.jobs import Cancelled, Progress
 from tagger.library.marks import Marks, marks_of
 from tagger.library.ontology import ontology_of
-from tagger.library.suggestions.decided import Decided
+from tagger.library.suggestions.decided import Decided, photos_in_hand
 from tagger.library.suggestions.joining import joined
 from tagger.library.suggestions.occasion import Occasions
 from tagger.library.suggestions.recognition import Guess, Recognition
@@ -173,7 +173,8 @@ class Suggestions:
                 ranker = last.ranker.with_decisions(decisions)
             else:
                 ranker = Ranker.quick(timeline.photos(), decisions, self._weights)
-            self._occasions = Occasions(timeline, everyone, decisions, ranker)
+            in_hand = timeline.rows(photos_in_hand(self._library))
+            self._occasions = Occasions(timeline, everyone, decisions, ranker, in_hand)
             self._revision = revision
             return self._occasions
 

@@ -30,7 +30,7 @@ def identities(count, seed=0):
 
 
 def graph_of(true, quality=0.9, photo=None, event=None, appearance=None):
-    """A noisy face for each true direction; unless told otherwise, each in a photo and an event of its own."""
+    """A noisy face for each true direction, by default each in a photo and an event of its own."""
     quality, each = np.broadcast_to(quality, len(true)), np.arange(len(true))
     clear = np.interp(quality, *RELIABILITY_BY_QUALITY)[:, None]
     vector = unit(clear * true + np.sqrt(1 - clear**2) * identities(len(true), 99)).astype(np.float32)
