@@ -32,8 +32,10 @@ def write_sidecar(photo, people):
     photo.with_name(photo.name + ".xmp").write_text(
         f"""<x:xmpmeta xmlns:x="adobe:ns:meta/">
         <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
-        <rdf:Description rdf:about="" xmlns:m="http://www.metadataworkinggroup.com/schemas/regions/"
-          xmlns:a="http://ns.adobe.com/xmp/sType/Area#" xmlns:i="http://iptc.org/std/Iptc4xmpExt/2008-02-29/">
+        <rdf:Description rdf:about=""
+          xmlns:m="http://www.metadataworkinggroup.com/schemas/regions/"
+          xmlns:a="http://ns.adobe.com/xmp/sType/Area#"
+          xmlns:i="http://iptc.org/std/Iptc4xmpExt/2008-02-29/">
         <i:PersonInImage><rdf:Bag>{names}</rdf:Bag></i:PersonInImage>
         <m:Regions rdf:parseType="Resource"><m:RegionList><rdf:Bag>{regions}</rdf:Bag></m:RegionList></m:Regions>
         </rdf:Description></rdf:RDF></x:xmpmeta>""",

@@ -5,7 +5,7 @@ from io import BytesIO
 import numpy as np
 import pillow_heif
 import pytest
-from PIL import Image, ImageCms, ImageOps
+from PIL import Image, ImageCms, ImageOps, PngImagePlugin
 
 from tagger.media.facts import UnreadableFile
 from tagger.media.folders import walk
@@ -138,3 +138,10 @@ def test_every_real_file_decodes(shared):
             image = decode(file.path, read.orientation, THUMBNAIL_SIDE)
             assert image.mode == "RGB"
             assert (image.width >= image.height) == (read.width >= read.height), file.path
+
+
+def test_a_png_with_megabytes_of_an_editors_notes_is_shown(tmp_path):
+    notes = PngImagePlugin.PngInfo()
+    notes.add_text("History", "edited " * 500_000, zip=True)
+    Image.new("RGB", (30, 20)).save(tmp_path / "a.png", pnginfo=notes)
+    assert decode(tmp_path / "a.png", 1, None).size == (30, 20)

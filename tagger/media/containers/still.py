@@ -9,7 +9,7 @@ from tagger.media import exif, orientation
 from tagger.media.containers import boxes
 from tagger.media.containers.embedded import Embedded
 from tagger.media.facts import Kind, UnreadableFile
-from tagger.media.formats import MAX_PIXELS, check_pixels
+from tagger.media.formats import MAX_METADATA_BYTES, MAX_PIXELS, check_pixels
 
 if TYPE_CHECKING:
     from PIL.ImageFile import ImageFile
@@ -79,9 +79,10 @@ def as_packets(xmp: object) -> tuple[bytes, ...]:
 
 @cache
 def _formats(is_heif: bool) -> tuple[str, ...]:
-    from PIL import Image
+    from PIL import Image, PngImagePlugin
 
     Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+    PngImagePlugin.MAX_TEXT_CHUNK = MAX_METADATA_BYTES  # editors leave more than its default of 1 MB
     warnings.filterwarnings("ignore", module=r"PIL\.")  # about damage that it goes on to overcome
     if not is_heif:
         return ("JPEG", "PNG", "GIF", "BMP", "TIFF", "WEBP")
