@@ -70,7 +70,7 @@ def set_attended(library: Library, photo: int, who: Who, attended: bool = True) 
 def _bursts(timeline: Timeline, strip: Ints, row: int) -> list[Ints]:
     """Shots seconds apart, then the moment, the day and the whole event, as far as each adds photos."""
     here = strip.searchsorted(row)
-    shots = runs(~(np.diff(timeline.time[strip], prepend=np.nan) <= BURST_GAP_SECONDS))
+    shots = runs(~(np.diff(timeline.time[strip]) <= BURST_GAP_SECONDS))
     around, widening = strip == row, []
     for labels in (shots, timeline.moment[strip], timeline.day[strip], timeline.event[strip]):
         same = labels == labels[here]

@@ -59,7 +59,7 @@ class Panel(QFrame):
         self.note.setContentsMargins(8, 8, 8, 8)
         self.rows = [self._row() for _ in range(KEYS)]
         rows = QWidget()
-        rows.setLayout(column(*self.rows, self.note, None, spacing=1))
+        rows.setLayout(column(*self.rows, self.note, None, spacing=0))
         self._row_area = _scrolling(rows, "Candidates")
         self.done = button("", self.finished.emit, "primary")
         skip = button("Skip", self.skipped.emit)

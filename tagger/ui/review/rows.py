@@ -1,7 +1,7 @@
 """The people in Review's panel: a chip for each who is confirmed, and a row for each candidate."""
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QEnterEvent, QFontMetrics, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QEnterEvent, QFontMetrics, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton
 
 from tagger.library.people import Person
@@ -9,10 +9,11 @@ from tagger.ui import theme
 from tagger.ui.icons import paint_icon
 from tagger.ui.review.slots import Slot, State
 from tagger.ui.session import Session
-from tagger.ui.widgets import paint_avatar, row, tool_button, tooltip
+from tagger.ui.widgets import paint_avatar, tool_button, tooltip
 from tagger.ui.widgets.keys import paint_key
 
-ROW_HEIGHT, CHIP_HEIGHT, WIDEST_CHIP_NAME = 58, 28, 150
+ROW_HEIGHT, CHIP_HEIGHT, WIDEST_CHIP_NAME = 54, 28, 150
+REASON_PIXELS, WORDS_LEFT = 11, 86
 SURE = 0.9
 MIDDLE = Qt.AlignmentFlag.AlignVCenter
 
@@ -76,7 +77,7 @@ class CandidateRow(QAbstractButton):
             tool.setIconSize(QSize(15, 15))
             tool.setFixedSize(23, 23)
             tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setLayout(row(None, *self.tools, spacing=0, margins=(0, 2, 46, ROW_HEIGHT - 25)))
+            tool.setParent(self)
 
     def set_slot(self, slot: Slot | None, is_lit: bool) -> None:
         self.slot, self._is_lit = slot, is_lit
@@ -85,6 +86,9 @@ class CandidateRow(QAbstractButton):
             self.setAccessibleName(f"{slot.key}: {slot.person.name}, {_confidence(slot)}")
             self.setAccessibleDescription(_reasons(slot))
             self.setToolTip(tooltip(_reasons(slot).replace("; ", "\n")))
+        self._show_tools()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
         self._show_tools()
 
     def enterEvent(self, event: QEnterEvent) -> None:
@@ -112,16 +116,16 @@ class CandidateRow(QAbstractButton):
             self._paint_words(painter, slot)
 
     def _paint_words(self, painter: QPainter, slot: Slot) -> None:
-        painter.setFont(theme.font(11))
+        painter.setFont(theme.font(REASON_PIXELS))
         reasons, metrics = _reasons(slot), painter.fontMetrics()
-        width = self.width() - 94
-        top = 12 if metrics.horizontalAdvance(reasons) <= width else 5
+        width = self.width() - WORDS_LEFT - 8
+        top = self._top
         painter.setPen(theme.colour("muted"))
         words = metrics.elidedText(reasons, Qt.TextElideMode.ElideRight, 2 * width - 50)
         painter.drawText(
-            QRect(86, top + 19, width, 2 * metrics.lineSpacing()), Qt.TextFlag.TextWordWrap, words
+            QRect(WORDS_LEFT, top + 18, width, 2 * metrics.lineSpacing()), Qt.TextFlag.TextWordWrap, words
         )
-        line, font = QRect(86, top, width, 18), theme.font(bold=True)
+        line, font = QRect(WORDS_LEFT, top, width, 18), theme.font(bold=True)
         painter.setFont(font)
         painter.setPen(
             theme.colour("good" if slot.candidate and slot.candidate.probability >= SURE else "text")
@@ -137,8 +141,17 @@ class CandidateRow(QAbstractButton):
             painter.fontMetrics().elidedText(slot.person.name, Qt.TextElideMode.ElideRight, room),
         )
 
+    @property
+    def _top(self) -> int:
+        """Of the name, which makes room for a second line of reasons."""
+        length = QFontMetrics(theme.font(REASON_PIXELS)).horizontalAdvance(
+            _reasons(self.slot) if self.slot else ""
+        )
+        return 10 if length <= self.width() - WORDS_LEFT - 8 else 4
+
     def _show_tools(self) -> None:
-        for tool in self.tools:
+        for place, tool in enumerate(reversed(self.tools), 1):
+            tool.move(self.width() - 46 - place * tool.width(), self._top - 3)
             tool.setVisible(
                 bool(self.slot and self.slot.state is State.OPEN) and (self.underMouse() or self._is_lit)
             )

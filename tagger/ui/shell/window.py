@@ -40,7 +40,7 @@ class MainWindow(QMainWindow):
 
         self.sidebar, self.status_bar = Sidebar(), StatusBar(session)
         self._top = row(margins=(16, 8, 16, 8))
-        top = QFrame(objectName="top", minimumHeight=53)
+        top = QFrame(objectName="topbar", minimumHeight=54)
         top.setLayout(self._top)
         self._stack = QStackedWidget()
         self._stack.addWidget(QWidget())
@@ -51,7 +51,7 @@ class MainWindow(QMainWindow):
         content.setLayout(layout)
         centre.setLayout(row(self.sidebar, content, spacing=0))
         self.demo_banner.setVisible(demo)
-        self.toast = Toast(content)
+        self.toast = Toast(centre)
         self.setCentralWidget(centre)
         self.setStatusBar(self.status_bar)
         self._menus = Menus(self)
@@ -60,6 +60,7 @@ class MainWindow(QMainWindow):
         if geometry := session.settings.value("geometry"):
             self.restoreGeometry(geometry)
         self.sidebar.mark(self.page)
+        self._stack.setFocus()
         self._connect()
 
     def show_page(self, page: Page) -> Any:

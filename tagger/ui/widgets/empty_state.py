@@ -24,8 +24,7 @@ class EmptyState(QWidget):
         self.text.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         self.button = button("", lambda: self._action and self._action(), "primary")
         self.button.hide()
-        self.setFocusProxy(self.button)
-        self.button.setAutoDefault(True)  # Enter presses it
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         badge, title, text, action = (
             row(None, w, None) for w in (self._badge, self.title, self.text, self.button)
         )

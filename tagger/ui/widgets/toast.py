@@ -8,7 +8,8 @@ from tagger.ui.session import Notice
 from tagger.ui.widgets.basics import button, label, literal, row
 
 SHOWN_MS, ERROR_SHOWN_MS = 4000, 12_000
-WIDEST = 560
+WIDEST = 480
+CLEARANCE = 140  # above a filmstrip or a selection's bar
 
 
 class Toast(QFrame):
@@ -56,7 +57,7 @@ class Toast(QFrame):
 
     def _place(self) -> None:
         self.adjustSize()
-        self.move((self._over.width() - self.width()) // 2, self._over.height() - self.height() - 40)
+        self.move((self._over.width() - self.width()) // 2, self._over.height() - self.height() - CLEARANCE)
         self.raise_()
 
     def _act(self) -> None:
