@@ -13,6 +13,7 @@ import pickle
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -36,7 +37,6 @@ from tagger.engine.photos import Decisions, Photos
 from tagger.engine.ranking import Ranker
 from tagger.engine.ranking.softmax import log_shares
 
-TAGGED_SHARES = (0.04, 0.2, 0.2, 0.5)
 STRENGTH = 1.0
 
 
@@ -44,6 +44,18 @@ STRENGTH = 1.0
 class Album:
     faces: Faces
     person: np.ndarray
+
+
+class Habits(NamedTuple):
+    """Of a user, each as a share."""
+
+    tagged: float
+    boxless: float = 0
+    strangers_ignored: float = 0
+    mistakes_rejected: float = 0
+
+
+USERS = (Habits(0.04), Habits(0.2), Habits(0.2, 0.6), Habits(0.2, 0, 0.1, 0.15), Habits(0.5, 0.1))
 
 
 def read_album(folder, models):
@@ -100,14 +112,14 @@ def as_a_family(album, rng):
     return Album(replace(faces, vector=unit(vector), quality=quality), person)
 
 
-def replay(album, share, rng):
-    """A user who has tagged this share of the photos, never names some people, and has corrected a little."""
+def replay(album, habits, rng):
+    """Examples from a user with these habits, who never names a fifth of the people."""
     faces, person = album.faces, album.person
     graph, people, photos = FaceGraph(faces, find_kinship(faces)), person.max() + 1, faces.photo.max() + 1
-    tagged = (rng.random(photos) < share)[faces.photo] & (rng.random(people) > 0.2)[person]
-    boxless = tagged & (rng.random(photos) < rng.choice([0, 0, 0.5]))[faces.photo]
+    tagged = (rng.random(photos) < habits.tagged)[faces.photo] & (rng.random(people) > 0.2)[person]
+    boxless = tagged & (rng.random(photos) < habits.boxless)[faces.photo]
     known = np.isin(person, person[tagged])
-    ignored = ~known & (rng.random(len(faces)) < rng.choice([0, 0, 0.1]))
+    ignored = ~known & (rng.random(len(faces)) < habits.strangers_ignored)
     named = np.column_stack([np.arange(len(faces)), person])[tagged & ~boxless]
     tags = np.column_stack([faces.photo, person])
     nothing = np.empty((0, 2), int)
@@ -132,7 +144,7 @@ def replay(album, share, rng):
     evidence = Namer(graph, labels).evidence(question(rows))
     likeness = np.where(evidence.offered, evidence.pieces[..., 0], -1)[:, :-1]
     guess = evidence.people[np.arange(len(rows)), likeness.argmax(axis=1)]
-    corrected = (guess != person[rows]) & (rng.random(len(rows)) < rng.choice([0, 0.15]))
+    corrected = (guess != person[rows]) & (rng.random(len(rows)) < habits.mistakes_rejected)
     labels = replace(labels, rejected=np.column_stack([rows, guess])[corrected])
     rows = rows[~corrected]
     return examples(
@@ -141,11 +153,12 @@ def replay(album, share, rng):
 
 
 def measure(weights, parts):
-    """Wrong first guesses among known people, and the log loss over all faces."""
+    """Wrong first guesses among people with a confirmed face, and the log loss over all faces."""
     pieces, chosen, offered = (np.concatenate([part[i] for part in parts]) for i in range(3))
     logs = log_shares(pieces @ weights, offered)
     right = chosen[np.arange(len(logs)), logs[:, :-1].argmax(axis=1)]
-    return 1 - right[~chosen[:, -1]].mean(), -logs[chosen].mean()
+    has_face = (chosen & (pieces[..., list(PIECES).index("no face known")] == 0))[:, :-1].any(axis=1)
+    return 1 - right[has_face].mean(), -logs[chosen].mean()
 
 
 def fitted(parts, kept):
@@ -181,8 +194,8 @@ def main():
     albums = [
         replace(a, faces=replace(a.faces, vector=distinctive(a.faces.vector, directions))) for a in albums
     ]
-    plain = [replay(album, share, rng) for album in albums for share in TAGGED_SHARES]
-    family = [replay(as_a_family(album, rng), share, rng) for album in albums for share in TAGGED_SHARES]
+    plain = [replay(album, habits, rng) for album in albums for habits in USERS]
+    family = [replay(as_a_family(album, rng), habits, rng) for album in albums for habits in USERS]
     half, grounds = len(plain) // 2, np.array(list(PIECES.values()))
     variants = {"all evidence": ()} | {
         f"without {g.name.lower()}": (g,)

@@ -52,5 +52,5 @@ def without_repeats(probability: Floats, people: Ints, photo: Ints) -> Floats:
     return probability
 
 
-def _without_itself(total: Floats, part: Floats) -> Floats:
+def _without_itself(total: np.ndarray, part: Floats) -> Floats:
     return np.maximum(total - part, 0)

@@ -17,7 +17,7 @@ FEWEST_NAMED = 30
 MOST_HIDDEN_PHOTOS = 400
 ROUNDS = 3
 STRANGER_SHARE = 1 / 3  # users seldom mark strangers, so some people are made to play them
-PRIOR_STRENGTH = 8.0
+PRIOR_STRENGTH = 16.0
 FEW_FACES = 12  # only someone seldom seen can play a stranger
 
 Examples = tuple[Floats, Bools, Bools]  # evidence, chosen and offered, as `fit_softmax` takes them

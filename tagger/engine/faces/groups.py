@@ -57,9 +57,8 @@ class FaceGraph:
 
 def find_kinship(faces: Faces, check: Check = lambda: None) -> Kinship:
     """`check` is called often, and may raise to stop the work."""
-    group = np.arange(len(faces))
     neighbours, nearby = nearest(faces.vector, NEIGHBOURS, check), _nearby_pairs(faces)
-    group = _merged(faces, group, _pairs(neighbours), nearby, check)
+    group = _merged(faces, np.arange(len(faces)), _pairs(neighbours), nearby, check)
     # A group's mean is clearer than any of its faces, and finds neighbours that they did not.
     pairs = _pairs(nearest(_pooled(faces, group).mean, NEIGHBOURS, check))
     pairs = np.unique(group, return_index=True)[1][pairs]

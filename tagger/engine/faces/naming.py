@@ -79,9 +79,8 @@ class Namer:
             evidence.pieces @ self.weights, evidence.offered, evidence.people, photo
         )
         order = np.argsort(-chances[:, :-1], axis=1, kind="stable")
-        people, probability, seen = (
-            np.take_along_axis(x, order, axis=1) for x in (evidence.people, chances, evidence.seen)
-        )
+        people, seen = (np.take_along_axis(x, order, axis=1) for x in (evidence.people, evidence.seen))
+        probability = np.take_along_axis(chances, order, axis=1)
         adds = evidence.pieces[:, :-1] @ (self.weights[:, None] * _BELONGS)
         adds -= np.maximum(adds.min(axis=1, keepdims=True), 0) * (adds.shape[1] > 1)
         adds = np.take_along_axis(adds, order[..., None], axis=1)

@@ -41,7 +41,7 @@ def nearest(vectors: Floats, count: int, check: Check) -> Ints:
 def largest(values: Floats, count: int) -> Ints:
     """The columns of each row's largest values, in no order."""
     count = min(count, values.shape[1])
-    return np.argpartition(values, -count, axis=1)[:, -count:]
+    return np.argpartition(values, -count, axis=1)[:, -count:].copy()  # a view would keep every column
 
 
 def _cells(vectors: Floats) -> Iterator[tuple[Ints, Ints]]:

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-Pixels = NDArray[np.uint8]
+Pixels = NDArray  # (height, width, 3) bytes of RGB
 
 ALIGNED_SIDE = 112
 # Where SFace expects the eyes, the nose and the corners of the mouth in a square of that side.
