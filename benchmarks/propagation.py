@@ -31,9 +31,9 @@ def timed(run, repeats=1):
     """The result, and the best time."""
     seconds = []
     for _ in range(repeats):
-        start = time.process_time()
+        start = time.perf_counter()
         result = run()
-        seconds.append(time.process_time() - start)
+        seconds.append(time.perf_counter() - start)
     return result, min(seconds)
 
 
@@ -75,7 +75,7 @@ def compare(task, baseline_name, baseline, ours, error_of, repeats):
 
 
 def compare_propagation(network, transfers, epsilon):
-    """Both sides find the neighbours too. The error is the largest L1 distance of an event from the fixed point."""
+    """Both sides find the neighbours too. The error is an event's largest L1 distance from the truth."""
     exact = plain_propagation(network, 1e-7)
     compare(
         f"propagation, epsilon {epsilon:g}",
@@ -88,7 +88,7 @@ def compare_propagation(network, transfers, epsilon):
 
 
 def compare_diffusion(network, transfers, rng):
-    """One label for half the events, as LabelSpreading needs. The error is as above, on rows that sum to 1."""
+    """One label for half the events, as LabelSpreading needs. Errors are taken on rows that sum to 1."""
     graph = within_reach(network, transfers).matrix(len(network)).astype(float)
     label = np.where(rng.random(len(network)) < 0.5, rng.permutation(len(network)) % PEOPLE, -1)
     known = label[:, None] == np.unique(label[label >= 0])

@@ -100,14 +100,14 @@ def _membership(edges: Floats, node_weights: Floats, k: int | None) -> tuple[Flo
     loops = edges.max(axis=1)  # the model has p on the diagonal too; without it, a small community vanishes
     edges = edges + np.diag(loops)
     values, vectors = np.linalg.eigh(edges)
-    if k is None:
-        # Noise spreads the spectrum evenly both ways, so what rises clear of the lowest value's size is structure.
-        k = int((values > 1.1 * abs(values[0]) + loops.mean()).sum())
-    k = int(np.clip(k, 1, (values > 1e-9 * values[-1]).sum()))
-    basis, spread = vectors[:, -k:], values[-k:] / np.sqrt(len(edges))
+    # Noise spreads the spectrum evenly both ways, so structure is what rises clear of the lowest value.
+    # A small community may barely do so, and losing it is worse than keeping noise: the rank errs high.
+    clear, doubtful = (int((values > margin * abs(values[0]) + loops.mean()).sum()) for margin in (1.1, 1.0))
+    rank = int(np.clip(k or doubtful, 1, (values > 1e-9 * values[-1]).sum()))
+    basis, spread = vectors[:, -rank:], values[-rank:] / np.sqrt(len(edges))
     leading = np.linalg.eigh(basis.T @ (node_weights[:, None] * basis))[1][:, -1]
     root_share = (leading / spread) @ basis.T @ edges.mean(axis=1)
-    return basis @ (spread * leading) / (root_share or 1), k
+    return basis @ (spread * leading) / (root_share or 1), k or max(1, clear)
 
 
 def _likely_sets(membership: Floats, node_weights: Floats) -> list[Bools]:

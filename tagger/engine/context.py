@@ -1,7 +1,7 @@
 """Propagation and diffusion at the size of a library.
 
-Scores flow between events, over each one's strongest neighbours, until they converge. From there they go down to
-sub-events and photos, only for the photos that are asked for. Nothing here is photos by people and dense.
+Scores flow between events, over each one's strongest neighbours, until they converge. From there they go
+down to sub-events and photos, only for the photos asked for. Nothing here is photos by people and dense.
 """
 
 from dataclasses import dataclass, replace
@@ -22,7 +22,7 @@ from tagger.engine.transfer import Decay, Ratios, Transfers, transfer_ratios
 
 EVENT_NEIGHBOURS = 24
 PHOTO_NEIGHBOURS = 24
-EVENT_ALPHA = 0.5
+EVENT_ALPHA = 0.7  # nearer 1, diffusion mostly ranks by popularity
 _SPACE = Decay("zipf", 5.0)
 _SHORTEST_SCALE = 60.0  # seconds
 
@@ -64,7 +64,7 @@ class Context:
     @cached_property
     def propagation(self) -> Solution:
         """Converged scores, one row per outermost event: see `event_scores`."""
-        return propagate(self.events.only(self._outermost), self._packed_links, epsilon=1e-3)
+        return propagate(self.events.only(self._outermost), self._packed_links)
 
     @cached_property
     def diffusion(self) -> Solution:
@@ -74,7 +74,7 @@ class Context:
         return diffuse(weights.maximum(weights.T), known, alpha=EVENT_ALPHA, tolerance=1e-3)
 
     def event_scores(self, rows: Ints) -> Floats:
-        """Asked photos by people: the propagated scores of each one's event, in which its participants are 1."""
+        """Asked photos by people: the propagated scores of each one's event, whose participants are 1."""
         return self.propagation.scores[self._packed[self.event[rows]]]
 
     def event_diffusion(self, rows: Ints) -> Floats:
@@ -82,7 +82,7 @@ class Context:
         return self.diffusion.scores[self._packed[self.event[rows]]]
 
     def propagated(self, rows: Ints) -> Floats:
-        """Asked photos by people, from each photo's sub-event and the tagged photos that are its neighbours."""
+        """Asked photos by people, from each photo's sub-event and its tagged neighbours."""
         return self._down_to_photos(rows, self.event_scores(rows))
 
     def diffused(self, rows: Ints) -> Floats:
@@ -90,7 +90,7 @@ class Context:
         return self._down_to_photos(rows, np.minimum(1, self.event_diffusion(rows)))
 
     def inflow(self, event: int, person: int | None = None) -> Inflow:
-        """What a sub-event gets from its event, or an event from its neighbours, for one person or for all."""
+        """What a sub-event gets from its event, or an event from its neighbours, for one person or all."""
         parent = self.events.parent[event]
         incoming = (
             self.links[self.links.target == event] if parent < 0 else self._from_parent(np.array([event]))

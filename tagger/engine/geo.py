@@ -26,7 +26,7 @@ def lat_lon(vectors: Floats) -> tuple[Floats, Floats]:
 
 
 def arc_km(chord: Floats) -> Floats:
-    """The arc over a chord of the unit sphere. Unlike the law of cosines, this stays exact at a few metres."""
+    """The arc over a chord of the unit sphere. Unlike the law of cosines, it is exact at a few metres."""
     return 2 * EARTH_RADIUS_KM * np.arcsin(np.minimum(chord / 2, 1))
 
 

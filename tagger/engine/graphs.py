@@ -1,12 +1,14 @@
 """The adjacency matrices that PageRank, diffusion and community search take."""
 
+from typing import TypeAlias
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
 from tagger.errors import TaggerError
 
-Graph = sparse.sparray | sparse.spmatrix | ArrayLike
+Graph: TypeAlias = sparse.sparray | sparse.spmatrix | ArrayLike
 
 
 def adjacency(graph: Graph, *, symmetric: bool) -> sparse.csr_array:

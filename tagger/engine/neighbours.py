@@ -70,7 +70,7 @@ def place_in_run(keys: Ints) -> Ints:
 
 
 def within_reach(network: Network, transfers: Transfers) -> Links:
-    """The chapter's filter: events are neighbours within the reach of both the temporal and the spatial function.
+    """The chapter's filter: neighbours are within the reach of both the temporal and the spatial function.
 
     Where only one of the two can be computed, that one decides; where neither can, they are not neighbours.
     An event is always a neighbour of its sub-events.
@@ -110,7 +110,7 @@ def _passes(network: Network, transfers: Transfers, one: Ints, other: Ints) -> n
 def _nearby_pairs(network: Network, transfers: Transfers) -> tuple[Ints, Ints]:
     """Each pair that may pass the filter, once.
 
-    Events are grouped by what is known of them, and each two groups meet in a KD-tree over the axes they share.
+    Events are grouped by what is known of them, and two groups meet in a KD-tree over the axes they share.
     """
     axes = _axes(network, transfers)
     known = sum(~np.isnan(points).any(axis=1) << bit for bit, points in enumerate(axes))
@@ -138,7 +138,7 @@ _RADIUS = 1 + 1e-6  # rounding must not lose a pair
 
 
 def _axes(network: Network, transfers: Transfers) -> list[Floats]:
-    """Time, order and place, scaled so that neighbours are within 1 on each axis. NaN if unknown or unused."""
+    """Time, order and place, scaled so that neighbours are within 1 on each axis. NaN if not known."""
     time = order = place = np.full((len(network), 1), np.nan)
     if transfers.time:
         longest = np.nanmax(network.end - network.start, initial=0)

@@ -65,7 +65,7 @@ class Ontology:
     def hinted_by(self, text: str) -> str | None:
         """The class that an album's name or a calendar title hints at.
 
-        The most specific class with a keyword in the text wins, then the longest keyword, then the first listed.
+        The most specific class with a keyword in it wins, then the longest keyword, then the first listed.
         """
         words = f" {plain_words(text)} "
         hits = [(kind, keyword) for kind, keyword in self._keywords if f" {keyword} " in words]
@@ -131,7 +131,7 @@ class Ontology:
 
 
 def plain_words(text: str) -> str:
-    """The words of a text without case, accents or punctuation: "Noël2019_NewYear" is "noel 2019 new year"."""
+    """A text's words without case, accents or punctuation: "Noël2019_NewYear" is "noel 2019 new year"."""
     letters = "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", letters)
     return " ".join(re.findall(r"[^\W\d_]+|\d+", spaced.casefold()))

@@ -20,7 +20,7 @@ def propagate(
 
     Pinned entries stay at 1 or 0. Iteration stops when no event's scores change by epsilon in the L1 norm.
     With `in_step`, an iteration reads only the one before, as in the chapter. Otherwise it reads the newest
-    scores (Gauss-Seidel) and passes over events that have settled, and so comes to the same fixed point sooner.
+    scores (Gauss-Seidel) and passes over settled events, and so reaches the same fixed point sooner.
     """
     averaging = _averaging_matrix(links, len(network))
     scores = np.zeros(network.present.shape, dtype=np.float32)

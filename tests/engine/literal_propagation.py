@@ -1,4 +1,4 @@
-"""The chapter's formulas, transcribed one pair and one person at a time. Slow, and meant to be checked by eye."""
+"""The chapter's formulas, transcribed one pair and one person at a time. Slow, to be checked by eye."""
 
 import math
 from dataclasses import dataclass

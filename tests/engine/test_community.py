@@ -2,19 +2,9 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from benchmarks.block_model import block_model
 from tagger.engine import companionship, search_community
 from tagger.errors import TaggerError
-
-
-def block_model(seed, p, q):
-    """The notebook's graph: 1,000 nodes in five communities, the first of 100."""
-    rng = np.random.default_rng(seed)
-    sizes = [100]
-    for left in (4, 3, 2):
-        sizes.append(rng.integers(100, (1000 - sum(sizes)) // left + 1))
-    block = np.repeat(np.arange(5), [*sizes, 1000 - sum(sizes)])
-    upper = np.triu(rng.random((1000, 1000)) < np.where(block[:, None] == block, p, q), 1)
-    return upper | upper.T
 
 
 def wrong(community, truth=range(100)):
@@ -32,6 +22,11 @@ def test_no_wrong_node_on_the_notebooks_graph_and_k_p_q_are_recovered(seed):
 def test_few_wrong_nodes_on_a_noisy_graph(known):
     errors = [wrong(search_community(block_model(seed, 0.2, 0.05), range(10), **known)) for seed in range(5)]
     assert np.median(errors) <= 10
+
+
+@pytest.mark.parametrize("seed", [102, 113, 200, 214])
+def test_a_faint_community_is_not_lost_to_a_larger_one(seed):
+    assert wrong(search_community(block_model(seed, 0.2, 0.05), range(10))) <= 10
 
 
 def circle(events, people, members):

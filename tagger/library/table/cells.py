@@ -16,7 +16,7 @@ _NOT_A_TIME = "is not a date; write it like 2024-03-31 or 2024-03-31 14:30"
 
 
 def day_comes_first(cells: Iterable[str]) -> bool | None:
-    """Whether a column's 01/02/2024 is in February, going by its other dates; None if they do not settle it."""
+    """Whether a column's 01/02/2024 is in February, going by its other dates; None if they do not tell."""
     dates = [found for cell in cells if (found := _YEAR_LAST.search(cell))]
     day_first, month_first = (any(int(date[part]) > 12 for date in dates) for part in (1, 3))
     if day_first != month_first:
@@ -38,7 +38,7 @@ def read_time(cell: str, day_first: bool | None) -> datetime:
     # dateutil reads GMT+2 as POSIX does, two hours west; people mean east.
     spelled = re.sub(r"(?:UTC|GMT)(?=[+-]\d)", "", " ".join(cell.split()))
     try:
-        time = parser.parse(spelled, datetime.min, dayfirst=bool(date and day_first), tzinfos=_zone)
+        time = parser.parse(spelled, default=datetime.min, dayfirst=bool(date and day_first), tzinfos=_zone)
     except (parser.ParserError, OverflowError):
         raise ValueError(_NOT_A_TIME) from None
     if time.year < 1800:  # no year was given

@@ -7,5 +7,5 @@ _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
 
 
 def harmless(text: str) -> str:
-    """With an apostrophe before what would start a formula. A plain number, such as a negative id, is none."""
+    """Put an apostrophe before what would start a formula. A plain number, such as an id, is left alone."""
     return text if _NUMBER.fullmatch(text) else _FORMULA.sub(r"\1'", text)

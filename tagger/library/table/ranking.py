@@ -7,7 +7,7 @@ import numpy as np
 
 from tagger.engine.context import Context
 from tagger.engine.photos import Floats, Ints
-from tagger.engine.ranking import Ranker, fit
+from tagger.engine.ranking import NOBODY_IN_TABLES, Ranker, fit
 from tagger.library.table.reading import Table
 
 Method = Literal["learned", "propagation", "diffusion"]
@@ -33,7 +33,7 @@ def rank_table(table: Table, method: Method, top: int) -> Iterator[tuple[str, in
 
 def _learned(table: Table, top: int) -> _Shortlist:
     weights = fit(table.photos, table.decisions, ontology=table.ontology)
-    ranker = Ranker(table.photos, table.decisions, weights, table.ontology)
+    ranker = Ranker(table.photos, table.decisions, weights, table.ontology, of_nobody=NOBODY_IN_TABLES)
 
     def shortlist(rows: Ints) -> tuple[Ints, Floats]:
         best = ranker.shortlist(rows, top)

@@ -1,20 +1,24 @@
 """From a table's cells to the engine's photos and decisions."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
+from tagger.engine.events.capture import Precision, Recorded, settle
+from tagger.engine.events.labels import DAY, combined, count
+from tagger.engine.events.sessions import LEAST_OCCASION, sessions
 from tagger.engine.ontology import MAX_CLASSES, EventClass, Ontology, plain_words
 from tagger.engine.photos import Decisions, Floats, Ints, Photos
 from tagger.errors import TaggerError
 from tagger.library.ontology import read_ontology
 from tagger.library.table.cells import day_comes_first, read_degrees, read_time, read_whole_number
 from tagger.library.table.sheet import Sheet, read_sheet
+from tagger.library.text import name_key, tidy
 
 MAX_EVENTS_BY_PEOPLE = 200_000_000
 
@@ -39,12 +43,12 @@ def read_table(path: Path) -> Table:
     kind, ontology = _kinds(sheet)
 
     by = _capture_order(time, order, album)
-    event = _events(album[by])
-    photos = Photos(time[by], local_time[by], lat[by], lon[by], album[by], event, event, kind[by])
-    people = sheet.parse("people", lambda cell: [name.strip() for name in cell.replace("\n", ";").split(";")])
+    unset = np.full(len(by), -1)
+    photos = _events(Photos(time[by], local_time[by], lat[by], lon[by], album[by], unset, unset, kind[by]))
+    people = sheet.parse("people", lambda cell: [tidy(name) for name in cell.replace("\n", ";").split(";")])
     tags = [(row, name) for row, at in enumerate(by) for name in people[at] or () if name]
     person, names = _numbered(name for _, name in tags)
-    if (events := int(event.max(initial=0)) + 1) * len(names) > MAX_EVENTS_BY_PEOPLE:
+    if (events := count(photos.event)) * len(names) > MAX_EVENTS_BY_PEOPLE:
         raise TaggerError(
             f"{path} has {events:,} events and {len(names):,} people, "
             f"and the limit is {MAX_EVENTS_BY_PEOPLE:,} for the two multiplied."
@@ -89,7 +93,7 @@ def _places(sheet: Sheet) -> tuple[Floats, Floats]:
 
 
 def _kinds(sheet: Sheet) -> tuple[Ints, Ontology]:
-    """Kinds that the shipped ontology lacks become classes of their own, the commonest first while there is room."""
+    """Kinds that the shipped ontology lacks become classes, the commonest first while there is room."""
     shipped = read_ontology()
     known = {
         plain_words(word): kind
@@ -112,10 +116,9 @@ def _kinds(sheet: Sheet) -> tuple[Ints, Ontology]:
 def _numbered(words: Iterable[str | None]) -> tuple[Ints, list[str]]:
     """A number for each word, whatever its case and spacing, and each number's first spelling. None is -1."""
     seen: dict[str, tuple[int, str]] = {}
-    numbers = []
+    numbers, key_of = [], cache(name_key)
     for word in words:
-        key = unicodedata.normalize("NFC", " ".join((word or "").casefold().split()))
-        numbers.append(seen.setdefault(key, (len(seen), word))[0] if word else -1)
+        numbers.append(seen.setdefault(key_of(word), (len(seen), word))[0] if word else -1)
     return np.array(numbers, dtype=int), [spelling for _, spelling in seen.values()]
 
 
@@ -127,5 +130,33 @@ def _capture_order(time: Floats, order: Floats, album: Ints) -> Ints:
     return by[np.argsort(np.where(np.isnan(time[by]), album_start[album[by]], -1), kind="stable")]
 
 
-def _events(album: Ints) -> Ints:
-    return np.unique(np.where(album >= 0, album, len(album) + np.arange(len(album))), return_inverse=True)[1]
+def _events(photos: Photos) -> Photos:
+    """An album is an event, and its sessions are sub-events. With no album, a session is an event.
+
+    A session is three or more rows of one kind, close in time of day; any other row stands alone.
+    """
+    timed = np.flatnonzero(photos.local_time % DAY > 0)
+    session = np.full(len(photos), -1)
+    if len(timed):
+        unknown = np.full(len(timed), -1)
+        captures = settle(
+            Recorded(
+                clock=photos.time[timed],
+                clock_is_utc=np.ones(len(timed), dtype=bool),
+                offset=(photos.local_time - photos.time)[timed],
+                precision=np.full(len(timed), Precision.TIME),
+                lat=photos.lat[timed],
+                lon=photos.lon[timed],
+                album=unknown,
+                camera=unknown,
+            )
+        )
+        session[timed[captures.source]] = sessions(captures, unknown)
+    own_number = combined(session, photos.kind)
+    alone = (session < 0) | (np.bincount(own_number)[own_number] < LEAST_OCCASION)
+    own_number[alone] = -1 - np.flatnonzero(alone)
+    event = combined(photos.album, np.where(photos.album >= 0, 0, own_number))
+    nested = (photos.album >= 0) & (session >= 0)
+    moment = event.copy()
+    moment[nested] = count(event) + combined(event[nested], own_number[nested])
+    return replace(photos, event=event, moment=moment)

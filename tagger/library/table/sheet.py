@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-import charset_normalizer
+import ftfy
 
 from tagger.errors import TaggerError
 
@@ -78,12 +78,10 @@ def _text(path: Path) -> str:
         raise TaggerError(f"Cannot read {path}: {error.strerror}.") from error
     if len(data) > MAX_BYTES:
         raise TaggerError(f"{path} is larger than {MAX_BYTES // 10**6} MB, which is the limit.")
-    text = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10
-    ).best()
-    if text is None:
-        raise TaggerError(f"{path} is not text; save it as “CSV UTF-8”.")
-    return str(text)
+    try:
+        return ftfy.guess_bytes(data)[0].removeprefix("\ufeff")
+    except UnicodeError:
+        raise TaggerError(f"{path} is damaged text; save it again as “CSV UTF-8”.") from None
 
 
 def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int, list[str]]]:

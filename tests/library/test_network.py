@@ -1,0 +1,27 @@
+import math
+
+import pytest
+
+from tagger.library import people
+from tagger.library.decisions import Target, confirm
+from tagger.library.events import event_ids
+from tagger.library.network import event_network
+
+
+def test_links_show_where_an_events_scores_come_from(library, imported):
+    christmas, summer, rome = event_ids(library)
+    assert event_network(library, christmas).links == ()
+
+    for photo, name in [(0, "Ana"), (4, "Ben")]:
+        confirm(library, [Target(imported[photo])], name)
+    network = event_network(library, christmas)
+    assert [link.event.id for link in network.links] == [summer, rome]
+    assert sum(link.share for link in network.links) == pytest.approx(1)
+    near, far = network.links
+    assert (near.spatial, far.spatial) == pytest.approx((1, 0), abs=0.01)
+    assert near.score == pytest.approx(math.prod([near.temporal, near.spatial, near.type, near.object]) / 2)
+
+    for_ana = event_network(library, christmas, people.find(library, "Ana").id)
+    assert [link.event.id for link in for_ana.links] == [rome]
+    library.undo()
+    assert [link.event.id for link in event_network(library, christmas).links] == [rome]
