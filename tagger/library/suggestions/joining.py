@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tagger.library.marks import Box, Face, Marks
-from tagger.library.suggestions.results import Candidate, PhotoSuggestions
+from tagger.library.marks import Box, Marks
+from tagger.library.people import Person
+from tagger.library.suggestions.results import TAGGED_HERE, Candidate, PhotoSuggestions
 
 MISSED_SHARE = 0.25  # of the people in a photo, taken to show no face that the detector finds
+SPOKEN_FOR = 0.1  # a face's first candidate above this is not offered for an empty box too
 
 
 def joined(
@@ -14,14 +16,23 @@ def joined(
     by_occasion: Sequence[Candidate],
     by_face: dict[Box, tuple[Candidate, ...]],
     nobody: dict[Box, float],
+    everyone: dict[int, Person],
     top: int,
 ) -> PhotoSuggestions:
     unseen = [face for face in marks.faces if face.wants_name and face.box not in by_face]
     faces_tell = not unseen and any(face.detection for face in marks.faces)
     whole = _whole(marks, by_occasion, list(by_face.values()), MISSED_SHARE if faces_tell else 1.0)
     lists = dict(by_face)
+    boxless = [everyone[tag.person] for tag in marks.tags if not tag.box and tag.person in everyone]
+    around = [Candidate(person, 1.0, (TAGGED_HERE,)) for person in boxless if not person.hidden] + [
+        *by_occasion
+    ]
+    taken = {
+        c.person.id for candidates in by_face.values() for c in candidates[:1] if c.probability > SPOKEN_FOR
+    }
     for face in unseen:
-        lists[face.box] = _for_unseen(face, by_occasion, list(lists.values()), len(unseen))
+        lists[face.box] = _for_unseen(around, taken | face.rejected, len(unseen))
+        taken.update(candidate.person.id for candidate in lists[face.box][:1])
     ordered = {face.box: lists[face.box][:top] for face in marks.faces if face.wants_name}
     return PhotoSuggestions(marks, whole[:top], ordered, nobody)
 
@@ -49,14 +60,9 @@ def _whole(
     return _best_first(list(best.values()))
 
 
-def _for_unseen(
-    face: Face, by_occasion: Sequence[Candidate], others: Sequence[Sequence[Candidate]], such_faces: int
-) -> tuple[Candidate, ...]:
+def _for_unseen(around: Sequence[Candidate], taken: set[int], such_faces: int) -> tuple[Candidate, ...]:
     """A box with no face to compare, such as the back of a head, has only the occasion to go by."""
-    taken = face.rejected | {
-        candidates[0].person.id for candidates in others if candidates and candidates[0].probability > 0.1
-    }
-    free = [candidate for candidate in by_occasion if candidate.person.id not in taken]
+    free = [candidate for candidate in around if candidate.person.id not in taken]
     total = max(such_faces, sum(candidate.probability for candidate in free))
     return tuple(replace(candidate, probability=candidate.probability / total) for candidate in free)
 

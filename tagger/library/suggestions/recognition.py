@@ -10,7 +10,7 @@ from tagger.engine.photos import Ints
 from tagger.library.faces.said import Said
 from tagger.library.people import Person
 from tagger.library.suggestions.occasion import Occasions
-from tagger.library.suggestions.results import Candidate
+from tagger.library.suggestions.results import TAGGED_HERE, Candidate
 from tagger.library.text import counted
 
 LEAST_SHOWN = 0.001
@@ -20,7 +20,7 @@ _WORDING = {
     Ground.CHAIN: "linked to their {faces} through similar ones",
     Ground.EVENT: "seems to be in {photos} near this one",
     Ground.APPEARANCE: "same hair or clothes as in a photo near this one",
-    Ground.TAGGED_HERE: "tagged in this photo",
+    Ground.TAGGED_HERE: TAGGED_HERE,
     Ground.TAGGED_BESIDE: "tagged in other photos that show this face",
 }
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from tagger.library.marks import Box, Marks
 from tagger.library.people import Person
 
+TAGGED_HERE = "tagged in this photo"
+
 
 @dataclass(frozen=True)
 class Candidate:

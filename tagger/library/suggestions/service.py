@@ -63,7 +63,7 @@ class Suggestions:
                 if recognition and face.wants_name and (guess := guesses.get(face.detection or 0)):
                     by_face[face.box] = tuple(recognition.candidates(guess, by_occasion))
                     nobody[face.box] = guess.nobody
-            suggestions[photo] = joined(marks[photo], by_occasion, by_face, nobody, top)
+            suggestions[photo] = joined(marks[photo], by_occasion, by_face, nobody, occasions.everyone, top)
         return suggestions
 
     def review_queue(self, among: Ints | None = None) -> Ints:

@@ -120,6 +120,8 @@ def test_a_box_with_no_face_in_it_is_named_by_the_occasion(library, imported, pa
     back_of_head = Target(imported[6], Box(0.7, 0.1, 0.2, 0.3))
     decisions.draw_box(library, *back_of_head)
     assert list(offered(suggestions, back_of_head)) == ["Ben"]
+    decisions.confirm(library, [Target(imported[6])], "Cy")
+    assert list(offered(suggestions, back_of_head)) == ["Cy", "Ben"]
 
 
 def test_groups_come_largest_first_and_one_step_names_one(library, imported, add_faces, suggestions):
