@@ -15,7 +15,7 @@ from tagger.library.suggestions import PhotoSuggestions, Suggestions
 from tagger.library.timeline import Timeline, load_timeline
 
 BURST_GAP_SECONDS = 30
-RANKED = 30  # far more than are shown, for the order in which names complete
+RANKED = 60  # far more than are shown, for the order in which names complete
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ from tagger.ui.widgets.keys import paint_key
 ROW_HEIGHT, CHIP_HEIGHT, WIDEST_CHIP_NAME = 54, 28, 150
 REASON_PIXELS, WORDS_LEFT = 11, 86
 SURE = 0.9
-MIDDLE = Qt.AlignmentFlag.AlignVCenter
+MIDDLE, WRAP = Qt.AlignmentFlag.AlignVCenter, Qt.TextFlag.TextWordWrap
 
 
 class Chip(QAbstractButton):
@@ -100,7 +100,7 @@ class CandidateRow(QAbstractButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not (slot := self.slot):
             return
-        is_open = slot.state is State.OPEN
+        is_open = slot.state is State.OPEN and slot.candidate
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self._is_lit or self.underMouse():
@@ -121,10 +121,13 @@ class CandidateRow(QAbstractButton):
         width = self.width() - WORDS_LEFT - 8
         top = self._top
         painter.setPen(theme.colour("muted"))
-        words = metrics.elidedText(reasons, Qt.TextElideMode.ElideRight, 2 * width - 50)
-        painter.drawText(
-            QRect(WORDS_LEFT, top + 18, width, 2 * metrics.lineSpacing()), Qt.TextFlag.TextWordWrap, words
-        )
+        words = reasons
+        while (
+            "; " in words
+            and metrics.boundingRect(0, 0, width, 0, WRAP, words).height() > 2.5 * metrics.lineSpacing()
+        ):
+            words = words.rpartition("; ")[0]  # the weakest reason gives way; the tooltip has them all
+        painter.drawText(QRect(WORDS_LEFT, top + 18, width, 2 * metrics.lineSpacing()), WRAP, words)
         line, font = QRect(WORDS_LEFT, top, width, 18), theme.font(bold=True)
         painter.setFont(font)
         painter.setPen(

@@ -157,7 +157,7 @@ class Stage(Canvas):
             is_current = face.box == self.current
             painter.setOpacity(0.5 if face.is_stranger and not is_current else 1)
             _paint_box(painter, rect, is_current, is_dashed=face.is_stranger)
-            if name := self._names.get(face.box):
+            if name := self._names.get(face.box, "Who?" if is_current and face.wants_name else ""):
                 self._paint_name(painter, rect, name, is_current)
         painter.setOpacity(1)
         if edit and not edit.box and edit.has_changed:

@@ -178,7 +178,8 @@ class ReviewView(View):
         self.remaining.setText(wording.remaining(reviewer))
         self.panel.set_people(sheet.caption.people if sheet else (), sheet.attendees if sheet else ())
         self.panel.set_slots(reviewer.slots.shown, wording.note(reviewer))
-        self.panel.name_field.set_ranked([candidate.person.id for candidate in reviewer.candidates])
+        ranked = [*reviewer.candidates, *(sheet.suggestions.whole if sheet else ())]
+        self.panel.name_field.set_ranked([candidate.person.id for candidate in ranked])
         if sheet:  # until then the last photo's words stay, rather than flicker
             self.stage.is_video = sheet.caption.photo.file.kind == "video"
             self.title.setText(sheet.event_title)

@@ -52,7 +52,7 @@ class NameField(QLineEdit):
 
     def set_ranked(self, person_ids: Sequence[int]) -> None:
         """These are offered first, in this order, from the next key on."""
-        self._ranked = list(person_ids)
+        self._ranked = list(dict.fromkeys(person_ids))
 
     def start_with(self, text: str) -> None:
         """Take the keyboard, and a letter that was typed elsewhere."""

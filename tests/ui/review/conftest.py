@@ -1,0 +1,27 @@
+import pytest
+
+from tagger.library import decisions
+from tagger.library.decisions import Target
+from tagger.ui.shell.pages import Page
+
+
+@pytest.fixture
+def review(imported, window, settle):
+    """Review, on the second of the first occasion's four photos."""
+    view = window.show_page(Page.REVIEW)
+    view.review([imported[1]])
+    settle()
+    return view
+
+
+@pytest.fixture
+def family(library, imported):
+    """Name it before `review`. Alice, Ben and Cleo are in the first photo."""
+    for name in ("Alice", "Ben", "Cleo"):
+        decisions.confirm(library, [Target(imported[0])], name)
+
+
+@pytest.fixture
+def offered(review):
+    """The names beside the number keys, as they are on screen."""
+    return lambda: {row.slot.key: row.slot.person.name for row in review.panel.rows if row.isVisible()}

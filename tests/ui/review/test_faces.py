@@ -1,0 +1,124 @@
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+from tagger.library import decisions
+from tagger.library.marks import marks_of
+from tagger.ui.review.models_offer import ModelsOffer
+from tests.ui.driving import click, drag, press, tagged, type_name
+
+
+@pytest.fixture
+def two_faces(library, imported, add_faces):
+    """Ana and Ben are named in the first photo. The second shows Ben on the left and Ana on the right."""
+    for face, name in zip(add_faces(library, imported[0], "ana", "ben"), ("Ana", "Ben"), strict=True):
+        decisions.confirm(library, [face], name)
+    add_faces(library, imported[1], "ben", "ana")
+
+
+@pytest.fixture
+def faces(library, imported):
+    return lambda: marks_of(library, [imported[1]])[imported[1]].faces
+
+
+def test_each_face_has_its_own_candidates(two_faces, review, offered, settle, faces, library, imported):
+    assert (review.panel.detail.text(), offered()[1]) == ("Face 1 of 2", "Ben")
+    press("Tab")
+    assert (review.panel.detail.text(), offered()[1]) == ("Face 2 of 2", "Ana")
+    press("Tab")
+    assert review.panel.detail.text() == "The whole photo"
+    press("Tab", "1")
+    settle()
+    press("1")
+    settle()
+    assert tagged(library, imported[1]) == ["Ben", "Ana"]
+    assert all(face.person for face in faces())
+    assert review.panel.question.text() == "Who else is here?"
+
+
+def test_a_second_fast_key_does_not_rename_the_face(two_faces, review, settle, library, imported):
+    press("1", "2")
+    settle()
+    assert tagged(library, imported[1]) == ["Ben"]
+
+
+def test_undo_returns_to_the_face(two_faces, review, settle, faces):
+    press("1")
+    settle()
+    press("Ctrl+Z")
+    settle()
+    assert (review.reviewer.face, faces()[0].person) == (faces()[0].box, None)
+
+
+def test_strangers_and_false_faces(two_faces, review, settle, faces):
+    press("0", "Delete")
+    settle()
+    assert [face.is_stranger for face in faces()] == [True]
+    assert review.reviewer.face is None
+
+
+def test_a_drawn_box_is_named_moved_and_resized(review, settle, faces, library, imported):
+    stage = review.stage
+    start = stage.frame.center().toPoint()
+    drag(stage, start, start + QPoint(80, 60))
+    assert review.panel.name_field.hasFocus()
+    type_name("Ana")
+    settle()
+    assert stage.rect_of(faces()[0].box).getRect() == pytest.approx((*start.toTuple(), 80, 60), abs=0.1)
+
+    click(stage, start + QPoint(40, 30))
+    assert review.panel.question.text() == "This is Ana"
+    drag(stage, start + QPoint(40, 30), start + QPoint(-60, 30))
+    settle()
+    drag(stage, start + QPoint(-20, 60), start + QPoint(0, 100))
+    settle()
+    (face,) = faces()
+    assert stage.rect_of(face.box).getRect() == pytest.approx((start.x() - 100, start.y(), 100, 100), abs=0.1)
+    assert face.person
+    assert tagged(library, imported[1]) == ["Ana"]
+
+
+def test_after_drawing_a_digit_confirms_and_undo_takes_the_box_back(family, review, offered, settle, faces):
+    start = review.stage.frame.center().toPoint()
+    drag(review.stage, start, start + QPoint(50, 50))
+    settle()
+    press("Ctrl+Z")
+    settle()
+    assert faces() == ()
+    drag(review.stage, start, start + QPoint(50, 50))
+    settle()
+    assert offered()
+    press("1")
+    settle()
+    assert faces()[0].person
+
+
+def test_a_box_by_keyboard_alone_moves_in_one_step(review, settle, faces, library):
+    press("Ctrl+D")
+    settle()
+    (before,) = faces()
+    QTest.keyPress(review.stage, Qt.Key.Key_Control)
+    for _ in range(3):
+        QTest.keyPress(review.stage, Qt.Key.Key_Right, Qt.KeyboardModifier.ControlModifier)
+    QTest.keyRelease(review.stage, Qt.Key.Key_Control)
+    settle()
+    moved = review.stage.rect_of(faces()[0].box).left() - review.stage.rect_of(before.box).left()
+    assert moved == pytest.approx(18, abs=0.1)
+    library.undo()
+    assert [face.box for face in faces()] == [before.box]
+
+
+def test_the_offer_of_models_downloads_on_a_click_and_stays_away_once_declined(
+    review, session, settle, monkeypatch
+):
+    fetched = []
+    monkeypatch.setattr("tagger.library.face_models.fetch", lambda *_: fetched.append(True))
+    assert review.models_offer.isVisible()
+    click(review.models_offer.buttons["Download"])
+    settle()
+    assert fetched
+    click(review.models_offer.dismiss)
+    next_time = ModelsOffer(session, review)
+    settle()
+    assert review.models_offer.isHidden()
+    assert next_time.isHidden()
