@@ -32,6 +32,10 @@ def ignore_faces(library: Library, faces: Sequence[Face]) -> Change:
     return decisions.set_stranger(library, _targets(_unchanged(library, faces)))
 
 
+def remove_faces(library: Library, faces: Sequence[Face]) -> Change:
+    return decisions.remove_face(library, _targets(_unchanged(library, faces)))
+
+
 def rename_faces(library: Library, faces: Sequence[Face], who: Who) -> Change:
     return decisions.confirm(library, _targets(_unchanged(library, faces)), who)
 

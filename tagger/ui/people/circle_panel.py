@@ -14,9 +14,10 @@ from tagger.library.search import Filter
 from tagger.library.text import counted, name_key
 from tagger.ui.icons import paint_icon
 from tagger.ui.people.panes import SIDE_WIDTH
-from tagger.ui.people.tiles import TileGrid, paint_line
+from tagger.ui.people.tiles import TileGrid
 from tagger.ui.session import Session
 from tagger.ui.widgets import button, column, label, paint_avatar, row, tool_button
+from tagger.ui.widgets.painting import paint_line
 
 
 class MemberList(TileGrid):
@@ -46,9 +47,7 @@ class MemberList(TileGrid):
         paint_avatar(
             painter, QRect(rect.left() + 5, rect.top() + 4, 32, 32), person, self.session, self.viewport()
         )
-        paint_line(
-            painter, rect.adjusted(46, 11, -34, 0), person.name, bold=True, align=Qt.AlignmentFlag.AlignLeft
-        )
+        paint_line(painter, rect.adjusted(46, 0, -34, 0), person.name)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:
@@ -77,7 +76,7 @@ class CirclePanel(QFrame):
         self.name = QLineEdit(placeholderText="Name this circle", maxLength=people.LONGEST_NAME)
         self.name.setAccessibleName("Name this circle")
         self.save = button("", self._save, "primary")
-        self.together = button("", self._show_together, icon="image-multiple-outline")
+        self.together = button("", self._show_together)
         head = row(
             label("Their circle", "title"), None, tool_button("close", "Close (Esc)", self.dismissed.emit)
         )
@@ -130,6 +129,8 @@ class CirclePanel(QFrame):
 
 
 def _read(library: Library, picked: Sequence[int]) -> tuple[list[Person], set[str]]:
+    everyone = people.everyone(library)
+    picked = [id for id in picked if id in everyone]
     others = circles.circle_of(library, picked) if len(picked) > 1 else []
     taken = {name_key(circle.name) for circle in circles.named_circles(library)}
-    return [people.find(library, id) for id in picked] + others, taken
+    return [everyone[id] for id in picked] + others, taken

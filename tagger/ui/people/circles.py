@@ -13,9 +13,10 @@ from tagger.library.text import counted, name_key
 from tagger.ui import theme
 from tagger.ui.icons import paint_icon
 from tagger.ui.people.panes import Pane
-from tagger.ui.people.tiles import TileGrid, paint_line
+from tagger.ui.people.tiles import TileGrid, line_of
 from tagger.ui.session import Session
 from tagger.ui.widgets import bind, paint_avatar
+from tagger.ui.widgets.painting import paint_box, paint_line
 
 PORTRAIT, OVERLAP, MOST_PORTRAITS = 56, 14, 5
 
@@ -31,16 +32,14 @@ class CircleGrid(TileGrid):
         return 148
 
     def paint_tile(self, painter: QPainter, rect: QRect, circle: Circle, is_pointed: bool) -> None:
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.colour("panel"))
-        painter.drawRoundedRect(rect.adjusted(4, 4, -4, -4), 9, 9)
-        inner, left = rect.adjusted(18, 18, -18, 0), Qt.AlignmentFlag.AlignLeft
+        paint_box(painter, rect.adjusted(4, 4, -4, -4), 9, theme.colour("panel"))
+        inner = rect.adjusted(18, 18, -18, 0)
         for at, person in reversed(list(enumerate(circle.members[:MOST_PORTRAITS]))):
             portrait = QRect(inner.left() + at * (PORTRAIT - OVERLAP), inner.top(), PORTRAIT, PORTRAIT)
             painter.drawEllipse(portrait.adjusted(-3, -3, 3, 3))
             paint_avatar(painter, portrait, person, self.session, self.viewport())
-        paint_line(painter, inner.adjusted(0, PORTRAIT + 14, 0, 0), circle.name, bold=True, align=left)
-        paint_line(painter, inner.adjusted(0, PORTRAIT + 34, 0, 0), _members(circle), "muted", align=left)
+        paint_line(painter, line_of(inner, PORTRAIT + 14), circle.name, pixels=14, bold=True)
+        paint_line(painter, line_of(inner, PORTRAIT + 34), _members(circle), "muted", 12)
         paint_icon(painter, _bin(rect), "trash-can-outline")
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

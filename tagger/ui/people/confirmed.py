@@ -5,14 +5,15 @@ from functools import partial
 
 from tagger.library import people
 from tagger.library.background import Background
+from tagger.library.changes import Topic
 from tagger.library.core import Library
 from tagger.library.faces import answers, portraits
 from tagger.library.people import Who
 from tagger.library.text import counted
 from tagger.ui.people.face_grid import FaceTile
-from tagger.ui.people.sheet import ENLARGE, STRIKE, Sheet, faces_of, short
+from tagger.ui.people.sheet import ENLARGE, STRIKE, Lookalike, Sheet, faces_of
 from tagger.ui.session import Session
-from tagger.ui.widgets import NameField, bind, button, literal
+from tagger.ui.widgets import Avatar, NameField, bind, button
 
 
 class _Correcting(Sheet):
@@ -26,7 +27,7 @@ class _Correcting(Sheet):
         bind(self, "N", self.name.setFocus)
 
     def answered(self) -> None:
-        self.grid.forget_strikes()
+        self.grid.strikes.clear()
         self.start_over()
 
     def _rename(self, who: Who) -> None:
@@ -35,6 +36,8 @@ class _Correcting(Sheet):
 
 
 class FacesPane(_Correcting):
+    topics = (Topic.DECISIONS, Topic.TIMELINE, Topic.FACES, Topic.PEOPLE)
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Confirmed faces", asks=False)
         self.remove = button("", self._remove, "primary")
@@ -75,7 +78,9 @@ class SecondLookPane(_Correcting):
         super().__init__(session, "Confirmed faces that look wrong", asks=True)
         self._for_everyone = for_everyone
         self.settle = button("", self._settle, "primary")
-        self.to_rival = button("", self._give_to_rival, icon="swap-horizontal")
+        self.to_rival = Lookalike(session, self._give_to_rival)
+        self._named = Avatar(session, 48)
+        self.beside_note.insertWidget(0, self._named)
         self._pointed: FaceTile | None = None
         self.title.setText("Are these names right?")
         self.advice.setText("These faces are unlike the others of their name. Strike out the wrong ones.")
@@ -107,9 +112,8 @@ class SecondLookPane(_Correcting):
     def point(self, tile: FaceTile | None) -> None:
         super().point(tile)
         self._pointed = tile
-        self.to_rival.setVisible(bool(tile and tile.rival))
-        if tile and tile.rival:
-            self.to_rival.setText(literal(f"This one is {short(tile.rival.name, self)}"))
+        self._named.set_person(tile.named if tile else None)
+        self.to_rival.offer(tile.rival if tile else None)
 
     def update_actions(self) -> None:
         kept, struck = len(self.grid.approved), len(self.grid.struck)
@@ -137,5 +141,5 @@ def _doubtful(background: Background, person: int | None) -> list[FaceTile]:
         if tagged := everyone.get(doubt.face.person or 0):
             why = f"looks like {doubt.looks_like.name}" if doubt.looks_like else "unlike their other faces"
             note = f"Confirmed as {tagged.name}, but {why}."
-            tiles.append(FaceTile(doubt.face, f"{tagged.name}?", "text", note, doubt.looks_like))
+            tiles.append(FaceTile(doubt.face, f"{tagged.name}?", "text", note, tagged, doubt.looks_like))
     return tiles

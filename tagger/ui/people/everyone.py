@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QRect, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtCore import QEvent, QRect, Qt, Signal
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtWidgets import QLineEdit, QToolTip
 
 from tagger.library import people
 from tagger.library.background import Background
@@ -20,15 +20,18 @@ from tagger.library.text import counted
 from tagger.ui import theme
 from tagger.ui.icons import icon
 from tagger.ui.people.circle_panel import CirclePanel
-from tagger.ui.people.panes import Pane
-from tagger.ui.people.tiles import TileGrid, paint_badge, paint_line, paint_pill
+from tagger.ui.people.panes import NEXT_TAB, Pane
+from tagger.ui.people.tiles import CENTRED, TileGrid, line_of, paint_badge, paint_pill
 from tagger.ui.session import Session
-from tagger.ui.widgets import bind, button, paint_avatar
+from tagger.ui.widgets import bind, button, paint_avatar, tooltip
+from tagger.ui.widgets.painting import paint_line
 
 if TYPE_CHECKING:
     import numpy as np
 
 PORTRAIT = 104
+BROWSING = [("Enter", "Open"), ("Space", "Pick two or three to see their circle"), ("A–Z", "Find")]
+PICKING = [("Space", "Pick or drop"), ("Tab", "To the circle and its name"), ("Esc", "Pick nobody")]
 
 
 @dataclass(frozen=True)
@@ -66,8 +69,10 @@ class PeopleGrid(TileGrid):
         painter.setOpacity(0.45 if person.hidden else 1)
         paint_avatar(painter, portrait, person, self.session, self.viewport())
         painter.setOpacity(1)
-        paint_line(painter, rect.adjusted(6, PORTRAIT + 19, -6, 0), person.name, bold=True)
-        paint_line(painter, rect.adjusted(6, PORTRAIT + 38, -6, 0), self._caption(person), "muted")
+        paint_line(painter, line_of(rect, PORTRAIT + 18, 6), person.name, bold=True, align=CENTRED)
+        paint_line(
+            painter, line_of(rect, PORTRAIT + 36, 6), self._caption(person), "muted", 12, align=CENTRED
+        )
         if person.id in self.picked:
             painter.setPen(QPen(theme.colour("accent"), 3))
             painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -99,6 +104,15 @@ class PeopleGrid(TileGrid):
         others = [id for id in self.picked if id != person.id]
         self.pick(others if person.id in self.picked else [*others, person.id])
 
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and (row := self.indexAt(event.pos()).row()) >= 0:
+            person = self.items[row]
+            waiting = 0 if person.hidden else self.waiting.get(person.id, 0)
+            text = person.name + f"\nAbout {counted(waiting, 'face')} to confirm" * bool(waiting)
+            QToolTip.showText(event.globalPos(), tooltip(text), self.viewport(), self.tile_rect(row))
+            return True
+        return super().viewportEvent(event)
+
     def _caption(self, person: Person) -> str:
         return counted(self.counts.get(person.id, 0), "photo") + " · hidden" * person.hidden
 
@@ -115,19 +129,22 @@ class EveryonePane(Pane):
         self.finder.addAction(icon("account-search-outline"), QLineEdit.ActionPosition.LeadingPosition)
         self.hidden_too = button("", self._list, "flat", "eye-off-outline")
         self.hidden_too.setCheckable(True)
+        self.hidden_too.setToolTip("Ctrl+Shift+H")
         self.hidden_too.hide()
         self._answer: _Answer | None = None
         self._reader = session.reader(self, self._show)
         self._waiting = session.reader(self, self._show_waiting)
         self._waiting.request(_read_waiting, session.background)
-        hints = [("Enter", "Open"), ("Space", "Pick two or three to see their circle"), ("A–Z", "Find")]
-        self.lay_out(self.grid, self.grid, hints, self.circle)
+        self.lay_out(self.grid, self.grid, BROWSING, self.circle)
         self.circle.hide()
         self.circle.dismissed.connect(self._let_go)
         self.grid.picks_changed.connect(self._show_picks)
         self.grid.typed.connect(self._type)
         self.finder.textChanged.connect(lambda: self._list(from_top=True))
-        self.finder.returnPressed.connect(self.setFocus)
+        self.finder.returnPressed.connect(
+            lambda: self.grid.current and self.grid.opened.emit(self.grid.current)
+        )
+        bind(self, "Ctrl+Shift+H", self.hidden_too.click)
         bind(self.finder, "Down", self.setFocus)
         for widget in (self, self.finder):
             bind(widget, "Esc", self._let_go)
@@ -175,6 +192,7 @@ class EveryonePane(Pane):
 
     def _show_picks(self) -> None:
         self.circle.show_for(self.grid.picked)
+        self.hints.set_hints([*(PICKING if self.grid.picked else BROWSING), NEXT_TAB])
 
     def _type(self, event: QKeyEvent) -> None:
         self.finder.setFocus()

@@ -1,7 +1,7 @@
 """A grid of faces that knows which of them the user has struck out, and which they have really seen."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from PySide6.QtCore import QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
@@ -10,8 +10,9 @@ from tagger.library.decisions import Target
 from tagger.library.marks import Face
 from tagger.library.people import Person
 from tagger.ui import theme
-from tagger.ui.people.tiles import TileGrid, paint_badge, paint_line
+from tagger.ui.people.tiles import CENTRED, TileGrid, line_of, paint_badge
 from tagger.ui.session import Session
+from tagger.ui.widgets.painting import paint_line
 
 GLANCE_MS = 300  # a face that flew past, or came up under a second Enter, was not seen
 INSET, RADIUS, CAPTION = 4, 8, 18
@@ -24,11 +25,12 @@ class FaceTile:
     caption: str = ""
     tone: str = "muted"
     note: str = ""  # shown beside the face in its photo
+    named: Person | None = None  # where that name is in doubt
     rival: Person | None = None  # whom it looks more like
+    target: Target = field(init=False)
 
-    @property
-    def target(self) -> Target:
-        return Target(self.face.photo, self.face.box)
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "target", Target(self.face.photo, self.face.box))
 
 
 class FaceGrid(TileGrid):
@@ -40,10 +42,11 @@ class FaceGrid(TileGrid):
     def __init__(self, session: Session, name: str, *, captions: bool, ticks: bool) -> None:
         super().__init__(session, name)
         self._captions, self._ticks = captions, ticks
-        self._struck: set[Target] = set()  # outlives the tiles, so that an undo brings the marks back
+        self.strikes: set[Target] = set()  # outlives the tiles, so that an undo brings the marks back
+        self.is_locked = False  # while an answer is being saved
         self._seen: set[Target] = set()
         self._glimpsed: set[Target] = set()
-        self._last_struck = 0
+        self._last_struck, self._pressed = 0, -1
         self._glance = QTimer(self, singleShot=True, interval=GLANCE_MS)
         self._glance.timeout.connect(self._note_seen)
         self.selectionModel().currentChanged.connect(lambda: self.pointed.emit(self.current))
@@ -51,11 +54,11 @@ class FaceGrid(TileGrid):
 
     @property
     def struck(self) -> list[FaceTile]:
-        return [tile for tile in self.items if tile.target in self._struck] if self._struck else []
+        return [tile for tile in self.items if tile.target in self.strikes] if self.strikes else []
 
     @property
     def standing(self) -> list[FaceTile]:
-        return [tile for tile in self.items if tile.target not in self._struck]
+        return [tile for tile in self.items if tile.target not in self.strikes]
 
     @property
     def approved(self) -> list[FaceTile]:
@@ -68,28 +71,25 @@ class FaceGrid(TileGrid):
 
     def show_items(self, items: Sequence[FaceTile], *, from_top: bool = False) -> None:
         if from_top:
-            self._seen, self._glimpsed, self._last_struck = set(), set(), 0
+            self._seen, self._glimpsed, self._last_struck, self._pressed = set(), set(), 0, -1
         super().show_items(items, from_top=from_top)
         self.marked.emit()
-
-    def forget_strikes(self) -> None:
-        self._struck.clear()
 
     def key(self, tile: FaceTile) -> Target:
         return tile.target
 
     def spoken(self, tile: FaceTile) -> str:
-        return ", ".join(filter(None, ["Face", tile.caption, "struck out" * (tile.target in self._struck)]))
+        return ", ".join(filter(None, ["Face", tile.caption, "struck out" * (tile.target in self.strikes)]))
 
     def tile_height(self, width: int) -> int:
         return width + CAPTION * self._captions
 
     def paint_tile(self, painter: QPainter, rect: QRect, tile: FaceTile, is_pointed: bool) -> None:
-        picture, is_struck = _picture(rect), tile.target in self._struck
-        painter.setOpacity(0.3 if is_struck else 1)
+        picture, is_struck = _picture(rect), tile.target in self.strikes
+        painter.setOpacity(0.4 if is_struck else 1)
         self.session.thumbnails.paint(painter, picture, tile.target, self.viewport(), RADIUS)
-        caption = rect.adjusted(INSET, picture.height() + INSET + 3, -INSET, 0)
-        paint_line(painter, caption, tile.caption, tile.tone)
+        caption = line_of(rect, picture.height() + INSET + 2, INSET)
+        paint_line(painter, caption, tile.caption, tile.tone, 12, align=CENTRED)
         painter.setOpacity(1)
         badge = QRect(picture.right() - 24, picture.top() + 4, 21, 21)
         if is_struck:
@@ -112,7 +112,7 @@ class FaceGrid(TileGrid):
             super().keyPressEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        row = self.indexAt(event.position().toPoint()).row()
+        row = self._pressed = self.indexAt(event.position().toPoint()).row()
         if row >= 0:
             self.go_to(row)
             if event.button() is Qt.MouseButton.LeftButton:
@@ -120,13 +120,15 @@ class FaceGrid(TileGrid):
                 self._strike(row, range(first, last + 1) if event.modifiers() & SHIFT else ())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)  # takes back what the first click did
-        if self.indexAt(event.position().toPoint()).isValid():
+        if self.indexAt(event.position().toPoint()).row() == self._pressed >= 0:
+            self.mousePressEvent(event)  # takes back what the first click did
             self.enlarged.emit(self.current)
 
     def _strike(self, row: int, others: Sequence[int]) -> None:
         """Or restore. Of the other rows, those that were seen go the same way."""
-        mark = self._struck.discard if self.items[row].target in self._struck else self._struck.add
+        if self.is_locked:
+            return
+        mark = self.strikes.discard if self.items[row].target in self.strikes else self.strikes.add
         self._seen.add(self.items[row].target)
         self._last_struck = row
         for each in others or [row]:

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Hashable
 from functools import partial
 
-from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QPen
+from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtWidgets import QFrame
 
 from tagger.library.background import Background
+from tagger.library.changes import Change
 from tagger.library.decisions import Target
 from tagger.library.faces import answers, sheets
 from tagger.library.faces.search_state import SearchState, search_state
@@ -16,16 +18,26 @@ from tagger.library.people import Person, Who
 from tagger.library.text import counted
 from tagger.ui import theme
 from tagger.ui.people.face_grid import FaceTile
-from tagger.ui.people.sheet import ENLARGE, STRIKE, Sheet, faces_of, short
+from tagger.ui.people.sheet import ENLARGE, STRIKE, Lookalike, Sheet, faces_of
 from tagger.ui.people.tiles import TileGrid, paint_pill
 from tagger.ui.session import Session
-from tagger.ui.widgets import NameField, bind, button, column, literal, row
+from tagger.ui.widgets import NameField, bind, button, column, row
 
+HINTS = [
+    ("A–Z", "Type a name"),
+    ("Enter", "Take the name"),
+    STRIKE,
+    ("0", "Stranger"),
+    ("Del", "Not faces"),
+    ("Ctrl+→", "Skip"),
+    ENLARGE,
+]
 MOST_GROUPS = 500
 TYPICAL = 4  # these come first; then the least typical, so that the odd ones are on the first screen
 
 
 class GroupStrip(TileGrid):
+    chosen = Signal(int)  # a position
     least_width = 66
 
     def __init__(self, session: Session) -> None:
@@ -54,36 +66,37 @@ class GroupStrip(TileGrid):
         colours = ("accent", "on_accent") if is_current else ("hover", "text")
         paint_pill(painter, rect, f"{len(group.faces):,}", *colours)
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if (position := self.indexAt(event.position().toPoint()).row()) >= 0:
+            self.chosen.emit(position)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        """A drag must not move the mark off the group that is shown."""
+
 
 class GroupsPane(Sheet):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Faces of this group", captions=False, ticks=False)
         self.strip = GroupStrip(session)
         self.name = NameField(session)
-        self.accept = button("", self._accept, "primary")
-        self.ignore = button("Ignore stranger", self._ignore, icon="account-off-outline")
-        self.skip = button("Skip", partial(self._step, 1), icon="chevron-right")
-        self._suggested: Person | None = None
-        self._answered: list[Face] = []  # a face of each group answered, to go back to after an undo
+        self.accept = Lookalike(session, self._accept, "primary")
+        self.ignore = button("Stranger", partial(self._dismiss, answers.ignore_faces))
+        self.not_faces = button("Not faces", partial(self._dismiss, answers.remove_faces))
+        self.skip = button("Skip", partial(self._step, 1))
+        self.ignore.setToolTip("Stop asking who this is")
+        self._answered: list[tuple[Face, set[Target]]] = []  # a face and the strikes of each, for an undo
         self._guessing = session.reader(self, self._suggest)
         self.title.setText("Who is this?")
-        hints = [
-            ("A–Z", "Type a name"),
-            ("Enter", "Name"),
-            STRIKE,
-            ("Del", "Stranger"),
-            ("Ctrl+→", "Skip"),
-            ENLARGE,
-        ]
-        main, others = column(self.strip, self.grid, spacing=4), row(self.ignore, self.skip)
-        self.lay_out_sheet(main, hints, self.accept, self.name, others)
-        self.strip.pressed.connect(lambda index: self._open(index.row()))
+        others = row(self.ignore, self.not_faces, self.skip)
+        main = column(self.strip, QFrame(objectName="hints", minimumHeight=1), self.grid, spacing=6)
+        self.lay_out_sheet(main, HINTS, self.accept, self.name, others)
+        self.strip.chosen.connect(lambda position: self.can_answer and self._open(position))
         self.grid.opened.connect(self._accept)
         self.grid.typed.connect(self._type)
         self.name.chosen.connect(self._name)
         self.name.dismissed.connect(self.grid.setFocus)
-        for keys in ("Del", "Ctrl+Backspace"):
-            bind(self.grid, keys, self._ignore).setAutoRepeat(False)
+        for keys, action in (("0", self.ignore), ("Del", self.not_faces)):
+            bind(self.grid, keys, action.click).setAutoRepeat(False)
         bind(self.grid, "Ctrl+Right", partial(self._step, 1))
         bind(self.grid, "Ctrl+Left", partial(self._step, -1))
         self.start_over()
@@ -94,18 +107,16 @@ class GroupsPane(Sheet):
     def show_answer(self, answer: tuple[list[Group], SearchState]) -> None:
         groups, state = answer
         position = max(0, min(self.strip.currentIndex().row(), len(groups) - 1))
-        is_replaced = self.is_spent or not self.isVisible()
-        shown = self.grid.items[0].face if self.grid.items else None
-        wanted = [*self._answered[-1:] * is_replaced, shown]
-        found = (at for face in wanted for at, group in enumerate(groups) if face in group.faces)
+        shown = _place_of(self.grid.items[0].face, groups) if self.grid.items else -1
         self.strip.show_items(groups)
         self.counted.emit(len(groups))
-        if not is_replaced:
-            self.strip.go_to(next(found, -1))
+        if self.isVisible() and not self.is_spent:
+            self.strip.go_to(shown)
+        elif self._answered and (undone := _place_of(self._answered[-1][0], groups)) >= 0:
+            self.grid.strikes |= self._answered.pop()[1]
+            self._open(undone)
         elif groups:
-            self._open(next(found, position))
-            if self._answered and self._answered[-1] in self.strip.current.faces:
-                self._answered.pop()
+            self._open((shown if shown >= 0 else position) if self.isVisible() else 0)
         else:
             self.lay([])
             if not self.explain_missing_faces(state):
@@ -114,15 +125,17 @@ class GroupsPane(Sheet):
 
     def update_actions(self) -> None:
         standing, struck = len(self.grid.standing), len(self.grid.struck)
-        faces = counted(standing, "face") + f", and {struck:,} struck out" * bool(struck)
-        self.advice.setText(f"{faces}. Strike out any odd ones: all the others get the name.")
-        for action in (self.accept, self.ignore):
+        faces = counted(standing, "face") + f" ({struck:,} struck out)" * bool(struck)
+        self.advice.setText(f"The name goes on {faces}. Strike out any odd ones first.")
+        for action in (self.accept, self.ignore, self.not_faces):
             action.setEnabled(bool(standing))
 
     def answered(self) -> None:
         """The next group is at hand already, so it shows without a wait."""
-        position, done = max(0, self.strip.currentIndex().row()), self.grid.items[0].face
-        self._answered.append(done)
+        position, done = max(0, self.strip.currentIndex().row()), self.grid.standing[0].face
+        strikes = {tile.target for tile in self.grid.struck}
+        self.grid.strikes -= strikes
+        self._answered.append((done, strikes))
         self.strip.show_items([group for group in self.strip.items if done not in group.faces])
         self.start_over()
         if self.strip.items:
@@ -130,6 +143,7 @@ class GroupsPane(Sheet):
 
     def _open(self, position: int, *, keep_typed: bool = False) -> None:
         self.strip.go_to(position)
+        self.strip.scrollTo(self.strip.currentIndex(), GroupStrip.ScrollHint.PositionAtCenter)
         faces = self.strip.current.faces
         if not keep_typed:
             self.name.clear()
@@ -144,21 +158,19 @@ class GroupsPane(Sheet):
             self._open((self.strip.currentIndex().row() + by) % len(self.strip.items))
 
     def _suggest(self, guess: tuple[list[int], Person | None]) -> None:
-        ranked, self._suggested = guess
+        ranked, suggested = guess
         self.name.set_ranked(ranked)
-        self.name.setPlaceholderText("Or type another name" if self._suggested else "Type a name")
-        self.accept.setVisible(bool(self._suggested))
-        if self._suggested:
-            self.accept.setText(literal(f"This is {short(self._suggested.name, self)}"))
+        self.name.setPlaceholderText("Or type another name" if suggested else "Type a name")
+        self.accept.offer(suggested)
 
     def _type(self, event: QKeyEvent) -> None:
         self.name.start_with(event.text())
 
     def _accept(self) -> None:
-        if not self._suggested:
+        if not self.accept.person:
             self.name.setFocus()
         elif self.grid.was_seen:
-            self._name(self._suggested.id)
+            self._name(self.accept.person.id)
 
     def _name(self, who: Who) -> None:
         if standing := faces_of(self.grid.standing):
@@ -166,9 +178,14 @@ class GroupsPane(Sheet):
         else:
             self.session.notify("Every face is struck out, so there is none to name.")
 
-    def _ignore(self) -> None:
+    def _dismiss(self, operation: Callable[..., Change]) -> None:
         if self.grid.was_seen and (standing := faces_of(self.grid.standing)):
-            self.answer(answers.ignore_faces, standing)
+            self.answer(operation, standing)
+
+
+def _place_of(face: Face, groups: list[Group]) -> int:
+    """-1 if it is in none."""
+    return next((at for at, group in enumerate(groups) if face in group.faces), -1)
 
 
 def _read(background: Background) -> tuple[list[Group], SearchState]:

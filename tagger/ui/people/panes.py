@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -37,7 +37,6 @@ class Pane(View):
         self.person: Person | None = None  # on a person's page
         self.empty, self._content = EmptyState(), QWidget()
         self._focus = self._content
-        self.empty.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         pick = partial(choose_model_folder, session, self)
         self.pick_models = button("Use models from a folder…", pick, "link")
         self.pick_models.hide()
@@ -69,7 +68,7 @@ class Pane(View):
         self._focus = focus
         self.hints, foot = KeyHints([*hints, NEXT_TAB]), QFrame(objectName="hints")
         foot.setLayout(column(self.hints, margins=(16, 0, 8, 0)))
-        body = row(column(main, margins=(10, 8, 0, 0)), *filter(None, [side]), spacing=0)
+        body = row(column(main, margins=(10, 8, 4, 0)), *filter(None, [side]), spacing=0)
         self._content.setLayout(column(body, foot, spacing=0))
 
     def show_content(self) -> None:
@@ -142,7 +141,6 @@ class Tabs(View):
             pane.counted.connect(partial(self._count, self.bar.addTab(title), title))
             self.stack.addWidget(pane)
         self.bar.currentChanged.connect(self._turn)
-        self.bar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         bind(self, "Ctrl+Tab", partial(self._step, 1))
         bind(self, "Ctrl+Shift+Tab", partial(self._step, -1))
         bind(self, "Ctrl+PgDown", partial(self._step, 1))
@@ -171,7 +169,8 @@ class Tabs(View):
     def _turn(self, tab: int) -> None:
         self.stack.setCurrentIndex(tab)
         self.setFocusProxy(self.pane)
-        self.pane.setFocus()
+        if not self.bar.hasFocus():
+            self.pane.setFocus()
 
     def _step(self, by: int) -> None:
         self.bar.setCurrentIndex((self.bar.currentIndex() + by) % self.bar.count())

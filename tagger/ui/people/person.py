@@ -43,18 +43,18 @@ class PersonPage(Tabs):
         self.name, self.facts = ElidedLabel(role="title"), ElidedLabel(role="muted")
         self.editor = PersonEditor(session)
         self.menu = QMenu(self)
-        self.rename = self._action("Rename", "pencil-outline", "F2", self.editor.rename)
+        self.rename = self._action("Rename…", "pencil-outline", "F2", self.editor.rename)
         self.born = self._action(
             "Birth date…", "cake-variant-outline", "Ctrl+Shift+B", self.editor.set_birth_date
         )
         self.merge = self._action("Merge into…", "call-merge", "Ctrl+Shift+M", self.editor.merge)
         self.hiding = self._action("Hide", "eye-off-outline", "Ctrl+Shift+H", self._toggle_hidden)
         self.delete = self._action("Delete person", "trash-can-outline", "Ctrl+Shift+Del", self._delete)
-        edit = button("Edit", lambda: None, icon="pencil-outline")
-        edit.setMenu(self.menu)
+        more = button("More…", lambda: self.menu.popup(more.mapToGlobal(more.rect().bottomLeft())))
+        edits = [button(action.text(), action.trigger) for action in (self.rename, self.born)]
         self.back = tool_button("arrow-left", "Back to everyone (Esc)", self.left.emit)
         words = column(None, self.name, self.facts, None, spacing=1)
-        self.lay_out(row(self.back, self.portrait, 4, words, None, edit), self.editor)
+        self.lay_out(row(self.back, self.portrait, 4, words, None, *edits, more), self.editor)
         self.editor.closed.connect(self.setFocus)
         self.editor.merged.connect(self.show_person)
         suggested.next_asked.connect(partial(self.show_person, suggested=True))

@@ -4,15 +4,16 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from tagger.library.changes import Change, Topic
 from tagger.library.marks import Face
+from tagger.library.people import Person
 from tagger.ui.people.face_grid import FaceGrid, FaceTile
 from tagger.ui.people.in_photo import FaceInPhoto
 from tagger.ui.people.panes import Pane, side_panel
 from tagger.ui.session import Session
-from tagger.ui.widgets import ElidedLabel, label
+from tagger.ui.widgets import Avatar, ElidedLabel, label, literal, row
 from tagger.ui.widgets.basics import Item
 
 STRIKE, STRIKE_ON, ENLARGE = ("Space", "Strike out"), ("Shift+Space", "Strike from here"), ("+", "Open photo")
@@ -30,14 +31,14 @@ class Sheet(Pane):
         self.in_photo = FaceInPhoto(session)
         self.title, self.advice = ElidedLabel(role="title"), label(role="muted", wrap=True)
         self.note = label(role="small", wrap=True)
+        self.beside_note = row(self.note)
         self.is_spent = True  # what is laid out has been answered or overtaken, and awaits its successor
-        self._is_saving = False
         self._reader = session.reader(self, self._arrive)
         self.grid.pointed.connect(self.point)
         self.grid.marked.connect(self.update_actions)
         self.grid.enlarged.connect(self._enlarge)
         self.in_photo.clicked.connect(self._enlarge)
-        session.rewound.connect(self.start_over)
+        session.rewound.connect(self._notice_rewinding)
         session.changed.connect(self._notice_elsewhere)
 
     def question(self) -> Callable[[], object] | None:
@@ -51,12 +52,13 @@ class Sheet(Pane):
         raise NotImplementedError
 
     def lay_out_sheet(self, main: Item, hints: Iterable[tuple[str, str]], *actions: Item) -> None:
-        side = side_panel(self.title, self.advice, 4, self.in_photo, self.note, None, *actions)
+        side = side_panel(self.title, self.advice, 4, self.in_photo, self.beside_note, None, *actions)
+        self.beside_note.setStretchFactor(self.note, 1)
         self.lay_out(main, self.grid, hints, side)
 
     @property
     def can_answer(self) -> bool:
-        return not (self.is_spent or self._is_saving)
+        return not (self.is_spent or self.grid.is_locked)
 
     def refresh(self) -> None:
         self._reader.again()
@@ -70,7 +72,7 @@ class Sheet(Pane):
             self._reader.cancel()
 
     def start_afresh(self) -> None:
-        self.grid.forget_strikes()
+        self.grid.strikes.clear()
         self.lay([])
         self.start_over()
 
@@ -82,11 +84,11 @@ class Sheet(Pane):
 
     def answer(self, operation: Callable[..., Change], *arguments: object) -> None:
         def ended(then: Callable[[], object]) -> None:
-            self._is_saving = False
+            self.grid.is_locked = False
             then()
 
         if self.can_answer:
-            self._is_saving = True
+            self.grid.is_locked = True
             self.session.perform(
                 operation,
                 *arguments,
@@ -102,17 +104,43 @@ class Sheet(Pane):
         self.note.setText(tile.note if tile else "")
 
     def _arrive(self, answer: object) -> None:
-        if not self._is_saving:
+        if not self.grid.is_locked:
             self.show_answer(answer)
 
+    def _notice_rewinding(self) -> None:
+        if self.isVisible():
+            self.start_over()
+
     def _notice_elsewhere(self, change: Change) -> None:
-        if not self.isVisible() and change.touches(Topic.DECISIONS, Topic.PEOPLE, Topic.TIMELINE):
+        is_unwatched = not (self.isVisible() or self.grid.is_locked)
+        if is_unwatched and change.touches(Topic.DECISIONS, Topic.PEOPLE, Topic.TIMELINE):
             self.lay([])
 
     def _enlarge(self) -> None:
         if face := self.in_photo.face:
             photos = list(dict.fromkeys(tile.face.photo for tile in self.grid.items))
             self.session.go.to_viewer.emit(photos, photos.index(face.photo))
+
+
+class Lookalike(QPushButton):
+    """A name to choose, with a portrait to compare the faces with."""
+
+    def __init__(self, session: Session, chosen: Callable[[], object], role: str = "") -> None:
+        super().__init__(focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.person: Person | None = None
+        self._portrait = Avatar(session, 36)
+        self.setProperty("role", role)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFixedHeight(48)
+        self.setLayout(row(self._portrait, None, margins=6))
+        self.clicked.connect(lambda: chosen())
+        self.hide()
+
+    def offer(self, person: Person | None) -> None:
+        self.person = person
+        self._portrait.set_person(person)
+        self.setText(literal(f"This is {short(person.name, self, 130)}") if person else "")
+        self.setVisible(bool(person))
 
 
 def faces_of(tiles: Iterable[FaceTile]) -> list[Face]:

@@ -81,7 +81,7 @@ class SuggestedPane(Sheet):
             title, text = "No faces to confirm", "More are suggested as you tag people and add photos."
             if other := answer.next_person:
                 go_on = partial(self.next_asked.emit, other.id)
-                self.say("check", title, text, f"Go on to {short(other.name, self)}", go_on)
+                self.say("check", title, text, f"Go on to {short(other.name, self, 240)}", go_on)
             else:
                 self.say("check", title, text)
 
@@ -97,6 +97,6 @@ def _read(background: Background, person: int) -> _Answer:
 
 
 def _tile(offer: sheets.Offer) -> FaceTile:
-    chance, why = offer.candidate.probability, "; ".join(offer.candidate.reasons)
+    chance, why = min(round(offer.candidate.probability, 2), 0.99), "; ".join(offer.candidate.reasons)
     tone = "good" if chance >= SURE else "muted" if chance >= LIKELY else "warning"
-    return FaceTile(offer.face, f"{min(chance, 0.99):.0%}", tone, why[:1].upper() + why[1:])
+    return FaceTile(offer.face, f"{chance:.0%}", tone, why[:1].upper() + why[1:])

@@ -10,9 +10,11 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 from tagger.ui import theme
 from tagger.ui.icons import paint_icon
 from tagger.ui.session import Session
+from tagger.ui.widgets.painting import paint_box
 
 Index = QModelIndex | QPersistentModelIndex
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+CENTRED = Qt.AlignmentFlag.AlignHCenter
 SCROLL_BAR = 12
 
 
@@ -91,6 +93,12 @@ class TileGrid(QListView):
         self.setGridSize(QSize(width, self.tile_height(width)))
         super().resizeEvent(event)
 
+    def moveCursor(self, action: QListView.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
+        """Left and right read on into the next line."""
+        if step := {QListView.CursorAction.MoveLeft: -1, QListView.CursorAction.MoveRight: 1}.get(action):
+            return self._spoken.index(min(max(self.currentIndex().row() + step, 0), len(self.items) - 1))
+        return super().moveCursor(action, modifiers)
+
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         super().scrollContentsBy(dx, dy)
         self.viewport().update()  # only the pictures that the latest paint asked for are loaded
@@ -119,28 +127,17 @@ class _Delegate(QStyledItemDelegate):
         has_cursor = bool(option.state & QStyle.StateFlag.State_HasFocus)
         painter.save()
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-        if is_pointed or has_cursor:
-            painter.setPen(QPen(theme.colour("accent"), 2) if has_cursor else Qt.PenStyle.NoPen)
-            painter.setBrush(theme.colour("hover", 0.6 * is_pointed))
-            painter.drawRoundedRect(rect, 12, 12)
+        if has_cursor:
+            paint_box(painter, rect, 12, theme.colour("accent_soft", 0.7), theme.colour("accent"))
+        elif is_pointed:
+            paint_box(painter, rect, 12, theme.colour("hover", 0.6))
         self._grid.paint_tile(painter, rect, self._grid.items[index.row()], is_pointed)
         painter.restore()
 
 
-def paint_line(
-    painter: QPainter,
-    rect: QRect,
-    text: str,
-    token: str = "text",
-    *,
-    bold: bool = False,
-    align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignHCenter,
-) -> None:
-    """A line of text at the top of the rectangle, cut short to fit."""
-    painter.setFont(theme.font(theme.BODY_PIXELS if bold else 12, bold=bold))
-    painter.setPen(theme.colour(token))
-    shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
-    painter.drawText(rect, align | Qt.AlignmentFlag.AlignTop, shown)
+def line_of(rect: QRect, top: int, inset: int = 0) -> QRect:
+    """Room for a line of text."""
+    return QRect(rect.left() + inset, rect.top() + top, rect.width() - 2 * inset, 18)
 
 
 def paint_badge(painter: QPainter, rect: QRect, icon: str, token: str) -> None:
