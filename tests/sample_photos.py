@@ -37,7 +37,8 @@ def write_sidecar(photo, people):
           xmlns:a="http://ns.adobe.com/xmp/sType/Area#"
           xmlns:i="http://iptc.org/std/Iptc4xmpExt/2008-02-29/">
         <i:PersonInImage><rdf:Bag>{names}</rdf:Bag></i:PersonInImage>
-        <m:Regions rdf:parseType="Resource"><m:RegionList><rdf:Bag>{regions}</rdf:Bag></m:RegionList></m:Regions>
+        <m:Regions rdf:parseType="Resource">
+        <m:RegionList><rdf:Bag>{regions}</rdf:Bag></m:RegionList></m:Regions>
         </rdf:Description></rdf:RDF></x:xmpmeta>""",
         encoding="utf-8",
     )

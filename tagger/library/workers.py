@@ -92,7 +92,8 @@ class Workers:
             try:
                 task = self._tasks.get(timeout=IDLE_SECONDS if worker else None)
             except queue.Empty:
-                worker = self._retire(worker)
+                self._retire(worker)
+                worker = None
                 continue
             if task.call is None:
                 self._retire(worker)
@@ -103,7 +104,8 @@ class Workers:
                 worker = worker or self._spawn()
                 succeeded, outcome = self._exchange(worker[1], task)
             except Exception as error:
-                worker = self._retire(worker)
+                self._retire(worker)
+                worker = None
                 succeeded, outcome = False, Cancelled() if self.is_closed else error
             (task.future.set_result if succeeded else task.future.set_exception)(outcome)
 
@@ -127,9 +129,17 @@ class Workers:
             process.start()
             self._processes.add(process)
         theirs.close()
+        try:
+            ours.recv()
+        except (EOFError, OSError):  # no file is to blame for this
+            self._retire((process, ours))
+            raise TaggerError(
+                "A worker process could not start; a script that uses Tagger needs the "
+                '`if __name__ == "__main__":` guard.'
+            ) from None
         return process, ours
 
-    def _retire(self, worker: tuple[BaseProcess, Connection] | None) -> Any:
+    def _retire(self, worker: tuple[BaseProcess, Connection] | None) -> None:
         if worker:
             process, pipe = worker
             with self._lock:
@@ -146,6 +156,7 @@ def _serve(pipe: Connection) -> None:
         os.nice(5)  # the window goes first
     threading.Thread(target=_end_with_parent, daemon=True).start()
     with suppress(EOFError, OSError):
+        pipe.send("ready")
         while True:
             function, arguments = pipe.recv()
             try:

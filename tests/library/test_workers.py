@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 import time
 
 import pytest
@@ -42,6 +44,18 @@ def test_closing_kills_the_workers_and_releases_whoever_waits():
     assert all(isinstance(future.exception(), Cancelled) for future in stuck)
     with pytest.raises(ProcessLookupError):
         os.kill(pid, 0)
+
+
+def test_workers_that_cannot_start_blame_no_file(library, album, tmp_path):
+    script = tmp_path / "unguarded.py"
+    script.write_text(
+        "import sys; from pathlib import Path\n"
+        "from tagger.library import core, importing\n"
+        "importing.import_folders(core.Library(Path(sys.argv[1])), [Path(sys.argv[2])])\n"
+    )
+    ended = subprocess.run([sys.executable, script, library.folder, album], capture_output=True, text=True)
+    assert "could not start" in ended.stderr.splitlines()[-1]
+    assert rescan(library).new_photos == 12
 
 
 def test_a_reader_that_crashes_costs_only_its_file(library, album, monkeypatch):
