@@ -89,10 +89,12 @@ def on_grid(points: np.ndarray) -> np.ndarray:
 
 def named(layer: str, entries: list[tuple[str, float, float, float]]) -> dict[str, np.ndarray]:
     names, lon, lat, sizes = zip(*entries, strict=True)
+    x, y = mercator.project(lat, lon)
+    room = [np.hypot((x[:n] - x[n] + 0.5) % 1 - 0.5, y[:n] - y[n]).min(initial=1) for n in range(len(x))]
     return {
         layer: on_grid(np.column_stack([lon, lat])),
         f"{layer}_names": np.frombuffer("\n".join(names).encode(), np.uint8),
-        f"{layer}_sizes": np.array(sizes, np.float32),
+        f"{layer}_sizes": np.array([sizes, room], np.float32),
     }
 
 

@@ -13,7 +13,7 @@ from tagger.library.importing import import_folders
 from tagger.library.photos import photo_at
 from tests.sample_photos import write_photo
 
-pytest_plugins = ["tests.face_fixtures"]
+pytest_plugins = ["tests.sample_life", "tests.face_fixtures"]
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 

@@ -2,7 +2,11 @@
 
 from datetime import datetime, timedelta
 
-from tagger.library.events import describe_events
+import pytest
+
+from tagger.library.circles import name_circle
+from tagger.library.core import Library
+from tagger.library.events import describe_events, merge_events, occasion_of
 from tagger.library.importing import import_folders
 from tagger.library.photos import photo_at
 from tests.sample_photos import write_photo
@@ -36,5 +40,27 @@ def import_life(library, folder):
         for scene, (album, start, position, photos) in SCENES.items()
     }
     import_folders(library, [folder])
+    trip = {occasion_of(library, photo_at(library, paths[scene][0])) for scene in ("rome", "florence")}
+    if len(trip) > 1:  # so few photos do not tell where home is
+        merge_events(library, trip)
     describe_events(library)
     return {scene: [photo_at(library, path) for path in files] for scene, files in paths.items()}
+
+
+@pytest.fixture(scope="session")
+def searched(tmp_path_factory):
+    """A library that tests only read, and its scenes."""
+    folder = tmp_path_factory.mktemp("life")
+    with Library(folder / "library") as library:
+        scenes = import_life(library, folder / "photos")
+        name_circle(library, "Book club", ["April", "Paris"])
+        yield library, scenes
+
+
+@pytest.fixture
+def life(library, searched):
+    """The ids of each scene's photos, in a copy that a test may change."""
+    original, scenes = searched
+    with original.read() as db:
+        library.replace_catalogue(db)
+    return scenes

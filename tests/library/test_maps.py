@@ -9,7 +9,6 @@ from tagger.library.maps.atlas import scenery
 from tagger.library.maps.markers import Located, locate
 from tagger.library.maps.viewport import Viewport
 from tagger.library.search import Filter, matching
-from tests.sample_life import import_life
 
 
 def view_of(lat, lon, scale):
@@ -37,9 +36,9 @@ def test_land_and_sea_are_where_they_should_be(lat, lon, is_land, scale):
 
 
 def test_labels_go_from_countries_to_towns():
-    assert {"Italy", "Rome"} <= {label.text for label in scenery(view_of(42, 12.5, 8000)).labels}
-    assert "Tivoli" not in {label.text for label in scenery(view_of(42, 12.5, 8000)).labels}
-    assert "Tivoli" in {label.text for label in scenery(view_of(42, 12.5, 200_000)).labels}
+    assert {"Italy", "Rome"} <= {label.text for label in scenery(view_of(42, 12.5, 12_000)).labels}
+    assert "Tivoli" not in {label.text for label in scenery(view_of(42, 12.5, 12_000)).labels}
+    assert "Tivoli" in {label.text for label in scenery(view_of(42, 12.7, 600_000)).labels}
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -54,9 +53,8 @@ def test_markers_count_every_photo_once_and_keep_apart(seed):
         assert max(abs((one.x - other.x + 0.5) % 1 - 0.5), abs(one.y - other.y)) * view.scale > 52
 
 
-def test_the_date_line_is_like_anywhere_else(library, tmp_path):
-    scenes = import_life(library, tmp_path / "photos")
-    fiji = scenes["fiji-west"] + scenes["fiji-east"]
+def test_the_date_line_is_like_anywhere_else(library, life):
+    fiji = life["fiji-west"] + life["fiji-east"]
     located = locate(library, Filter("Pacific"))
     assert located.bounds.right - located.bounds.left == pytest.approx(0.06 / 360, rel=0.01)
     (marker,) = located.markers(view_of(-17, 180, 20_000))
@@ -64,4 +62,4 @@ def test_the_date_line_is_like_anywhere_else(library, tmp_path):
     close = Viewport(1000, 600).settled().showing(marker.bounds, 100)
     assert [each.photos for each in located.markers(close)] == [2, 2]
     assert matching(library, Filter(area=close.area(0, 0, 1000, 600))).tolist() == fiji
-    assert matching(library, Filter(area=close.area(500, 0, 1000, 600))).tolist() == scenes["fiji-east"]
+    assert matching(library, Filter(area=close.area(500, 0, 1000, 600))).tolist() == life["fiji-east"]

@@ -8,24 +8,14 @@ from hypothesis import strategies as st
 
 from tagger.errors import TaggerError
 from tagger.library import circles, events, people
-from tagger.library.core import Library
 from tagger.library.search import Area, Filter, Span, matching, remarks
 from tagger.library.search.completion import completions
 from tagger.library.search.dates import read_date
 from tagger.library.search.histogram import histogram
 from tagger.library.search.query import read_query, written
-from tests.sample_life import SCENES, import_life
+from tests.sample_life import SCENES
 
 TODAY = date(2024, 5, 15)
-
-
-@pytest.fixture(scope="module")
-def life(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("life")
-    with Library(folder / "library") as library:
-        scenes = import_life(library, folder / "photos")
-        circles.name_circle(library, "Book club", ["April", "Paris"])
-        yield library, scenes
 
 
 def ids(scenes, listed):
@@ -83,15 +73,15 @@ FOUND = {
 
 
 @pytest.mark.parametrize(("query", "expected"), FOUND.items())
-def test_what_a_query_finds(life, query, expected):
-    library, scenes = life
+def test_what_a_query_finds(searched, query, expected):
+    library, scenes = searched
     assert matching(library, Filter(query)).tolist() == ids(scenes, expected)
     again = written(read_query(library, query))
     assert matching(library, Filter(again)).tolist() == ids(scenes, expected)
 
 
-def test_remarks_name_unknown_and_two_sided_words(life):
-    library, _ = life
+def test_remarks_name_unknown_and_two_sided_words(searched):
+    library, _ = searched
     assert remarks(library, "Ana Itlay") == ["Nothing in the library matches “Itlay”. Did you mean Italy?"]
     assert "person:April" in remarks(library, "April 2020")[0]
     assert "date:April" in remarks(library, "April")[0]
@@ -99,8 +89,8 @@ def test_remarks_name_unknown_and_two_sided_words(life):
     assert remarks(library, "Ana Ben Italy 2019") == []
 
 
-def test_the_parts_of_a_filter_combine(life):
-    library, scenes = life
+def test_the_parts_of_a_filter_combine(searched):
+    library, scenes = searched
     ben = people.find(library, "Ben").id
     europe, spring = Area(40, 0, 50, 15), Span(datetime(2019, 3, 15), datetime(2019, 8, 1))
     assert matching(library, Filter("Ana", spring, europe, (ben,))).tolist() == ids(
@@ -165,9 +155,9 @@ def test_last_summer_is_the_last_that_has_ended():
         ("Ana " * 300, "at most 1,000 characters"),
     ],
 )
-def test_a_query_that_cannot_be_read_says_why(life, query, message):
+def test_a_query_that_cannot_be_read_says_why(searched, query, message):
     with pytest.raises(TaggerError, match=message):
-        matching(life[0], Filter(query))
+        matching(searched[0], Filter(query))
 
 
 @pytest.mark.parametrize(
@@ -182,8 +172,8 @@ def test_a_query_that_cannot_be_read_says_why(life, query, message):
         ("unta", "Untagged", None),
     ],
 )
-def test_a_completion_finds_just_what_it_offers(life, typed, label, expected):
-    library, scenes = life
+def test_a_completion_finds_just_what_it_offers(searched, typed, label, expected):
+    library, scenes = searched
     first = completions(library, typed)[0]
     assert first.label == label
     assert expected is None or matching(library, Filter(first.query)).tolist() == ids(scenes, expected)
@@ -209,8 +199,8 @@ PIECES = [
 
 @settings(max_examples=200, derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=6), st.sampled_from([" ", "", "-"]))
-def test_any_text_gets_an_answer_or_a_message(life, pieces, gap):
-    library, scenes = life
+def test_any_text_gets_an_answer_or_a_message(searched, pieces, gap):
+    library, scenes = searched
     query = gap.join(pieces)
     assert len(completions(library, query)) <= 10
     try:
@@ -220,8 +210,8 @@ def test_any_text_gets_an_answer_or_a_message(life, pieces, gap):
     assert found == [id for id in ids(scenes, FOUND[""]) if id in found]
 
 
-def test_the_histogram_counts_by_year_month_and_day(life):
-    counted = histogram(life[0], Filter("Ben", span=Span(datetime(2000, 1, 1), datetime(2001, 1, 1))))
+def test_the_histogram_counts_by_year_month_and_day(searched):
+    counted = histogram(searched[0], Filter("Ben", span=Span(datetime(2000, 1, 1), datetime(2001, 1, 1))))
 
     def bars(most):
         return {bar.span.label: bar.photos for bar in counted.bars(*counted.extent, most) if bar.photos}

@@ -15,7 +15,7 @@ STEPS = 100_000  # of the file's grid, from pole to pole and around the equator
 DETAIL_UP_TO = {"110m": 1500, "50m": 14_000, "10m": np.inf}  # pixels around the equator
 
 _SMALLEST_SHAPE = 1.5  # pixels
-_MOST_TOWNS = 250
+_ELBOW_ROOM = 70  # pixels from a town to the nearest larger one
 _COUNTRY_WIDTHS = (42, 1100)  # pixels between which a country is worth its name
 
 
@@ -75,15 +75,15 @@ def _trimmed(pixels: np.ndarray, size: tuple[float, float]) -> np.ndarray:
 
 
 def _labels(view: Viewport) -> list[Label]:
-    names, points, widths = _named("countries")
+    names, points, widths, _ = _named("countries")
     fitting = (widths * view.scale > _COUNTRY_WIDTHS[0]) & (widths * view.scale < _COUNTRY_WIDTHS[1])
     countries = [Label(names[row], *pixel, None) for row, pixel in _in_view(view, points, fitting)]
-    names, points, population = _named("towns")
-    notable = population > 9e11 / view.scale**1.55
+    names, points, population, room = _named("towns")
+    notable = (room * view.scale > _ELBOW_ROOM) & (population > 2e12 / view.scale**2.1)
     towns = [
         Label(names[row], *pixel, int(population[row])) for row, pixel in _in_view(view, points, notable)
     ]
-    return countries + towns[:_MOST_TOWNS]
+    return countries + towns
 
 
 def _in_view(view: Viewport, points: np.ndarray, wanted: np.ndarray) -> list[tuple[int, list[float]]]:
@@ -105,11 +105,11 @@ def _lines(layer: str) -> _Lines:
 
 
 @cache
-def _named(layer: str) -> tuple[list[str], np.ndarray, np.ndarray]:
-    """Names, positions and sizes, the largest first."""
+def _named(layer: str) -> tuple[list[str], np.ndarray, np.ndarray, np.ndarray]:
+    """Names, positions, sizes and distances to the nearest larger one; the largest first."""
     with np.load(ATLAS) as atlas:
         names = atlas[f"{layer}_names"].tobytes().decode().split("\n")
-        return names, _projected(atlas[layer]), atlas[f"{layer}_sizes"]
+        return names, _projected(atlas[layer]), *atlas[f"{layer}_sizes"]
 
 
 def _projected(steps: np.ndarray) -> np.ndarray:

@@ -12,8 +12,8 @@ from tagger.library.maps.viewport import Bounds, Viewport
 from tagger.library.search import Filter, Spot
 from tagger.library.search.selecting import select
 
-SPACING = 3  # cells between two markers
-_CELL_PIXELS = 26  # at least, and less than twice this
+APART = 54  # pixels between two markers, at least
+_CELL_PIXELS = 13  # at least, and less than twice this
 
 
 @dataclass(frozen=True)
@@ -48,9 +48,11 @@ class Located:
         """Photos fall into the cells of a grid, and the fullest cells take in those around them."""
         level = max(int(math.log2(view.scale / _CELL_PIXELS)), 0)
         side, seen = 1 << level, view.bounds
-        first = math.floor(seen.left * side) - 2 * SPACING
-        columns = min(math.ceil((seen.right - seen.left) * side) + 4 * SPACING, side)
-        top, bottom = (edge * side + reach * SPACING for edge, reach in ((seen.top, -2), (seen.bottom, 2)))
+        reach = math.ceil(APART * side / view.scale)
+        margin = 4 * reach  # so that what comes into view regroups nothing that is there
+        first = math.floor(seen.left * side) - margin
+        columns = min(math.ceil((seen.right - seen.left) * side) + 2 * margin, side)
+        top, bottom = seen.top * side - margin, seen.bottom * side + margin
         cells = mercator.cells_at(self.x, self.y, level)
         row, column = cells >> level, (cells - first) & (side - 1)
         near = np.flatnonzero((column < columns) & (row >= top) & (row <= bottom))
@@ -58,15 +60,17 @@ class Located:
             return []
 
         local = (row[near] - row[near].min()) * columns + column[near]
-        counts = np.bincount(local)
-        groups = _gathered(counts, columns, wraps=columns == side)
+        counts = np.bincount(local, minlength=(local.max() // columns + 1) * columns)
+        leader = _leaders(counts, columns, reach)
         newest = np.zeros(len(counts), np.int64)
         np.maximum.at(newest, local, near)
-        leader = np.zeros(len(counts), np.int64)
-        for cell, members in groups.items():
-            leader[members] = cell
+        filled = np.flatnonzero(counts)
+        filled = filled[np.argsort(leader[filled], kind="stable")]
+        heads, starts = np.unique(leader[filled], return_index=True)
         x, y = self.x[near], self.y[near]
-        mean_x, mean_y = (np.bincount(local, values) / np.maximum(counts, 1) for values in (x, y))
+        mean_x, mean_y = (
+            np.bincount(local, values, len(counts)) / np.maximum(counts, 1) for values in (x, y)
+        )
         owner = leader[local]
         x = x + np.round(mean_x[owner] - x)  # beside their marker, even across the date line
         (left, right), (upper, lower) = _extremes(owner, x, len(counts)), _extremes(owner, y, len(counts))
@@ -80,8 +84,8 @@ class Located:
                 Spot(level, tuple(sorted(cells[newest[members]].tolist()))),
                 Bounds(left[cell], upper[cell], right[cell], lower[cell]),
             )
-            for cell, members in groups.items()
-            for copy in view.grown(SPACING * _CELL_PIXELS).copies_of(mean_x[cell], mean_x[cell])
+            for cell, members in zip(heads, np.split(filled, starts[1:]), strict=True)
+            for copy in view.grown(APART).copies_of(mean_x[cell], mean_x[cell])
         ]
 
 
@@ -99,23 +103,21 @@ def locate(library: Library, wanted: Filter) -> Located:
     return Located(timeline.ids[rows], x % 1, y, bounds, unplaced, stops)
 
 
-def _gathered(counts: np.ndarray, columns: int, *, wraps: bool) -> dict[int, list[int]]:
-    """The cells that each marker stands for, by the one that it stands on. A cell goes to the nearest."""
-    reach = range(1 - SPACING, SPACING)
-    around = sorted(((down, right) for down in reach for right in reach), key=lambda step: math.hypot(*step))
-    groups: dict[int, list[int]] = {}
-    claims: dict[int, tuple[int, int]] = {}
+def _leaders(counts: np.ndarray, columns: int, reach: int) -> np.ndarray:
+    """For each cell, the nearest that bears a marker. No two of those are within reach of each other."""
+    steps = np.arange(-reach, reach + 1)
+    down, right = np.repeat(steps, len(steps)), np.tile(steps, len(steps))
+    distance = np.hypot(down, right)
+    leader, nearest = np.full(len(counts), -1), np.full(len(counts), np.inf)
     for cell in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist():
-        if cell in claims:
-            groups[claims[cell][1]].append(cell)
-            continue
-        groups[cell] = [cell]
-        row, column = divmod(cell, columns)
-        for distance, (down, right) in enumerate(around):
-            if wraps or 0 <= column + right < columns:
-                other = (row + down) * columns + (column + right) % columns
-                claims[other] = min(claims.get(other, (distance, cell)), (distance, cell))
-    return groups
+        if leader[cell] < 0:
+            row, column = divmod(cell, columns)
+            # The grid's sides meet either at the date line or out of sight.
+            around = (row + down) * columns + (column + right) % columns
+            is_nearer = (around >= 0) & (around < len(counts))
+            is_nearer[is_nearer] = distance[is_nearer] < nearest[around[is_nearer]]
+            leader[around[is_nearer]], nearest[around[is_nearer]] = cell, distance[is_nearer]
+    return leader
 
 
 def _extremes(group: np.ndarray, values: np.ndarray, groups: int) -> tuple[np.ndarray, np.ndarray]:

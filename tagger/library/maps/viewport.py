@@ -75,7 +75,7 @@ class Viewport:
         return range(math.ceil(self.bounds.left - right), math.floor(self.bounds.right - left) + 1)
 
     def legs(self, route: np.ndarray) -> np.ndarray:
-        """The stretches of a route that may be in view, as pairs of pixels, without those too short to see."""
+        """The stretches of a route that may be in view and are long enough to see, as pairs of pixels."""
         found = [np.empty((0, 2, 2))]
         for copy in self.copies_of(route[:, 0].min(), route[:, 0].max()) if len(route) else ():
             stops = self.pixels(route, copy)

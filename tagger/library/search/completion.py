@@ -39,7 +39,7 @@ def completions(library: Library, typed: str, most: int = 10) -> list[Completion
             offered.setdefault((name.kind, name.label), Completion(name.kind, name.label, query))
         if offered:
             break
-    return list(offered.values())
+    return list(offered.values())[:most]
 
 
 def finished(library: Library, typed: str) -> str:

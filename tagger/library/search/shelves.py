@@ -77,7 +77,7 @@ def open_event(library: Library, event: int, wanted: Filter, photo: int | None =
 def events_around(
     library: Library, photos: Sequence[int], query: str, parent: int | None = None
 ) -> list[int]:
-    """The outermost events, or the parent's sub-events, with other photos that the query finds; closest first."""
+    """The other outermost events, or sub-events of the parent, that the query finds; closest first."""
     selection = select(library, Filter(query))
     timeline, own = selection.timeline, selection.timeline.rows(photos)
     event = timeline.event

@@ -48,9 +48,11 @@ def paint_listed(
 ) -> None:
     thumbnails.paint(painter, QRect(box.left(), box.top(), box.height(), box.height()), card.cover, widget, 7)
     line = QRect(box.left() + box.height() + 10, box.center().y() - 18, box.width() - box.height() - 10, 19)
-    paint_line(painter, line, card.title, bold=True)
+    what, comma, when = card.title.rpartition(", ")
+    is_too_long = comma and when[-1:].isdigit() and text_width(card.title, bold=True) > line.width()
+    paint_line(painter, line, what if is_too_long else card.title, bold=True)
     note = note or " · ".join(filter(None, (counted(card.photos, "photo"), _names(card))))
-    paint_line(painter, line.translated(0, 19), note, "muted", 12)
+    paint_line(painter, line.translated(0, 19), f"{when} · {note}" if is_too_long else note, "muted", 12)
 
 
 def _names(card: EventCard) -> str:

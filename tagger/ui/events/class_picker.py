@@ -100,14 +100,12 @@ class ClassPicker(EditDialog):
 
     def _add(self) -> None:
         if parent := self.tree.currentItem():
-            self.perform(_classify, self._events, parent.data(0, _NAME), self._typed)
+            events, label, above = self._events, self._typed, parent.data(0, _NAME)
+            self.perform(lambda library: _classify(library, events, add_class(library, label, above)))
 
 
-def _classify(library: Library, events: list[int], kind: str | None, new_label: str = "") -> Change:
-    """With a new label, `kind` is the parent of the class to add."""
+def _classify(library: Library, events: list[int], kind: str | None) -> Change:
     with library.action("Set the class") as action:
-        if kind and new_label:
-            kind = add_class(library, new_label, kind)
         for event in events:
             reclassify_event(library, event, kind)
     return action.change

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
 from tagger.library import events
@@ -14,7 +15,6 @@ from tagger.ui.events.class_picker import ClassPicker
 from tagger.ui.events.event_picker import EventPicker
 from tagger.ui.events.photo_actions import add_corrections
 from tagger.ui.events.prompt import Prompt
-from tagger.ui.icons import icon
 from tagger.ui.session import Session
 from tagger.ui.widgets import bind
 
@@ -40,22 +40,20 @@ class EventActions:
         self.classify = Command("Set class…", "shape-outline", "C", self._classify, takes_several=True)
         self.merge = Command("Merge…", "call-merge", "J", self._merge, takes_several=True)
         self._commands = (self.review, self.map, self.network, self.rename, self.classify, self.merge)
-        for command in self._commands:
-            bind(widget, command.key, self.runner(command))
+        self.shortcuts = [bind(widget, command.key, self.runner(command)) for command in self._commands]
 
     def runner(self, command: Command) -> Callable[[], object]:
         return lambda: (cards := self._chosen()) and command.run(cards)
 
     def menu(self) -> QMenu:
         cards, menu = self._chosen(), QMenu(self._widget)
-        menu.aboutToHide.connect(menu.deleteLater)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for command in self._commands:
             if command is self.rename:
                 menu.addSeparator()
             if command.takes_several or len(cards) == 1:
                 text = f"Merge these {len(cards)}" if command is self.merge and cards[1:] else command.text
-                action = menu.addAction(icon(command.icon), f"{text}\t{command.key}")
-                action.triggered.connect(self.runner(command))
+                menu.addAction(f"{text}\t{command.key}", self.runner(command))
         menu.addSeparator()
         add_corrections(self._session, menu, lambda library: _photos_of(library, cards), self._widget)
         return menu

@@ -1,9 +1,11 @@
 """A list of events that holds only their ids, and reads the cards of those that come into view."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Any
 
 from PySide6.QtCore import (
+    QItemSelection,
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
@@ -67,25 +69,13 @@ class EventList(QListView):
         self._reader.request(lambda: ({}, []))  # drops an answer under way, and paints again after it
         if list(entries) != self.entries:
             selected, scrolled = set(self.selected), self.verticalScrollBar().value()
-            current = self.currentIndex().row()
-            was_current = self.entries[current] if current >= 0 else None
+            row = self.currentIndex().row()
+            if row >= 0 and self.entries[row] in entries:
+                row = entries.index(self.entries[row])
             self.entries = list(entries)
             self._model.setStringList([self.name_of(entry) for entry in entries])
             self.executeDelayedItemsLayout()
-            for row, entry in enumerate(entries):
-                if entry in selected:
-                    self.selectionModel().select(
-                        self._model.index(row), QItemSelectionModel.SelectionFlag.Select
-                    )
-            if current >= 0 and entries:
-                row = (
-                    self.entries.index(was_current)
-                    if was_current in entries
-                    else min(current, len(entries) - 1)
-                )
-                self.selectionModel().setCurrentIndex(
-                    self._model.index(row), QItemSelectionModel.SelectionFlag.NoUpdate
-                )
+            self._select(selected, current=min(row, len(entries) - 1))
             self.verticalScrollBar().setValue(scrolled)
         self.viewport().update()
 
@@ -145,6 +135,15 @@ class EventList(QListView):
             self.open(self.entries[self.currentIndex().row()])
         else:
             super().keyPressEvent(event)
+
+    def _select(self, events: set[int], current: int) -> None:
+        selection, index, flags = QItemSelection(), self._model.index, QItemSelectionModel.SelectionFlag
+        for is_selected, run in groupby(range(len(self.entries)), lambda row: self.entries[row] in events):
+            if is_selected:
+                rows = list(run)
+                selection.select(index(rows[0]), index(rows[-1]))
+        self.selectionModel().setCurrentIndex(index(current), flags.NoUpdate)
+        self.selectionModel().select(selection, flags.ClearAndSelect)
 
     def _unread(self, rows: Sequence[int]) -> dict[int, int]:
         entries = {row: self.entries[row] for row in rows if row < len(self.entries)}

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QPushButton, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
 from tagger.library.events import EventCard
 from tagger.library.events.offers import take_offer
@@ -54,7 +54,9 @@ class EventPage(QWidget):
         self.setFocusProxy(self.browser)
         bind(self, "Alt+Left", self.left.emit)
         bind(self, "Backspace", self.left.emit)
-        bind(self, "W", self.participants.ask)
+        self._letters = [*self.commands.shortcuts, bind(self, "W", self.participants.ask)]
+        QApplication.instance().focusChanged.connect(self._share_letters)  # type: ignore[union-attr]
+        self.browser.grid.selection_changed.connect(self._share_letters)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Escape comes here only if nothing inside had a use for it."""
@@ -64,6 +66,8 @@ class EventPage(QWidget):
             super().keyPressEvent(event)
 
     def show_event(self, opened: Opened) -> None:
+        if self.parts.hasFocus() and (opened.card.id != self.property("event") or not opened.parts):
+            self.setFocus()
         card = self.card = opened.card
         self.setProperty("event", card.id)
         self.title.setText(card.title)
@@ -115,6 +119,12 @@ class EventPage(QWidget):
         made = button(text, self.commands.runner(command), role, command.icon)
         made.setToolTip(f"{command.text.rstrip('…')} ({command.key})")
         return made
+
+    def _share_letters(self) -> None:
+        """Over selected photos, a letter begins the name to tag them with."""
+        grid = self.browser.grid
+        for shortcut in self._letters:
+            shortcut.setEnabled(not (grid.hasFocus() and grid.selected_count))
 
     def _chosen(self) -> list[EventCard]:
         """The sub-events that are selected while their list has the keyboard, or else this event."""

@@ -1,6 +1,7 @@
 """What can be done to photos' dates, places and events, from any menu."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtWidgets import QButtonGroup, QMenu, QRadioButton, QWidget
 
@@ -12,20 +13,15 @@ from tagger.library.search.shelves import events_around
 from tagger.library.text import counted
 from tagger.ui.events.event_picker import EventPicker
 from tagger.ui.events.prompt import Prompt
-from tagger.ui.icons import icon
 from tagger.ui.session import Session
 
 SCOPES = ("Only these photos", "All from this camera in this event", "All from this camera, ever")
 
 
 def add_photo_actions(session: Session, menu: QMenu, photo_ids: list[int], parent: QWidget) -> None:
-    def add(name: str, text: str, action: Callable[..., object]) -> None:
-        menu.addAction(icon(name), text).triggered.connect(lambda: action(session, parent, photo_ids))
-
-    add("calendar-blank-outline", "Go to the event", _go_to_event)
-    add("calendar-arrow-right", "Move to another event…", move)
+    menu.addAction("Move to another event…", partial(_move, session, parent, photo_ids))
     if len(photo_ids) == 1:
-        add("call-split", "Start a new event here", _split)
+        menu.addAction("Start a new event here", partial(_split, session, parent, photo_ids))
     menu.addSeparator()
     add_corrections(session, menu, lambda _: photo_ids, parent)
 
@@ -33,16 +29,16 @@ def add_photo_actions(session: Session, menu: QMenu, photo_ids: list[int], paren
 def add_corrections(
     session: Session, menu: QMenu, photos_of: Callable[[Library], list[int]], parent: QWidget
 ) -> None:
-    def add(name: str, text: str, ask: Callable[..., object]) -> None:
+    def read_then(ask: Callable[..., None]) -> None:
         reader = session.reader(parent, lambda photos: photos and ask(session, parent, photos))
-        menu.addAction(icon(name), text).triggered.connect(lambda: reader.request(photos_of, session.library))
+        reader.request(photos_of, session.library)
 
-    add("map-marker-outline", "Set place…", _ask_place)
-    add("calendar-edit", "Set date…", _ask_date)
-    add("clock-edit-outline", "Shift the camera’s clock…", _ask_shift)
+    menu.addAction("Set place…", partial(read_then, _ask_place))
+    menu.addAction("Set date…", partial(read_then, _ask_date))
+    menu.addAction("Shift the camera’s clock…", partial(read_then, _ask_shift))
 
 
-def move(session: Session, parent: QWidget, photos: Sequence[int]) -> None:
+def _move(session: Session, parent: QWidget, photos: Sequence[int]) -> None:
     picker = EventPicker(
         session,
         parent,
@@ -53,10 +49,6 @@ def move(session: Session, parent: QWidget, photos: Sequence[int]) -> None:
     )
     picker.offer_instead("Make a new event", events.move_photos, photos, None)
     picker.open()
-
-
-def _go_to_event(session: Session, parent: QWidget, photos: Sequence[int]) -> None:
-    session.reader(parent, session.go.to_event.emit).request(_occasion, session.library, photos[0])
 
 
 def _split(session: Session, parent: QWidget, photos: Sequence[int]) -> None:
@@ -72,7 +64,7 @@ def _ask_place(session: Session, parent: QWidget, photos: Sequence[int]) -> None
         session,
         parent,
         f"Set the place of {counted(len(photos), 'photo')}",
-        "A town, such as Rome or “Paris, Texas”, or coordinates, such as 41.9, 12.5. The files stay as they are.",
+        "A town, such as Rome or “Paris, Texas”, or coordinates: 41.9, 12.5. The files stay as they are.",
         lambda library, typed: events.set_place(library, photos, typed, isolated=True),
     )
     prompt.offer_instead("Use what the files say", events.set_place, photos, None)
@@ -93,19 +85,17 @@ def _ask_date(session: Session, parent: QWidget, photos: Sequence[int]) -> None:
 
 def _ask_shift(session: Session, parent: QWidget, photos: Sequence[int]) -> None:
     explanation = "How much to add to its times, such as +2h, -1h30m or 3 days. The files stay as they are."
-    scope = [0]
     prompt = Prompt(
         session,
         parent,
         "Shift the camera’s clock",
         explanation,
-        lambda library, typed: _shift(library, photos, typed, scope[0]),
+        lambda library, typed: _shift(library, photos, typed, group.checkedId()),
     )
     group = QButtonGroup(prompt)
     for number, text in enumerate(SCOPES):
         group.addButton(option := QRadioButton(text, checked=number == 0), number)
         prompt.body.addWidget(option)
-    group.idClicked.connect(lambda number: scope.insert(0, number))
     prompt.open()
 
 

@@ -1,7 +1,7 @@
 """The gallery of events, and the way into one of them and out again."""
 
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QFrame, QStackedLayout, QWidget
+from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from tagger.library.changes import Topic
 from tagger.library.search import Filter
@@ -10,6 +10,7 @@ from tagger.ui.events.event_actions import EventActions
 from tagger.ui.events.gallery import Gallery
 from tagger.ui.events.page import EventPage
 from tagger.ui.session import Session
+from tagger.ui.shell.importing import choose_calendars
 from tagger.ui.view import View
 from tagger.ui.widgets import EmptyState, KeyHints, button, column, row
 
@@ -34,12 +35,15 @@ class EventsView(View):
         self.commands = EventActions(session, self.gallery, lambda: self.gallery.selected_cards)
         self.merge_button = button("", self.commands.runner(self.commands.merge), "link", "call-merge")
         self.merge_button.hide()
+        calendars = button("Import calendars…", lambda: choose_calendars(session, self), "link")
+        calendars.setToolTip("Entries in .ics files offer titles, classes and guests for your events")
         footer = QFrame(objectName="hints")
-        footer.setLayout(row(KeyHints(HINTS), None, self.merge_button, margins=(16, 0, 8, 0)))
+        footer.setLayout(row(KeyHints(HINTS), None, self.merge_button, calendars, margins=(16, 0, 8, 0)))
         self._overview = QWidget()
         self._overview.setLayout(column(self.gallery, footer, spacing=0))
         self._overview.setFocusProxy(self.gallery)
-        self._pages = QStackedLayout(self)
+        self._pages = QStackedWidget()
+        self.setLayout(column(self._pages))
         for widget in (self._overview, self.page, self.empty):
             self._pages.addWidget(widget)
         self.setFocusProxy(self.gallery)
@@ -69,28 +73,18 @@ class EventsView(View):
 
     def _show_shelves(self, found: list[Shelf]) -> None:
         self.gallery.show_shelves(found)
+        self._offer_merging()
         if not found:
             self.empty.say_no_photos(self.session)
-        self._turn_to(self._overview if found else self.empty)
+        self.switch(self._pages, self._overview if found else self.empty)
 
     def _show_opened(self, opened: Opened | None) -> None:
         if opened is None:
             self.show_event(None)
             return
-        is_another = opened.card.id != (self.page.card and self.page.card.id)
         self._event, self._cover = opened.card.id, opened.card.cover
         self.page.show_event(opened)
-        self._turn_to(self.page)
-        if is_another and self.page.parts.hasFocus():
-            self.page.setFocus()
-
-    def _turn_to(self, widget: QWidget) -> None:
-        if widget is not self._pages.currentWidget():
-            had_focus = self.isAncestorOf(self.window().focusWidget() or self)
-            self._pages.setCurrentWidget(widget)
-            self.setFocusProxy(widget)
-            if had_focus:
-                widget.setFocus()
+        self.switch(self._pages, self.page)
 
     def _show_menu(self, position: QPoint) -> None:
         self.commands.menu().popup(position)

@@ -28,7 +28,7 @@ LIGHT = Inks(
     sea="#c9e1f2", land="#f7f6f1", coast="#adcbe0", border="#c3bdb4", town="#474d58", country="#8d8a86"
 )
 DARK = Inks(
-    sea="#111a26", land="#2a2f38", coast="#36404e", border="#565d6b", town="#c5cbd6", country="#858d9c"
+    sea="#111a26", land="#2a2f38", coast="#434e5f", border="#565d6b", town="#c5cbd6", country="#858d9c"
 )
 
 
@@ -93,10 +93,11 @@ def _paint_labels(painter: QPainter, labels: list[Label], order: Order) -> None:
     for label in labels:
         font = country if label.population is None else city if label.population >= _LARGE_CITY else town
         width = QFontMetricsF(font).horizontalAdvance(label.text)
-        box = QRectF(label.left + (-width / 2 if font is country else 6), label.top - 8, width + 2, 16)
-        if any(map(box.intersects, taken)):
+        lefts = [-width / 2] if font is country else [6, -6 - width]
+        boxes = (QRectF(label.left + left, label.top - 8, width + 2, 16) for left in lefts)
+        if not (box := next((box for box in boxes if not any(map(box.intersects, taken))), None)):
             continue
-        taken.append(box.adjusted(-20, -7, 20, 7))
+        taken.append(box.adjusted(-7, 2, 7, -2) if font is country else box.adjusted(-20, -7, 20, 7))
         ink = QColor(order.inks.country if font is country else order.inks.town)
         if font is not country:
             painter.setPen(QColor(order.inks.land))

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QPainter, QPen, QPolygonF
+from PySide6.QtGui import QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QWidget
 
 from tagger.library.maps.markers import Marker
@@ -25,14 +25,15 @@ def paint_marker(
     painter: QPainter, box: QRect, marker: Marker, thumbnails: Thumbnails, widget: QWidget, *, is_lit: bool
 ) -> None:
     frame = theme.colour("accent" if is_lit else "white")
-    for spread, opacity in ((3, 0.05), (2, 0.07), (1, 0.12)):
+    outline, foot = QPainterPath(), QPointF(box.left() + SIDE / 2, box.top() + SIDE)
+    outline.addRoundedRect(box, 10, 10)
+    outline.addPolygon([foot - QPointF(TIP, 0), foot + QPointF(TIP, 0), foot + QPointF(0, TIP)])
+    outline.closeSubpath()
+    for spread, opacity in ((3, 0.05), (2, 0.06)):
         shadow = box.adjusted(-spread, 1 - spread, spread, 1 + spread)
         paint_box(painter, shadow, 10 + spread, theme.colour("black", opacity))
-    paint_box(painter, box.adjusted(-is_lit, -is_lit, is_lit, is_lit), 10, frame)
-    foot = QPointF(box.left() + SIDE / 2, box.top() + SIDE - 1)
-    painter.drawPolygon(
-        QPolygonF([foot - QPointF(TIP, 0), foot + QPointF(0, TIP + 1), foot + QPointF(TIP, 0)])
-    )
+    painter.strokePath(outline, QPen(frame, 3) if is_lit else QPen(theme.colour("black", 0.28), 1.5))
+    painter.fillPath(outline, frame)
     thumbnails.paint(painter, box.adjusted(2, 2, -2, -2), marker.cover, widget, 8)
     if marker.photos > 1:
         count = f"{marker.photos:,}"
@@ -48,6 +49,7 @@ def paint_route(painter: QPainter, route: np.ndarray, view: Viewport) -> None:
     painter.setPen(pen)
     for start, end in view.legs(route).tolist():
         painter.drawLine(leg := QLineF(*start, *end))
+        painter.drawEllipse(leg.p2(), 1.8, 1.8)
         if leg.length() > 70:
             barbs = (QLineF.fromPolar(8, leg.angle() + turn).p2() + leg.center() for turn in (145, -145))
             painter.drawPolyline([next(barbs), leg.center(), next(barbs)])

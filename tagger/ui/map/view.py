@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QStackedLayout, QWidget
+from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from tagger.library.changes import Topic
 from tagger.library.maps.markers import Located, locate
@@ -49,10 +49,12 @@ class MapView(View):
         self._map = QWidget()
         self._map.setLayout(column(row(self.canvas, self.panel, spacing=0), footer, spacing=0))
         footer.setFixedHeight(footer.sizeHint().height())
-        self._pages = QStackedLayout(self)
+        self._pages = QStackedWidget()
+        self.setLayout(column(self._pages))
         self._pages.addWidget(self._map)
         self._pages.addWidget(self.empty)
-        self.setFocusProxy(self.canvas)
+        self._map.setFocusProxy(self.canvas)
+        self.setFocusProxy(self._map)
         self._fitted_for: Filter | None = None
         self._locator = session.reader(self, self._show, lambda _: None)  # the session tells of errors
         self._namer = session.reader(self, self.place.setText)
@@ -109,7 +111,7 @@ class MapView(View):
         self.canvas.show_photos(located)
         unplaced = f" · {located.unplaced:,} with no place" if located.unplaced else ""
         self.tally.setText(f"{counted(len(located), 'photo')} on the map{unplaced}")
-        self._pages.setCurrentWidget(self._map if located else self.empty)
+        self.switch(self._pages, self._map if located else self.empty)
         if located.unplaced and not located:
             text = "Select photos and choose “Set place” from their menu, or set the place of a whole event."
             self.empty.say(

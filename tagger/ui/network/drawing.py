@@ -1,4 +1,4 @@
-"""Score flows from left to right: from other events, through five ratios, into the event and what it holds."""
+"""Score flows rightwards: from other events, through five ratios, into the event and what it holds."""
 
 from functools import partial
 from typing import TYPE_CHECKING
@@ -114,6 +114,7 @@ class Drawing(QWidget):
         tip, largest = _left(centre) - QPointF(2, 0), max(share for _, _, share in self.links) or 1
         for sender, ratios, share in self.links:
             path = QPainterPath(_right(sender.geometry()))
+            path.lineTo(_left(ratios.geometry()))
             path.connectPath(_curve(_right(ratios.geometry()), tip - QPointF(11, 0)))
             pen = QPen(theme.colour("accent", 0.3 + 0.5 * share / largest), 1.2 + 4.8 * share / largest)
             pen.setCapStyle(Qt.PenCapStyle.FlatCap)

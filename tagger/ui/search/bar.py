@@ -19,6 +19,7 @@ from tagger.ui.search.field import SearchField
 from tagger.ui.session import Session
 from tagger.ui.view import View
 from tagger.ui.widgets import label, row, tool_button
+from tagger.ui.widgets.painting import paint_box
 
 PLACEHOLDER = "Search people, places, dates and events"
 
@@ -65,10 +66,8 @@ class SearchBar(View):
     def paintEvent(self, event: QPaintEvent) -> None:
         is_active = self.field.hasFocus()
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(theme.colour("accent" if is_active else "border"))
-            painter.setBrush(theme.colour("card" if is_active else "panel"))
-            painter.drawRoundedRect(self.rect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 10, 10)
+            fill, edge = map(theme.colour, ("card", "accent") if is_active else ("panel", "border"))
+            paint_box(painter, self.rect(), 10, fill, edge)
             paint_icon(painter, QRect(10, 9, 18, 18), "magnify")
 
     def _enter(self, typed: str) -> None:

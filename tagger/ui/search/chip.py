@@ -9,6 +9,7 @@ from tagger.library.search.vocabulary import Kind
 from tagger.ui import theme
 from tagger.ui.icons import paint_icon
 from tagger.ui.widgets import tooltip
+from tagger.ui.widgets.painting import paint_box, paint_line, text_width
 
 ICONS = {
     Kind.PERSON: "account-outline",
@@ -39,8 +40,7 @@ class Chip(QAbstractButton):
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
 
     def sizeHint(self) -> QSize:
-        text = self.fontMetrics().horizontalAdvance(self.facet.label) + 2
-        return QSize(min(_BEFORE + text + _AFTER, WIDEST), HEIGHT)
+        return QSize(min(_BEFORE + text_width(self.facet.label) + _AFTER, WIDEST), HEIGHT)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(_BEFORE + _AFTER, HEIGHT)
@@ -48,13 +48,8 @@ class Chip(QAbstractButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         ink = "accent" if self.facet.kind else "warning"
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(theme.colour(ink, float(self.hasFocus())))
-            painter.setBrush(theme.colour(ink, 0.24 if self.underMouse() else 0.14))
-            painter.drawRoundedRect(self.rect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 12.5, 12.5)
+            fill = theme.colour(ink, 0.24 if self.underMouse() else 0.14)
+            paint_box(painter, self.rect(), HEIGHT / 2, fill, theme.colour(ink) if self.hasFocus() else None)
             paint_icon(painter, QRect(8, 5, 16, 16), ICONS[self.facet.kind], ink)
             paint_icon(painter, QRect(self.width() - 21, 6, 14, 14), "close", ink)
-            room = self.rect().adjusted(_BEFORE, 0, -_AFTER, 0)
-            text = self.fontMetrics().elidedText(self.facet.label, Qt.TextElideMode.ElideRight, room.width())
-            painter.setPen(theme.colour(ink))
-            painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, text)
+            paint_line(painter, self.rect().adjusted(_BEFORE, 0, -_AFTER, 0), self.facet.label, ink)

@@ -19,9 +19,9 @@ from tagger.ui import theme
 from tagger.ui.icons import icon
 from tagger.ui.search.chip import ICONS
 from tagger.ui.session import Session
-from tagger.ui.widgets.painting import paint_line
+from tagger.ui.widgets.painting import paint_box, paint_line
 
-_LIST_WIDTH, _ROW_HEIGHT, _NOTE_WIDTH = 460, 32, 76
+_LIST_WIDTH, _ROW_HEIGHT, _NOTE_WIDTH, _PADDING = 460, 32, 76, 5
 _KIND = Qt.ItemDataRole.UserRole
 
 
@@ -46,6 +46,7 @@ class SearchField(QLineEdit):
         self._completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self._completer.setWidget(self)
         self._completer.setPopup(self.list)
+        self.list.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setItemDelegate(_OfferDelegate(self.list))
         self.list.clicked.connect(lambda index: self._enter(self.offers[index.row()].query))
         self.textEdited.connect(self._complete)
@@ -87,6 +88,7 @@ class SearchField(QLineEdit):
             self._model.appendRow(item)
         if offers and self.hasFocus():
             self._completer.complete(QRect(-12, 0, _LIST_WIDTH, self.height() + 10))
+            self.list.resize(_LIST_WIDTH, len(offers) * _ROW_HEIGHT + 2 * _PADDING)
             self.list.setCurrentIndex(QModelIndex())
         else:
             self.list.hide()
@@ -116,11 +118,9 @@ class _OfferDelegate(QStyledItemDelegate):
     ) -> None:
         line = option.rect
         painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if option.state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_MouseOver):
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme.colour("accent_soft"))
-            painter.drawRoundedRect(line, 6, 6)
+            is_marked = option.state & QStyle.StateFlag.State_Selected
+            paint_box(painter, line, 6, theme.colour("accent_soft" if is_marked else "hover"))
         index.data(Qt.ItemDataRole.DecorationRole).paint(painter, QRect(line.x() + 8, line.y() + 7, 18, 18))
         paint_line(painter, line.adjusted(36, 0, -_NOTE_WIDTH, 0), index.data())
         note = line.adjusted(0, 0, -10, 0)
