@@ -15,6 +15,7 @@ from tagger.engine.ontology import Ontology
 from tagger.engine.photos import Decisions, Ints, Photos
 from tagger.engine.ranking import Weights, shipped
 from tagger.engine.ranking.background import Background
+from tagger.engine.ranking.confidence import CLUES
 from tagger.engine.ranking.evidence import PIECES, SETTING, SHORTLIST
 from tagger.engine.ranking.fitting import fit_examples
 from tagger.engine.ranking.hiding import Examples, Hidden, examples, hide
@@ -130,7 +131,7 @@ def shaped_units(seen: Examples) -> Weights:
     shapes = (len(PIECES), UNITS), (len(SETTING), UNITS), (len(PIECES) + UNITS,)
     arrays = [rng.normal(0, 0.1, shape).astype(np.float32) for shape in shapes]
     means, squares = ([np.zeros_like(array) for array in arrays] for _ in range(2))
-    weights = Weights(*arrays, np.zeros((len(State), 4 + len(PIECES) + len(SETTING)), np.float32))
+    weights = Weights(*arrays, np.zeros((len(State), CLUES), np.float32))
     answerable = np.flatnonzero(seen.chosen.any(axis=1))
     for step in range(1, STEPS + 1):
         slopes = gradients(weights, seen[rng.choice(answerable, BATCH)])

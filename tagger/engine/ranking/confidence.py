@@ -3,16 +3,16 @@
 import numpy as np
 
 from tagger.engine.photos import Bools, Floats, Ints
-from tagger.engine.ranking.evidence import Evidence
+from tagger.engine.ranking.evidence import PIECES, SETTING, Evidence
 from tagger.engine.ranking.softmax import log_shares
 from tagger.engine.ranking.weightings import fade
-from tagger.engine.ranking.weights import Weights
 
 # Tags alone cannot tell how many tagged photos still lack someone, so this is assumed, not learned.
 LACKING_SOMEONE = 0.25
 # Nor can they tell how many rows show nobody. A camera roll has scenery; a table lists who was where.
 NOBODY_IN_LIBRARIES, NOBODY_IN_TABLES = 0.2, 0.01
 _SUREST = 0.99
+CLUES = 4 + 2 * len(PIECES) + len(SETTING)
 
 
 def ranked(scores: Floats, offered: Bools) -> tuple[Ints, Floats]:
@@ -22,23 +22,21 @@ def ranked(scores: Floats, offered: Bools) -> tuple[Ints, Floats]:
     return places, np.take_along_axis(logs, places, axis=1)
 
 
-def clues(places: Ints, logs: Floats, pieces: Floats, setting: Floats) -> tuple[Floats, Floats]:
-    """What the logistic model sees: of each candidate (rows, ranks, 2), and of the photo (rows, many)."""
+def clues(places: Ints, logs: Floats, pieces: Floats, setting: Floats, ranks: slice | list[int]) -> Floats:
+    """What the logistic model sees of the candidates at these ranks: (rows, ranks, CLUES)."""
     logs = np.maximum(logs, -15)
     shares = np.exp(logs)
-    of_candidate = np.stack([logs, -np.log(np.float32(1.02) - shares)], axis=2)
+    own = np.take_along_axis(pieces, places[:, ranks, None], axis=1)
     entropy = -(shares * logs).sum(axis=1)
-    best = pieces[np.arange(len(places)), places[:, 0]]
-    return of_candidate, np.column_stack([logs[:, 0], entropy, best, setting])
+    of_photo = np.column_stack([logs[:, 0], entropy, setting])[:, None].repeat(own.shape[1], axis=1)
+    odds = np.stack([logs[:, ranks], -np.log(np.float32(1.02) - shares[:, ranks])], axis=2)
+    # Pieces are on a log scale, where "mostly" and "always" are close. A fourth power parts them again.
+    return np.concatenate([odds, own, np.square(np.square(own)), of_photo], axis=2)
 
 
-def probabilities(
-    weights: Weights, evidence: Evidence, state: Ints, places: Ints, logs: Floats, of_nobody: float
-) -> Floats:
-    """The chance that each ranked person is in the photo."""
-    of_candidate, of_photo = clues(places, logs, evidence.pieces, evidence.setting)
-    own = weights.confidence[state]
-    odds = (of_candidate * own[:, None, :2]).sum(axis=2) + (of_photo * own[:, 2:]).sum(axis=1, keepdims=True)
+def probabilities(weights: Floats, seen: Floats, evidence: Evidence, of_nobody: float) -> Floats:
+    """The chance that each ranked person is in the photo, from each row's weights and the clues seen."""
+    odds = (seen @ weights[..., None])[..., 0]
     chance = (1 + np.tanh(odds / 2)) / 2  # the logistic function, with no overflow
     chance *= np.where(evidence.tagged[:, None], 1, 1 - _of_nobody(evidence, of_nobody))
     return np.minimum.accumulate(np.minimum(chance, _SUREST), axis=1)

@@ -18,6 +18,7 @@ PIECES: dict[str, Topic] = {
     "steps since": Topic.BEFORE,
     "steps until": Topic.AFTER,
     "steps to nearest": Topic.NEARBY,
+    "steps to farther side": Topic.NEARBY,
     "time to nearest": Topic.NEARBY,
     "months": Topic.NEARBY,
     "tags": Topic.FREQUENT,
@@ -183,7 +184,7 @@ class Evidence:
     def _presence(self) -> Iterator[Floats]:
         """When each person was last and next seen, however far away, and how often."""
         since, until = closeness(self.steps - 1, 5000).transpose(2, 0, 1)
-        yield from (since, until, np.maximum(since, until))
+        yield from (since, until, np.maximum(since, until), np.minimum(since, until))
         yield closeness(self.seconds / 10, 365 * DAY).max(axis=2)
         everyone = self._within(
             self.index.by_group["timeline"], np.zeros((len(self.rows), 1), int), 180 * DAY

@@ -17,12 +17,12 @@ from tagger.engine.ranking.softmax import fit_logistic, fit_softmax
 from tagger.engine.ranking.weights import State, Weights
 
 FEWEST_PHOTOS = 20  # a handful of tags, all from one afternoon, would only teach overconfidence
-ORDERING_STRENGTH, CONFIDENCE_STRENGTH = 4.0, 30.0
+ORDERING_STRENGTH, CONFIDENCE_STRENGTH = 3.0, 50.0
 _EXAMPLES = {Hidden.ALL: 1500, Hidden.ONE: 1500, Hidden.LAST: 1000, Hidden.NONE: 800}
 _FOLDS, _MOST_ROUNDS = 10, 20
 _ROUND_BUDGET = 100_000  # photos times rounds: each round propagates over the whole library
 # The ranks on which confidence is fitted, and how much each matters.
-_RANKS = {0: 1.0, 1: 0.3, 2: 0.3, 4: 0.3, 8: 0.3, 20: 0.3}
+_RANKS = {0: 1.0, 1: 0.3, 2: 0.3, 3: 0.3, 5: 0.3, 8: 0.3, 20: 0.3}
 
 
 def fit(
@@ -120,9 +120,8 @@ def _fit_ordering(seen: Examples, prior: Weights, state: State, strength: float)
 
 def _fit_confidence(seen: Examples, often: Floats, scores: Floats, prior: Floats, strength: float) -> Floats:
     places, logs = ranked(scores, seen.offered)
-    of_candidate, of_photo = clues(places, logs, seen.pieces, seen.setting)
     ranks = [rank for rank in _RANKS if rank < places.shape[1]]
-    table = np.concatenate([of_candidate[:, ranks], of_photo[:, None].repeat(len(ranks), axis=1)], axis=2)
+    table = clues(places, logs, seen.pieces, seen.setting, ranks)
     right, used = (np.take_along_axis(each, places[:, ranks], axis=1) for each in (seen.chosen, seen.offered))
     importance = often[:, None] * [_RANKS[rank] for rank in ranks]
     return fit_logistic(table[used], right[used], prior, strength, importance[used])

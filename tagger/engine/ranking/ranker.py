@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from tagger.engine.ontology import Ontology
 from tagger.engine.photos import Decisions, Floats, Ints, Photos
 from tagger.engine.ranking.background import Background
-from tagger.engine.ranking.confidence import NOBODY_IN_LIBRARIES, probabilities, ranked
+from tagger.engine.ranking.confidence import NOBODY_IN_LIBRARIES, clues, probabilities, ranked
 from tagger.engine.ranking.evidence import SHORTLIST, Evidence, chunks
 from tagger.engine.ranking.explanation import Explanation
 from tagger.engine.ranking.index import Occasions, TagIndex
@@ -79,7 +79,7 @@ class Ranker:
     def rank(self, rows: ArrayLike, top: int = 9, in_hand: ArrayLike = ()) -> list[list[Candidate]]:
         """Each row's best candidates, with reasons. Confirmed and rejected people are left out.
 
-        `in_hand` are the rows being tagged just now, which lack someone far more often than other tagged rows.
+        `in_hand` are the rows being tagged just now, which lack someone more often than other tagged rows.
         """
         rows = np.asarray(rows, np.int64)
         if not self._index.people:
@@ -110,7 +110,8 @@ class Ranker:
         places, logs = ranked(
             self._weights.scores(evidence.pieces, evidence.setting, state), evidence.offered
         )
-        probability = probabilities(self._weights, evidence, state, places, logs, self._of_nobody)[:, :top]
+        seen = clues(places, logs, evidence.pieces, evidence.setting, slice(top))
+        probability = probabilities(self._weights.confidence[state], seen, evidence, self._of_nobody)
         places = places[:, :top]
         people = np.take_along_axis(np.where(evidence.offered, evidence.people, -1), places, axis=1)
         return _Scored(evidence, state, places, Shortlist(people, probability * (people >= 0)))

@@ -49,7 +49,10 @@ WEIGHTINGS: dict[str, list[Weighting]] = {
     ],
     "album": [Weighting("album", Topic.ALBUM, lambda w: fade(w.rank, 20))],
     "kind": [
-        Weighting("kind", Topic.KIND, lambda w: fade(w.rank, 60)),
+        Weighting("kind", Topic.KIND, lambda w: w.found),
+        Weighting("near in kind", Topic.KIND, lambda w: fade(w.rank, 3)),
+        Weighting("earlier in kind", Topic.KIND, lambda w: w.before * fade(w.rank, 12)),
+        Weighting("later in kind", Topic.KIND, lambda w: w.after * fade(w.rank, 12)),
         Weighting("weeks in kind", Topic.KIND, lambda w: fade(w.days, 60)),
         Weighting("small groups", Topic.KIND, lambda w: fade(w.rank, 12) * (w.others > 0) / (w.others + 0.1)),
         Weighting("time of week", Topic.ROUTINE, lambda w: same_time_of_week(w) * fade(w.rank, 20)),
@@ -58,9 +61,13 @@ WEIGHTINGS: dict[str, list[Weighting]] = {
         Weighting("spot", Topic.SPOT, lambda w: fade(w.rank, 20)),
         Weighting("spot and kind", Topic.SPOT, lambda w: w.same_kind * fade(w.rank, 3)),
     ],
-    "area": [Weighting("area", Topic.AREA, lambda w: fade(w.rank, 20))],
+    "area": [
+        Weighting("area", Topic.AREA, lambda w: fade(w.rank, 20)),
+        Weighting("area and kind", Topic.AREA, lambda w: w.same_kind * fade(w.rank, 6)),
+    ],
     "company": [
         Weighting("alike", Topic.COMPANY, lambda w: w.jaccard),
+        Weighting("together within weeks", Topic.COMPANY, lambda w: w.jaccard * fade(w.days, 30)),
         Weighting("much alike", Topic.COMPANY, lambda w: w.jaccard**4),
         Weighting("lately together", Topic.COMPANY, lambda w: fade(w.rank, 2)),
         Weighting(
