@@ -103,6 +103,7 @@ def measure(folder, who):
         )
         print(f"| purity of groups of three or more | {pure / grouped:.1%} |")
         print(f"| faces in them | {grouped / len(index):.1%} |")
+        print(f"| faces of people seen three times or more | {(np.bincount(who)[who] >= 3).mean():.1%} |")
     print(f"| peak memory | {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB |")
 
 
