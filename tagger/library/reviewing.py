@@ -1,6 +1,7 @@
 """All that reviewing one photo takes, read in one go."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,8 +12,10 @@ from tagger.library.captions import Caption, captions
 from tagger.library.changes import Change
 from tagger.library.core import Library
 from tagger.library.people import Person, Who
-from tagger.library.suggestions import PhotoSuggestions, Suggestions
 from tagger.library.timeline import Timeline, load_timeline
+
+if TYPE_CHECKING:
+    from tagger.library.suggestions import PhotoSuggestions, Suggestions
 
 BURST_GAP_SECONDS = 30
 RANKED = 60  # far more than are shown, for the order in which names complete
@@ -21,7 +24,7 @@ RANKED = 60  # far more than are shown, for the order in which names complete
 @dataclass(frozen=True, eq=False)
 class Sheet:
     caption: Caption
-    suggestions: PhotoSuggestions
+    suggestions: "PhotoSuggestions"
     everyone: dict[int, Person]
     event_title: str
     attendees: tuple[Person, ...]  # by the user's word
@@ -31,7 +34,7 @@ class Sheet:
     bursts: list[list[int]]  # ever wider runs of photos around this one
 
 
-def sheet(library: Library, suggestions: Suggestions, photo: int) -> Sheet | None:
+def sheet(library: Library, suggestions: "Suggestions", photo: int) -> Sheet | None:
     """None if the photo has left the library."""
     ranked = suggestions.for_photos([photo], RANKED).get(photo)
     caption, timeline = captions(library, [photo]).get(photo), load_timeline(library)

@@ -33,7 +33,7 @@ def run(library_folder: Path, folders: Sequence[Path] = (), *, demo: bool = Fals
     sys.setswitchinterval(SWITCH_SECONDS)
     window = MainWindow(session, folders, demo=demo)
     window.show()
-    gc.freeze()
+    window.loaded.connect(gc.freeze)  # or each full collection would walk every module, and stall the window
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, lambda *_: session.courier.post(app.quit))
     code = app.exec()

@@ -92,6 +92,9 @@ def apply(choice: str) -> None:
     global _current
     app = QApplication.instance()
     assert isinstance(app, QApplication)
+    # The system draws title bars and file dialogs, so it is told of an override.
+    schemes = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
+    QGuiApplication.styleHints().setColorScheme(schemes.get(choice, Qt.ColorScheme.Unknown))
     system = DARK if QGuiApplication.styleHints().colorScheme() is Qt.ColorScheme.Dark else LIGHT
     wanted = CHOICES.get(choice) or system
     if not app.styleSheet():

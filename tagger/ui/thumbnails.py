@@ -1,9 +1,9 @@
 """Small pictures of photos, faces and people, cut to size off the UI thread and kept in bounded memory."""
 
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QRect, QRectF, QSize, Qt, QTimer
@@ -25,6 +25,7 @@ from tagger.ui.tasks import Courier
 
 Subject = int | Target | Person
 """A photo by its id, a face, or a person's portrait."""
+_Crop = Callable[[Face], bytes | None]
 
 BUDGET_BYTES = 40 << 20  # at least; a screenful always fits
 
@@ -62,6 +63,8 @@ class Thumbnails(QObject):
         self._wanted: dict[QWidget, dict[_Cut, None]] = {}
         self._unmade: set[int] = set()  # photos that have no stored thumbnail
         self._loading: set[_Cut] = set()
+        # Portraits are checked after every decision, and cutting one from a drawn box takes a decode.
+        self._crop = lru_cache(256)(lambda face: portraits.face_crops(library, [face])[0])
         self._running = dict.fromkeys(_Lane, 0)
         self._after_painting = QTimer(self, singleShot=True, interval=0)
         self._after_painting.timeout.connect(self._take_requests)
@@ -106,6 +109,8 @@ class Thumbnails(QObject):
         """Outdated pictures stay on screen until their successors are there."""
         if change.touches(Topic.THUMBNAILS):
             self._unmade -= self._unmade if change.photos is None else change.photos
+        if change.touches(Topic.FILES):
+            self._crop.cache_clear()
         for cut, pixmap in self._cache.items():
             if isinstance(cut.subject, Person):
                 is_affected = change.touches(Topic.DECISIONS, Topic.FACES)
@@ -149,7 +154,7 @@ class Thumbnails(QObject):
         self._loading.update(cuts)
         self._outdated.difference_update(cuts)
         self._courier.run(
-            partial(_images, self._library, lane, cuts), partial(self._arrive, lane, cuts), failed
+            partial(_images, self._library, self._crop, lane, cuts), partial(self._arrive, lane, cuts), failed
         )
 
     def _arrive(self, lane: _Lane, cuts: Sequence[_Cut], images: dict[_Cut, QImage]) -> None:
@@ -192,12 +197,12 @@ def _cost(pixmap: QPixmap) -> int:
     return 4 * pixmap.width() * pixmap.height() + 20_000  # so that the number of entries is bounded too
 
 
-def _images(library: Library, lane: _Lane, cuts: Sequence[_Cut]) -> dict[_Cut, QImage]:
+def _images(library: Library, crop: _Crop, lane: _Lane, cuts: Sequence[_Cut]) -> dict[_Cut, QImage]:
     """Runs in a thread. A photo that turns out to have no stored thumbnail is left out."""
     photos = [cut.subject for cut in cuts if isinstance(cut.subject, int)]
     jpegs: dict[Subject, bytes | None]
     if lane is _Lane.FACES:
-        jpegs = {cut.subject: _face(library, cut.subject) for cut in cuts}
+        jpegs = {cut.subject: _face(library, crop, cut.subject) for cut in cuts}
     elif lane is _Lane.UNMADE:
         jpegs = {photo: pictures.make_thumbnail(library, photo).jpeg for photo in photos}
     else:
@@ -205,13 +210,14 @@ def _images(library: Library, lane: _Lane, cuts: Sequence[_Cut]) -> dict[_Cut, Q
     return {cut: _shaped(jpegs[cut.subject], cut) for cut in cuts if cut.subject in jpegs}
 
 
-def _face(library: Library, subject: Subject) -> bytes | None:
+def _face(library: Library, crop: _Crop, subject: Subject) -> bytes | None:
     if isinstance(subject, Person):
-        return portraits.portraits_of(library, [subject.id]).get(subject.id)
+        face = portraits.portrait_face(library, subject.id)
+        return crop(face) if face else None
     assert isinstance(subject, Target)
     assert subject.box
     face = marks_of(library, [subject.photo])[subject.photo].face_at(subject.box)
-    return portraits.face_crops(library, [face or Face(subject.photo, subject.box)])[0]
+    return crop(face or Face(subject.photo, subject.box))
 
 
 def _shaped(jpeg: bytes | None, cut: _Cut) -> QImage:

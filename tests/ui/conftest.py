@@ -4,8 +4,27 @@ from PySide6.QtWidgets import QApplication
 
 from tagger.errors import TaggerError
 from tagger.library.jobs import Cancelled
+from tagger.library.workers import Workers
 from tagger.ui.session import Session
 from tagger.ui.shell.window import MainWindow
+
+
+class LastingWorkers(Workers):
+    def close(self):
+        pass
+
+
+@pytest.fixture(scope="session")
+def lasting_workers():
+    workers = LastingWorkers()
+    yield workers
+    Workers.close(workers)
+
+
+@pytest.fixture(autouse=True)
+def shared_workers(lasting_workers, monkeypatch):
+    """Starting processes for each test would take longer than the tests."""
+    monkeypatch.setattr("tagger.library.core.Workers", lambda: lasting_workers)
 
 
 @pytest.fixture
@@ -34,6 +53,10 @@ def open_window(qtbot, monkeypatch):
     monkeypatch.setattr("tagger.ui.session.COALESCING_MS", 10)
     # Loading the gazetteer takes seconds; a test that needs place names calls describe_events itself.
     monkeypatch.setattr("tagger.library.background.Background._describe", lambda *_: None)
+    monkeypatch.setattr(  # without the pause that lets a run of keys go first
+        "tagger.library.background.Background._propagate",
+        lambda jobs, progress: jobs.suggestions.refresh(progress),
+    )
     yield open_on
     for window in windows:
         window.close()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QLocale, QPointF, Qt
+from PySide6.QtCore import QLocale, QPointF, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QMouseEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
@@ -23,7 +23,14 @@ DETAILS_WIDTH = 300
 
 
 class _ViewerCanvas(Canvas):
+    play_clicked = Signal()
+
     ground = "#000000"
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if self.is_video and self.play_button.contains(event.position()):
+            self.play_clicked.emit()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.zoom_by(3 if self.zoom == 1 else 0, event.position())
@@ -44,6 +51,7 @@ class Viewer(QWidget):
         self._reader = session.reader(self, self._describe)
         self.canvas = _ViewerCanvas(session)
         self.canvas.setAccessibleName("Photo")
+        self.canvas.play_clicked.connect(self.play)
         self.title = ElidedLabel()
         self.details = QScrollArea(objectName="details", widgetResizable=True, accessibleName="Details")
         self.details.setFixedWidth(DETAILS_WIDTH)

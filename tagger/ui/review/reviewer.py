@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -13,10 +14,12 @@ from tagger.library.decisions import Target
 from tagger.library.marks import Box, Face, Verdict
 from tagger.library.people import Who
 from tagger.library.reviewing import Sheet
-from tagger.library.suggestions import Candidate
 from tagger.ui.review.queue import Queue
 from tagger.ui.review.slots import Slot, Slots, State
 from tagger.ui.session import Session
+
+if TYPE_CHECKING:
+    from tagger.library.suggestions import Candidate
 
 
 class Reviewer(QObject):
@@ -57,7 +60,7 @@ class Reviewer(QObject):
         return next((face for face in self.faces if face.box == self.face), None)
 
     @property
-    def candidates(self) -> Sequence[Candidate]:
+    def candidates(self) -> Sequence["Candidate"]:
         if not self.sheet:
             return ()
         return self.sheet.suggestions.faces.get(self.face, ()) if self.face else self.sheet.suggestions.whole
@@ -99,6 +102,12 @@ class Reviewer(QObject):
             self._answered.clear()
             self.read_sheet()
             self.question_changed.emit()
+        self.updated.emit()
+
+    def look_away(self) -> None:
+        """No finger is on a key now, so the photo can be asked about afresh."""
+        self._slots.clear()
+        self._picks_face = True
         self.updated.emit()
 
     def review(self, photos: Sequence[int]) -> None:

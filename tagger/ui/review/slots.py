@@ -3,9 +3,12 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from typing import TYPE_CHECKING
 
 from tagger.library.people import Person
-from tagger.library.suggestions import Candidate
+
+if TYPE_CHECKING:  # the ranker brings scipy, which the view can be shown without
+    from tagger.library.suggestions import Candidate
 
 KEYS = 9
 FIRST_OFFERED = 6  # the other keys are kept for people whom a later answer brings up
@@ -21,7 +24,7 @@ class State(Enum):
 class Slot:
     key: int
     person: Person
-    candidate: Candidate | None  # None once the ranker no longer offers them
+    candidate: "Candidate | None"  # None once the ranker no longer offers them
     state: State = State.OPEN
 
 
@@ -34,7 +37,7 @@ class Slots:
 
     def update(
         self,
-        ranked: Sequence[Candidate],
+        ranked: Sequence["Candidate"],
         everyone: Mapping[int, Person],
         confirmed: Collection[int],
         rejected: Collection[int],

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, QTimer
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from tagger.library.changes import Change, Topic
@@ -55,7 +55,12 @@ class ReviewView(View):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
+        self.reviewer.read_sheet()
         self._read_queue()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self.reviewer.look_away()
 
     def _lay_out(self) -> None:
         event = tool_button("calendar-blank-outline", "Show this event", self._show_event)
@@ -96,7 +101,7 @@ class ReviewView(View):
         self.stage.picked.connect(reviewer.pick)
         self.stage.moved.connect(reviewer.move)
         self.stage.drawn.connect(self._drawn)
-        self.stage.typed.connect(panel.name_field.start_with)
+        self.stage.typed.connect(self._start_name)
         self.stage.opened.connect(self._open_viewer)
         self.stage.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.stage.customContextMenuRequested.connect(
@@ -241,6 +246,10 @@ class ReviewView(View):
         self.reviewer.draw(box)
         self.panel.name_field.setFocus()
 
+    def _start_name(self, letter: str) -> None:
+        self._leave_field()
+        self.panel.name_field.start_with(letter)
+
     def _ask_attendee(self) -> None:
         self._names_attendee = True
         self.panel.name_field.setPlaceholderText("Who was at this event?")
@@ -252,6 +261,7 @@ class ReviewView(View):
 
     def _leave_field(self) -> None:
         self._names_attendee = False
+        self.panel.name_field.clear()
         self.panel.name_field.setPlaceholderText("Type a name")
         self.stage.setFocus()
 

@@ -39,6 +39,15 @@ PHOTOS = {
     "Enter": "View full screen",
     "I": "Details, in the viewer",
 }
+PEOPLE = {
+    "Space": "Strike out a face; pick a person",
+    "Enter": "Confirm the ticked faces",
+    "0": "Ignore as a stranger",
+    "Ctrl+→": "Skip a group",
+    "+": "Open the photo",
+    "F2": "Rename",
+    "Ctrl+Tab": "Next tab",
+}
 EVERYWHERE = {
     "Ctrl+1–5": "Switch views",
     "Ctrl+F": "Search",
@@ -57,7 +66,7 @@ class ShortcutSheet(QDialog):
         tables = [
             _table({"Review": REVIEW}),
             _table({"Faces in Review": FACES, "Photos": PHOTOS}),
-            _table({"Everywhere": EVERYWHERE}),
+            _table({"People": PEOPLE, "Everywhere": EVERYWHERE}),
         ]
         self.setLayout(column(label("Keyboard shortcuts", "title"), row(*tables, spacing=32), margins=24))
 

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QPaintEvent
 from PySide6.QtWidgets import QFrame, QMainWindow, QStackedWidget, QWidget
 
@@ -27,6 +27,8 @@ DEMO_NOTE = "This is a generated sample library: its pictures are drawn and its 
 
 
 class MainWindow(QMainWindow):
+    loaded = Signal()  # every view has been imported
+
     def __init__(self, session: Session, folders: Sequence[Path] = (), *, demo: bool = False) -> None:
         super().__init__(windowTitle="Tagger – generated sample library" if demo else "Tagger")
         self.session = session
@@ -36,7 +38,9 @@ class MainWindow(QMainWindow):
         self._views: dict[Page, Any] = {}
         self._has_started = False
         self._follow_theme()
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(
+            self._follow_theme, Qt.ConnectionType.QueuedConnection
+        )
 
         self.sidebar, self.status_bar = Sidebar(), StatusBar(session)
         self._top = row(margins=(16, 8, 16, 8))
@@ -134,7 +138,9 @@ class MainWindow(QMainWindow):
         self.search_bar = search_bar(self.session)
         self._top.addWidget(self.search_bar)
         # The other views are imported ahead, so that switching to one does not stall.
-        self.session.courier.run(lambda: [page.load() for page in Page], lambda _: None, self.session.fail)
+        self.session.courier.run(
+            lambda: [page.load() for page in Page], lambda _: self.loaded.emit(), self.session.fail
+        )
 
     def _follow_theme(self) -> None:
         theme.apply(str(self.session.settings.value("theme")))

@@ -73,6 +73,10 @@ class Canvas(QWidget):
         left = start(size.width(), self.width(), self._centre.x())
         return QRectF(QPointF(left, start(size.height(), self.height(), self._centre.y())), size)
 
+    @property
+    def play_button(self) -> QRectF:
+        return QRectF(self.rect().toRectF().center() - QPointF(38, 38), QSizeF(76, 76))
+
     def fraction_at(self, point: QPointF) -> QPointF:
         frame = self.frame
         return QPointF((point.x() - frame.left()) / frame.width(), (point.y() - frame.top()) / frame.height())
@@ -133,8 +137,8 @@ class Canvas(QWidget):
             self.paint_over(painter)
         centre = self.rect().toRectF().center()
         if self.is_video:
-            paint_icon(painter, QRectF(centre - QPointF(38, 38), QSizeF(76, 76)), "circle", "#99000000")
-            paint_icon(painter, QRectF(centre - QPointF(21, 21), QSizeF(42, 42)), "play", "#ffffff")
+            paint_icon(painter, self.play_button, "circle", "#99000000")
+            paint_icon(painter, self.play_button.adjusted(17, 17, -17, -17), "play", "#ffffff")
         if isinstance(sharp, str) and sharp:
             line = QRectF(
                 0, self.height() - 30 if has_picture or self.is_video else centre.y(), self.width(), 30

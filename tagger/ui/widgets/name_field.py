@@ -44,7 +44,7 @@ class NameField(QLineEdit):
         self._reader = session.reader(self, self._set_people)
         self._reader.request(_people_by_count, session.library)
         session.changed.connect(self._notice)
-        self.textEdited.connect(self._offer)
+        self.textChanged.connect(self._offer)
 
     @property
     def offers(self) -> list[Offer]:
@@ -58,10 +58,9 @@ class NameField(QLineEdit):
         """Take the keyboard, and a letter that was typed elsewhere."""
         self.setText(text)
         self.setFocus()
-        self._offer()
 
     def take(self, offer: Offer) -> None:
-        self._reset()
+        self.clear()
         self.chosen.emit(offer.who)
 
     def event(self, event: QEvent) -> bool:
@@ -85,7 +84,7 @@ class NameField(QLineEdit):
             elif not self.text().strip():
                 self.dismissed.emit()
         elif key == Qt.Key.Key_Escape:
-            self._reset()
+            self.clear()
             self.dismissed.emit()
             event.setAccepted(not self.window().isModal())
         elif key in (Qt.Key.Key_Down, Qt.Key.Key_Up):
@@ -93,8 +92,13 @@ class NameField(QLineEdit):
         else:
             super().keyPressEvent(event)
 
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        self._list.step(1 if forwards else -1)
+        return bool(self.offers) or super().focusNextPrevChild(forwards)
+
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
+        self._reader.again()
         self._offer()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
@@ -104,12 +108,8 @@ class NameField(QLineEdit):
     def hideEvent(self, event: QHideEvent) -> None:
         self._list.hide()
 
-    def _reset(self) -> None:
-        self.clear()
-        self._offer()
-
     def _notice(self, change: Change) -> None:
-        if change.touches(Topic.PEOPLE) or (change.touches(Topic.DECISIONS) and self.isVisible()):
+        if change.touches(Topic.PEOPLE):
             self._reader.again()
 
     def _set_people(self, counts: dict[Person, int]) -> None:
