@@ -67,7 +67,8 @@ class CirclePanel(QFrame):
     saved = Signal()
 
     def __init__(self, session: Session) -> None:
-        super().__init__(objectName="side")
+        super().__init__()
+        self.setObjectName("side")
         self._session = session
         self._picked: tuple[int, ...] = ()
         self._taken: set[str] = set()

@@ -49,7 +49,7 @@ class CircleGrid(TileGrid):
             if _bin(self.visualRect(index)).adjusted(-8, -6, 6, 8).contains(point):
                 self.binned.emit()
             else:
-                self.opened.emit(self.current)
+                self.open_current()
 
 
 class CirclesPane(Pane):

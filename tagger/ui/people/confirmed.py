@@ -48,7 +48,7 @@ class FacesPane(_Correcting):
         self.grid.opened.connect(self._remove)
 
     def question(self) -> Callable[[], object] | None:
-        return self.person and partial(_confirmed, self.session.library, self.person.id)
+        return partial(_confirmed, self.session.library, self.person.id) if self.person else None
 
     def show_answer(self, tiles: list[FaceTile]) -> None:
         """Their order is that of the photos, so the grid can follow the library and keep its place."""
@@ -99,7 +99,7 @@ class SecondLookPane(_Correcting):
     def question(self) -> Callable[[], object] | None:
         if not (self.person or self._for_everyone):
             return None
-        return partial(_doubtful, self.session.background, self.person and self.person.id)
+        return partial(_doubtful, self.session.background, self.person.id if self.person else None)
 
     def show_answer(self, tiles: list[FaceTile]) -> None:
         if self.is_spent or not self.isVisible():

@@ -98,7 +98,7 @@ class PeopleGrid(TileGrid):
         if self.picked or is_on_tick or event.modifiers():
             self._toggle(self.current)
         else:
-            self.opened.emit(self.current)
+            self.open_current()
 
     def _toggle(self, person: Person) -> None:
         others = [id for id in self.picked if id != person.id]
@@ -124,7 +124,8 @@ class EveryonePane(Pane):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.grid, self.circle = PeopleGrid(session), CirclePanel(session)
-        self.finder = QLineEdit(placeholderText="Find a person", clearButtonEnabled=True, maximumWidth=200)
+        self.finder = QLineEdit(placeholderText="Find a person", clearButtonEnabled=True)
+        self.finder.setMaximumWidth(200)
         self.finder.setAccessibleName("Find a person")
         self.finder.addAction(icon("account-search-outline"), QLineEdit.ActionPosition.LeadingPosition)
         self.hidden_too = button("", self._list, "flat", "eye-off-outline")
@@ -141,9 +142,7 @@ class EveryonePane(Pane):
         self.grid.picks_changed.connect(self._show_picks)
         self.grid.typed.connect(self._type)
         self.finder.textChanged.connect(lambda: self._list(from_top=True))
-        self.finder.returnPressed.connect(
-            lambda: self.grid.current and self.grid.opened.emit(self.grid.current)
-        )
+        self.finder.returnPressed.connect(self.grid.open_current)
         bind(self, "Ctrl+Shift+H", self.hidden_too.click)
         bind(self.finder, "Down", self.setFocus)
         for widget in (self, self.finder):

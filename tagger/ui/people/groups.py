@@ -5,7 +5,6 @@ from functools import partial
 
 from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
-from PySide6.QtWidgets import QFrame
 
 from tagger.library.background import Background
 from tagger.library.changes import Change
@@ -18,6 +17,7 @@ from tagger.library.people import Person, Who
 from tagger.library.text import counted
 from tagger.ui import theme
 from tagger.ui.people.face_grid import FaceTile
+from tagger.ui.people.panes import styled
 from tagger.ui.people.sheet import ENLARGE, STRIKE, Lookalike, Sheet, faces_of
 from tagger.ui.people.tiles import TileGrid, paint_pill
 from tagger.ui.session import Session
@@ -36,6 +36,14 @@ MOST_GROUPS = 500
 TYPICAL = 4  # these come first; then the least typical, so that the odd ones are on the first screen
 
 
+class ListedGroup:
+    """Made in a thread, so that the window never has to look through the faces of every group."""
+
+    def __init__(self, group: Group) -> None:
+        self.group, self.faces = group, group.faces
+        self.detections = frozenset(face.detection for face in group.faces)
+
+
 class GroupStrip(TileGrid):
     chosen = Signal(int)  # a position
     least_width = 66
@@ -46,16 +54,16 @@ class GroupStrip(TileGrid):
         self.setFixedHeight(self.least_width + 4)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
-    def key(self, group: Group) -> Hashable:
-        return group.faces[0]
+    def key(self, group: ListedGroup) -> Hashable:
+        return group.faces[0].detection
 
-    def spoken(self, group: Group) -> str:
+    def spoken(self, group: ListedGroup) -> str:
         return counted(len(group.faces), "face")
 
     def tile_height(self, width: int) -> int:
         return width
 
-    def paint_tile(self, painter: QPainter, rect: QRect, group: Group, is_pointed: bool) -> None:
+    def paint_tile(self, painter: QPainter, rect: QRect, group: ListedGroup, is_pointed: bool) -> None:
         picture, face, is_current = rect.adjusted(5, 5, -5, -5), group.faces[0], group is self.current
         target = Target(face.photo, face.box)
         self.session.thumbnails.paint(painter, picture, target, self.viewport(), picture.width() / 2)
@@ -88,9 +96,11 @@ class GroupsPane(Sheet):
         self._guessing = session.reader(self, self._suggest)
         self.title.setText("Who is this?")
         others = row(self.ignore, self.not_faces, self.skip)
-        main = column(self.strip, QFrame(objectName="hints", minimumHeight=1), self.grid, spacing=6)
+        rule = styled("tabs")
+        rule.setFixedHeight(1)
+        main = column(self.strip, rule, self.grid, spacing=6)
         self.lay_out_sheet(main, HINTS, self.accept, self.name, others)
-        self.strip.chosen.connect(lambda position: self.can_answer and self._open(position))
+        self.strip.chosen.connect(self._go_to)
         self.grid.opened.connect(self._accept)
         self.grid.typed.connect(self._type)
         self.name.chosen.connect(self._name)
@@ -104,7 +114,7 @@ class GroupsPane(Sheet):
     def question(self) -> Callable[[], object]:
         return partial(_read, self.session.background)
 
-    def show_answer(self, answer: tuple[list[Group], SearchState]) -> None:
+    def show_answer(self, answer: tuple[list[ListedGroup], SearchState]) -> None:
         groups, state = answer
         position = max(0, min(self.strip.currentIndex().row(), len(groups) - 1))
         shown = _place_of(self.grid.items[0].face, groups) if self.grid.items else -1
@@ -136,7 +146,7 @@ class GroupsPane(Sheet):
         strikes = {tile.target for tile in self.grid.struck}
         self.grid.strikes -= strikes
         self._answered.append((done, strikes))
-        self.strip.show_items([group for group in self.strip.items if done not in group.faces])
+        self.strip.show_items([group for group in self.strip.items if done.detection not in group.detections])
         self.start_over()
         if self.strip.items:
             self._open(position % len(self.strip.items), keep_typed=True)
@@ -151,11 +161,14 @@ class GroupsPane(Sheet):
             self.grid.setFocus()
         self._suggest(([], None))
         self.lay([FaceTile(face) for face in (*faces[:TYPICAL], *reversed(faces[TYPICAL:]))])
-        self._guessing.request(_guess, self.session.background, self.strip.current)
+        self._guessing.request(_guess, self.session.background, self.strip.current.group)
+
+    def _go_to(self, position: int) -> None:
+        if self.can_answer and self.strip.items:
+            self._open(position % len(self.strip.items))
 
     def _step(self, by: int) -> None:
-        if self.can_answer and self.strip.items:
-            self._open((self.strip.currentIndex().row() + by) % len(self.strip.items))
+        self._go_to(self.strip.currentIndex().row() + by)
 
     def _suggest(self, guess: tuple[list[int], Person | None]) -> None:
         ranked, suggested = guess
@@ -183,13 +196,13 @@ class GroupsPane(Sheet):
             self.answer(operation, standing)
 
 
-def _place_of(face: Face, groups: list[Group]) -> int:
+def _place_of(face: Face, groups: list[ListedGroup]) -> int:
     """-1 if it is in none."""
-    return next((at for at, group in enumerate(groups) if face in group.faces), -1)
+    return next((at for at, group in enumerate(groups) if face.detection in group.detections), -1)
 
 
-def _read(background: Background) -> tuple[list[Group], SearchState]:
-    groups = sheets.unnamed_groups(background.suggestions, MOST_GROUPS)
+def _read(background: Background) -> tuple[list[ListedGroup], SearchState]:
+    groups = [ListedGroup(group) for group in sheets.unnamed_groups(background.suggestions, MOST_GROUPS)]
     return groups, SearchState.FINISHED if groups else search_state(background.library)
 
 

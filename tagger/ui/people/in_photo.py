@@ -1,6 +1,6 @@
 """A face in its photo: the occasion often settles what the face alone cannot."""
 
-from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy
 
@@ -10,6 +10,7 @@ from tagger.ui.session import Session
 from tagger.ui.widgets.canvas import Canvas
 
 HEIGHT, RADIUS = 210, 10
+LEAST_WIDTH, MOST_ZOOM = 0.1, 3  # a face in a crowd is brought closer, but keeps its neighbours
 
 
 class FaceInPhoto(Canvas):
@@ -22,11 +23,15 @@ class FaceInPhoto(Canvas):
         self.setToolTip("Open the photo (+)")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setMinimumHeight(HEIGHT // 3)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
 
     def show_face(self, face: Target | None) -> None:
         self.face = face
         self.show_photo(face.photo if face else None)
+        if face and (box := face.box):
+            self.zoom = min(MOST_ZOOM, max(1, LEAST_WIDTH / box.width))
+            self._centre = QPointF(box.left + box.width / 2, box.top + box.height / 2)
 
     def sizeHint(self) -> QSize:
         return QSize(HEIGHT, HEIGHT)

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from typing import cast
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QApplication,
+    QBoxLayout,
     QFrame,
     QPushButton,
     QStackedLayout,
@@ -40,7 +42,7 @@ class Pane(View):
         pick = partial(choose_model_folder, session, self)
         self.pick_models = button("Use models from a folder…", pick, "link")
         self.pick_models.hide()
-        centred = self.empty.layout()
+        centred = cast(QBoxLayout, self.empty.layout())
         centred.insertLayout(centred.count() - 2, row(None, self.pick_models, None))
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self.empty)
@@ -66,7 +68,7 @@ class Pane(View):
         self, main: Item, focus: QWidget, hints: Iterable[tuple[str, str]], side: QWidget | None = None
     ) -> None:
         self._focus = focus
-        self.hints, foot = KeyHints([*hints, NEXT_TAB]), QFrame(objectName="hints")
+        self.hints, foot = KeyHints([*hints, NEXT_TAB]), styled("hints")
         foot.setLayout(column(self.hints, margins=(16, 0, 8, 0)))
         body = row(column(main, margins=(10, 8, 4, 0)), *filter(None, [side]), spacing=0)
         self._content.setLayout(column(body, foot, spacing=0))
@@ -152,10 +154,11 @@ class Tabs(View):
         return self.panes[self.bar.currentIndex()]
 
     def lay_out(self, *above: Item, beside: Iterable[Item] = ()) -> None:
-        head = QFrame(objectName="top")
+        head = styled("tabs")
         head.setLayout(column(*above, row(self.bar, None, *beside), spacing=6, margins=(16, 8, 16, 0)))
-        self.setLayout(column(head, spacing=0))
-        self.layout().addWidget(self.stack, 1)
+        whole = column(head, spacing=0)
+        whole.addWidget(self.stack, 1)
+        self.setLayout(whole)
 
     def open(self, pane: Pane) -> None:
         self.bar.setCurrentIndex(self.panes.index(pane))
@@ -179,8 +182,15 @@ class Tabs(View):
         self.bar.setTabText(tab, f"{title}  {number:,}" if number else title)
 
 
+def styled(name: str) -> QFrame:
+    """A frame that the style sheet knows by this name."""
+    frame = QFrame()
+    frame.setObjectName(name)
+    return frame
+
+
 def side_panel(*items: Item) -> QFrame:
-    panel = QFrame(objectName="side")
+    panel = styled("side")
     panel.setFixedWidth(SIDE_WIDTH)
     panel.setLayout(column(*items, margins=16))
     return panel

@@ -22,7 +22,14 @@ STRIKE, STRIKE_ON, ENLARGE = ("Space", "Strike out"), ("Shift+Space", "Strike fr
 class Sheet(Pane):
     """Faces that are laid out stay as they are until the user answers, undoes or asks for more."""
 
-    topics = (Topic.DECISIONS, Topic.PEOPLE, Topic.SUGGESTIONS, Topic.SETTINGS, Topic.TIMELINE, Topic.FACES)
+    topics: tuple[Topic, ...] = (
+        Topic.DECISIONS,
+        Topic.PEOPLE,
+        Topic.SUGGESTIONS,
+        Topic.SETTINGS,
+        Topic.TIMELINE,
+        Topic.FACES,
+    )
     follows_filter = False
 
     def __init__(self, session: Session, name: str, *, captions: bool = True, ticks: bool = True) -> None:
@@ -100,7 +107,7 @@ class Sheet(Pane):
         self.start_over()
 
     def point(self, tile: FaceTile | None) -> None:
-        self.in_photo.show_face(tile and tile.target)
+        self.in_photo.show_face(tile.target if tile else None)
         self.note.setText(tile.note if tile else "")
 
     def _arrive(self, answer: object) -> None:
@@ -126,7 +133,8 @@ class Lookalike(QPushButton):
     """A name to choose, with a portrait to compare the faces with."""
 
     def __init__(self, session: Session, chosen: Callable[[], object], role: str = "") -> None:
-        super().__init__(focusPolicy=Qt.FocusPolicy.TabFocus)
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.person: Person | None = None
         self._portrait = Avatar(session, 36)
         self.setProperty("role", role)

@@ -32,11 +32,19 @@ class SuggestedPane(Sheet):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Suggested faces")
+        self._sent: list[FaceTile] = []
         self.tally = label(role="small", wrap=True)
         self.confirm = button("", self._confirm, "primary")
         self.more = button("", self.start_over, "link", "refresh")
         self.advice.setText("Surest first. Strike out the wrong ones, then confirm those that you have seen.")
-        hints = [STRIKE, ("Enter", "Confirm the ticked"), STRIKE_ON, ENLARGE, ("Esc", "Back")]
+        hints = [
+            STRIKE,
+            ("Enter", "Confirm the ticked"),
+            ("PgDn", "See more"),
+            STRIKE_ON,
+            ENLARGE,
+            ("Esc", "Back"),
+        ]
         self.lay_out_sheet(self.grid, hints, self.more, self.tally, self.confirm)
         self.grid.opened.connect(self._confirm)
         bind(self, "R", self.start_over)
@@ -48,7 +56,7 @@ class SuggestedPane(Sheet):
         self.title.setText(f"Is this {person.name}?" if person else "")
 
     def question(self) -> Callable[[], _Answer] | None:
-        return self.person and partial(_read, self.session.background, self.person.id)
+        return partial(_read, self.session.background, self.person.id) if self.person else None
 
     def show_answer(self, answer: _Answer) -> None:
         if self.is_spent or not self.isVisible():
@@ -56,9 +64,18 @@ class SuggestedPane(Sheet):
             self.counted.emit(len(answer.tiles))
             if not answer.tiles:
                 self._say_done(answer)
-        new = {tile.target for tile in answer.tiles}.difference(tile.target for tile in self.grid.items)
+        new = {tile.target: tile for tile in answer.tiles}
+        # Each face keeps its place, and takes its latest confidence.
+        self.grid.show_items([new.pop(tile.target, None) or _faded(tile) for tile in self.grid.items])
         self.more.setText(f"Show {counted(len(new), 'new suggestion')} (R)")
         self.more.setVisible(bool(new))
+
+    def answered(self) -> None:
+        """The faces not yet seen move up at once: ranking anew takes a while in a large library."""
+        done = {tile.target for tile in self._sent}
+        self.start_over()
+        self.lay([tile for tile in self.grid.items if tile.target not in done])
+        self.counted.emit(len(self.grid.items))
 
     def update_actions(self) -> None:
         approved, struck = len(self.grid.approved), len(self.grid.struck)
@@ -70,9 +87,10 @@ class SuggestedPane(Sheet):
         self.confirm.setEnabled(bool(number) and not self.is_spent)
 
     def _confirm(self) -> None:
-        approved, struck = faces_of(self.grid.approved), faces_of(self.grid.struck)
-        if self.person and (approved or struck):
-            self.answer(answers.name_faces, approved, self.person.id, struck)
+        approved, struck = self.grid.approved, self.grid.struck
+        if self.person and self.can_answer and (approved or struck):
+            self._sent = approved + struck
+            self.answer(answers.name_faces, faces_of(approved), self.person.id, faces_of(struck))
 
     def _say_done(self, answer: _Answer) -> None:
         if self.person and self.person.hidden:
@@ -94,6 +112,10 @@ def _read(background: Background, person: int) -> _Answer:
     others = (everyone.get(id) for id in sorted(waiting, key=waiting.__getitem__, reverse=True))
     up_next = (one for one in others if one and not one.hidden and sheets.offers_for(suggestions, one.id, 10))
     return _Answer([], search_state(background.library), next(up_next, None))
+
+
+def _faded(tile: FaceTile) -> FaceTile:
+    return FaceTile(tile.face, "Less likely", "warning", "No longer among the best suggestions")
 
 
 def _tile(offer: sheets.Offer) -> FaceTile:

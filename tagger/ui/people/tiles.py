@@ -80,6 +80,10 @@ class TileGrid(QListView):
     def go_to(self, row: int) -> None:
         self.setCurrentIndex(self._spoken.index(row))
 
+    def open_current(self) -> None:
+        if self.current is not None:
+            self.opened.emit(self.current)
+
     def tile_rect(self, row: int) -> QRect:
         return self.visualRect(self._spoken.index(row))
 
@@ -105,12 +109,23 @@ class TileGrid(QListView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER_KEYS:
-            if self.current is not None and not event.isAutoRepeat():
-                self.opened.emit(self.current)
+            if not event.isAutoRepeat():
+                self.open_current()
+        elif way := {Qt.Key.Key_PageUp: -1, Qt.Key.Key_PageDown: 1}.get(Qt.Key(event.key())):
+            self._turn_page(way)
         elif event.text().isalnum():
             self.typed.emit(event)
         else:
             super().keyPressEvent(event)
+
+    def _turn_page(self, way: int) -> None:
+        """By whole lines, so that paging through shows every tile uncut."""
+        bar, tile, view = self.verticalScrollBar(), self.gridSize(), self.viewport().size()
+        lines = way * max(1, view.height() // tile.height())
+        top = (bar.value() // tile.height() + lines) * tile.height()
+        row = self.currentIndex().row() + lines * (view.width() // tile.width())
+        self.go_to(min(max(row, 0), len(self.items) - 1))
+        bar.setValue(top)
 
 
 class _Delegate(QStyledItemDelegate):

@@ -77,6 +77,16 @@ def test_only_faces_that_were_on_screen_are_confirmed(many, sheet, press, qtbot,
     assert len(grid.items) == len(many) - len(ticked) - 2
 
 
+def test_paging_through_ticks_every_face(many, sheet, press, look, tagged):
+    while len(sheet.grid.approved) < len(sheet.grid.items):
+        seen = len(sheet.grid.approved)
+        press(Qt.Key_PageDown)
+        look(sheet)
+        assert len(sheet.grid.approved) > seen
+    press(Qt.Key_Return)
+    assert tagged("Ana") == set(many)
+
+
 def test_a_second_enter_confirms_nothing_unseen(many, sheet, press, tagged):
     sheet.grid._glance.setInterval(60_000)
     seen = len(sheet.grid.approved)
@@ -88,10 +98,10 @@ def test_a_second_enter_confirms_nothing_unseen(many, sheet, press, tagged):
 def test_new_suggestions_wait_until_they_are_asked_for(
     ana, sheet, library, imported, add_faces, settle, press
 ):
-    before = list(sheet.grid.items)
+    before = [tile.target for tile in sheet.grid.items]
     (new,) = add_faces(library, imported[8], "ana")
     settle()
-    assert sheet.grid.items == before
+    assert [tile.target for tile in sheet.grid.items] == before
     assert sheet.more.text() == "Show 1 new suggestion (R)"
     press(Qt.Key_R)
     assert new in [tile.target for tile in sheet.grid.items]
