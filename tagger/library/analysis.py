@@ -11,6 +11,7 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import TYPE_CHECKING
 
+from tagger.library import face_models
 from tagger.library.catalogue.connection import id_list
 from tagger.library.changes import Topic
 from tagger.library.core import Library
@@ -88,6 +89,15 @@ def analyze(library: Library, models: Path | None, progress: Progress | None = N
     finally:
         save(library, finished)
     return done
+
+
+def analyze_now(library: Library, photos: Iterable[int]) -> None:
+    """Search photos that are on screen for faces, ahead of the background work, if there are models."""
+    sources = sources_of(library, photos, _LACKS_FACES)
+    if sources and (models := face_models.available(library)):
+        under_way = [(source, submit(library, source, Priority.ON_SCREEN, models)) for source in sources]
+        for source, future in under_way:
+            save(library, [outcome(source, future, Progress(), searched=True)])
 
 
 def submit(

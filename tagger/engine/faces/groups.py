@@ -1,6 +1,6 @@
 """Group faces that are surely of one person, and link the groups that may be. No name plays a part."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
@@ -41,6 +41,18 @@ class FaceGraph:
     @cached_property
     def sizes(self) -> Ints:
         return np.bincount(self.kinship.group)
+
+    def extended(self, more: Faces) -> "FaceGraph":
+        """With more faces, each in a group of its own: enough to name them until all are grouped again."""
+        columns = ([getattr(part, field.name) for part in (self.faces, more)] for field in fields(Faces))
+        old, new = self.kinship, np.arange(len(more), dtype=np.int32)
+        alone = np.repeat(len(self.faces) + new[:, None], NEIGHBOURS, axis=1)
+        kinship = replace(
+            old,
+            neighbours=np.vstack([old.neighbours, alone]),
+            group=np.append(old.group, len(self.sizes) + new),
+        )
+        return FaceGraph(Faces(*map(np.concatenate, columns)), kinship)
 
     def split(self, rows: Ints, smallest: int = 1, limit: int | None = None) -> list[Ints]:
         """These faces by group, largest first; in each, the most typical face first."""

@@ -79,14 +79,25 @@ def build_index(library: Library, last: FaceIndex | None, progress: Progress) ->
     return FaceIndex(revision, fingerprint, ids, boxes, FaceGraph(faces, kinship))
 
 
+def with_new_faces(library: Library, index: FaceIndex) -> FaceIndex:
+    """A stopgap until the next `build_index`: faces found since, not yet grouped."""
+    ids, boxes, faces = _read_faces(library, load_timeline(library), after=int(index.ids.max(initial=0)))
+    if not len(ids):
+        return index
+    return FaceIndex(
+        (), "", np.append(index.ids, ids), np.vstack([index.boxes, boxes]), index.graph.extended(faces)
+    )
+
+
 def is_small(library: Library) -> bool:
     return not library.rows("SELECT 1 FROM cache.faces LIMIT 1 OFFSET ?", GROUPED_AT_ONCE)
 
 
-def _read_faces(library: Library, timeline: Timeline) -> tuple[Ints, Floats, Faces]:
+def _read_faces(library: Library, timeline: Timeline, after: int = 0) -> tuple[Ints, Floats, Faces]:
     with library.read() as db:
         cursor = db.execute(
-            f"SELECT faces.id, photo_id, {BOX_COLUMNS}, quality, embedding, appearance {_CURRENT}"
+            f"SELECT faces.id, photo_id, {BOX_COLUMNS}, quality, embedding, appearance {_CURRENT} WHERE faces.id > ?",
+            (after,),
         )
         pieces = [
             np.array([(*row[:2], row[2:6], *row[6:]) for row in rows], _RECORD)

@@ -14,7 +14,7 @@ from tagger.engine.ranking import Ranker
 from tagger.library import people
 from tagger.library.changes import Change, Topic
 from tagger.library.core import Library
-from tagger.library.faces.index import FaceIndex, build_index, is_small
+from tagger.library.faces.index import FaceIndex, build_index, is_small, with_new_faces
 from tagger.library.faces.said import Said, sayings
 from tagger.library.jobs import Cancelled, Progress
 from tagger.library.marks import Marks, marks_of
@@ -128,7 +128,7 @@ class Suggestions:
         return bool(len(index)) and (last is None or last.graph is not index.graph)
 
     def _recognition_for(self, marks: Sequence[Marks]) -> Recognition | None:
-        """In a large library, faces that have only just been found wait for the next refresh."""
+        """None if there is no face to name, or while a large library is first being grouped."""
         asked = np.array(
             [f.detection for m in marks for f in m.faces if f.wants_name and f.detection], np.int64
         )
@@ -141,7 +141,12 @@ class Suggestions:
             no_grouping.cancel()
             with suppress(Cancelled):
                 self._update_index(no_grouping)
-        return None if self._index is None else self._current_recognition()
+        with self._lock:
+            if self._index is None:
+                return None
+            if (self._index.rows(asked) < 0).any():
+                self._index = with_new_faces(self._library, self._index)
+            return self._current_recognition()
 
     def _current_recognition(self) -> Recognition:
         with self._lock:

@@ -168,7 +168,7 @@ def test_screenshots_and_photos_with_no_face_go_to_the_back(library, imported, a
     assert set(suggestions.review_queue()[-2:]) == set(imported[:2])
 
 
-def test_a_large_library_keeps_its_groups_and_takes_new_faces_at_a_refresh(
+def test_a_large_library_keeps_its_groups_and_names_new_faces_at_once(
     library, album, pairs, add_faces, make_photo, monkeypatch
 ):
     monkeypatch.setattr(index, "GROUPED_AT_ONCE", 3)
@@ -181,9 +181,10 @@ def test_a_large_library_keeps_its_groups_and_takes_new_faces_at_a_refresh(
     late = make_photo(album / "late.jpg")
     import_folders(library, [album])
     (face,) = add_faces(library, photo_at(library, late), "ben")
-    assert offered(suggestions, face).get("Ben", 0) < 0.9
-    suggestions.refresh()
     assert offered(suggestions, face)["Ben"] > 0.9
+    assert not any(face in targets(group.faces) for group in sheets.unnamed_groups(suggestions))
+    suggestions.refresh()
+    assert any(face in targets(group.faces) for group in sheets.unnamed_groups(suggestions))
 
 
 def test_a_library_without_faces_has_empty_sheets(library, imported, suggestions):

@@ -72,8 +72,9 @@ def test_a_drawn_box_is_searched_once_and_has_a_picture(library, tmp_path, make_
     )
     import_folders(library, [path.parent])
     face_models.choose_folder(library, models)
-    analysis.analyze(library, models)
     photo = photo_at(library, path)
+    analysis.analyze_now(library, [photo])
+    assert analysis.analyze(library, models) == 0
     assert marks_of(library, [photo])[photo].faces == ()
     decisions.confirm(library, [Target(photo, Box(0.497, 0.495, 0.006, 0.01))], "Grace")
     decisions.confirm(library, [Target(photo, Box(0.1, 0.1, 0.2, 0.2))], "Turned away")
