@@ -26,7 +26,9 @@ SWITCH_SECONDS = 0.0003
 
 
 def run(library_folder: Path, folders: Sequence[Path] = (), *, demo: bool = False) -> int:
-    app = QApplication(["tagger"], applicationName="Tagger", desktopFileName="tagger")
+    app = QApplication(["tagger"])
+    app.setApplicationName("Tagger")
+    app.setDesktopFileName("tagger")
     app.setWindowIcon(app_icon())
     session = Session(open_library(library_folder))
     report_unexpected_errors(session)

@@ -105,7 +105,7 @@ def apply(choice: str) -> None:
     _current = wanted
     app.setPalette(_palette())
     sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
-    app.setStyleSheet(sheet.substitute(asdict(wanted), resources=RESOURCES.as_posix()))
+    app.setStyleSheet(sheet.substitute(asdict(wanted)))
 
 
 def _body_font() -> QFont:

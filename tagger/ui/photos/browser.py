@@ -39,7 +39,8 @@ class PhotoBrowser(QWidget):
         self._review = button("Review", lambda: session.go.to_review.emit(self.grid.selected), "flat")
         more = tool_button("dots-horizontal", "More", lambda: self._open_menu(more.mapToGlobal(QPoint())))
         clear = tool_button("close", "Select nothing", lambda: self.grid.select(range(0)))
-        self._bar = QFrame(self, objectName="floating")
+        self._bar = QFrame(self)
+        self._bar.setObjectName("floating")
         self._bar.setLayout(
             row(self._count, 4, self.name_field, self._review, more, clear, spacing=6, margins=(16, 8, 8, 8))
         )
@@ -91,7 +92,8 @@ class PhotoBrowser(QWidget):
             self.name_field.start_with(key.text())
 
     def _tag(self, who: Who) -> None:
-        self._session.perform(decisions.confirm, [Target(photo) for photo in self.grid.selected], who)
+        photos = self.grid.selected
+        self._session.perform(lambda library: decisions.confirm(library, list(map(Target, photos)), who))
         self.grid.setFocus()
 
     def _open_menu(self, at: QPoint) -> None:

@@ -1,7 +1,7 @@
 """The grid of photos by date. It paints only what is on screen, however large the library."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QHelpEvent,
@@ -13,12 +13,12 @@ from PySide6.QtGui import (
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QToolTip
 
 from tagger.library.listing import NOTHING, Listing
 from tagger.library.text import counted
 from tagger.ui import theme
-from tagger.ui.photos.layout import GAP, HEADING, GridLayout
+from tagger.ui.photos.layout import FOOT, HEADING, GridLayout
 from tagger.ui.photos.tiles import Tiles
 from tagger.ui.session import Session
 from tagger.ui.widgets import tooltip
@@ -35,7 +35,9 @@ class PhotoGrid(QAbstractScrollArea):
     typed = Signal(QKeyEvent)
 
     def __init__(self, session: Session) -> None:
-        super().__init__(accessibleName="Photos", focusPolicy=Qt.FocusPolicy.StrongFocus)
+        super().__init__()
+        self.setAccessibleName("Photos")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.verticalScrollBar().setSingleStep(40)
         self._settings = session.settings
@@ -48,7 +50,7 @@ class PhotoGrid(QAbstractScrollArea):
         self.current: int | None = None
         self._anchor = 0
         self._is_selected = np.zeros(0, bool)
-        self._is_dragging = False
+        self._is_dragging, self._pressed = False, QPointF()
 
     @property
     def selected(self) -> list[int]:
@@ -68,7 +70,9 @@ class PhotoGrid(QAbstractScrollArea):
         self.listing = listing
 
         def moved(position: int | None) -> int | None:
-            found = [] if position is None else np.flatnonzero(listing.ids == old[position])
+            if position is None:
+                return None
+            found = np.flatnonzero(listing.ids == old[position])
             return int(found[0]) if len(found) else None
 
         self._is_selected = np.isin(listing.ids, old[self._is_selected])
@@ -100,8 +104,8 @@ class PhotoGrid(QAbstractScrollArea):
             if not modifiers & CONTROL:
                 self.select(range(position, position + 1))
         tile = self.tiling.tile(position)
-        lowest = tile.bottom() + 2 * GAP - self.viewport().height()
-        highest = tile.top() - (0 if self._is_dragging else HEADING)
+        above, below = (0, 0) if self._is_dragging else (HEADING, FOOT)
+        lowest, highest = tile.bottom() + below - self.viewport().height(), tile.top() - above
         self.verticalScrollBar().setValue(min(max(self.scrolled, lowest), highest))
         self.setAccessibleDescription(self._tiles.description(self.listing.ids[position]))
         self.viewport().update()
@@ -142,7 +146,7 @@ class PhotoGrid(QAbstractScrollArea):
         point, modifiers = self._unscrolled(event.position().toPoint()), event.modifiers()
         section = self.tiling.section_at(point.y())
         if (at := self.tiling.position_at(point)) is not None:
-            self._is_dragging = True
+            self._is_dragging, self._pressed = True, event.position()
             if modifiers == CONTROL:
                 self.select(range(at, at + 1), on=not self._is_selected[at], only=False)
             self.go_to(at, modifiers)
@@ -152,7 +156,8 @@ class PhotoGrid(QAbstractScrollArea):
             self.select(range(0))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._is_dragging and len(self.listing.ids):
+        travelled = (event.position() - self._pressed).manhattanLength()
+        if self._is_dragging and len(self.listing.ids) and travelled >= QApplication.startDragDistance():
             at = self.tiling.nearest(self._unscrolled(event.position().toPoint()))
             if at != self.current:
                 self.go_to(at, event.modifiers() | SHIFT)
@@ -161,8 +166,12 @@ class PhotoGrid(QAbstractScrollArea):
         self._is_dragging = False
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if (at := self.tiling.position_at(self._unscrolled(event.position().toPoint()))) is not None:
-            self.opened.emit(at)
+        # The first click may have scrolled its tile into view, and another under the pointer.
+        if (
+            self.current is not None
+            and self.tiling.position_at(self._unscrolled(event.position().toPoint())) is not None
+        ):
+            self.opened.emit(self.current)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         is_mouse = event.reason() is QContextMenuEvent.Reason.Mouse

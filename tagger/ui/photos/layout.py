@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint, QRect
 from tagger.library.listing import Listing
 
 MARGIN, GAP, HEADING = 16, 4, 44
+FOOT = 76  # room for the selection's bar
 
 
 class GridLayout:
@@ -21,7 +22,7 @@ class GridLayout:
         self.counts = np.diff(listing.starts, append=len(listing.ids))
         heights = HEADING + -(-self.counts // self.columns) * self.pitch
         self.tops = np.cumsum(heights) - heights
-        self.height = int(heights.sum()) + MARGIN
+        self.height = int(heights.sum()) + FOOT
 
     def section_at(self, y: int) -> int:
         return max(0, int(self.tops.searchsorted(y, "right")) - 1)

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from tagger.library import decisions
 from tagger.library.captions import Caption, captions
+from tagger.library.changes import Change
+from tagger.library.core import Library
 from tagger.library.decisions import Target
 from tagger.ui.events import add_photo_actions
 from tagger.ui.session import Session
@@ -35,11 +37,9 @@ def _menu(session: Session, parent: QWidget, photos: list[int], known: list[Capt
         menu.addAction("Show event", partial(session.go.to_event.emit, first.event))
     menu.addSeparator()
     if tagged := dict.fromkeys(person for caption in known for person in caption.people):
-        untag, targets = menu.addMenu("Untag"), [Target(photo) for photo in photos]
+        untag = menu.addMenu("Untag")
         for person in tagged:
-            untag.addAction(
-                literal(person.name), partial(session.perform, decisions.untag, targets, person.id)
-            )
+            untag.addAction(literal(person.name), partial(session.perform, _untag, photos, person.id))
     are_complete = all(caption.marks.is_complete for caption in known)
     text = "Review again" if are_complete else "Nobody else here"
     menu.addAction(text, partial(session.perform, decisions.set_complete, photos, not are_complete))
@@ -49,3 +49,7 @@ def _menu(session: Session, parent: QWidget, photos: list[int], known: list[Capt
     menu.addAction("Copy to a folder…", partial(copy_photos, session, parent, photos))
     menu.addAction("Open its folder", partial(open_outside, session, Path(first.file.path).parent))
     return menu
+
+
+def _untag(library: Library, photos: list[int], person: int) -> Change:
+    return decisions.untag(library, list(map(Target, photos)), person)

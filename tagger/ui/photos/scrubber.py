@@ -32,7 +32,7 @@ class Scrubber(QWidget):
             return
         y = max(MARGIN, min(round(event.position().y()), self.height() - MARGIN))
         scrolled = round((y - MARGIN) / self._track * self._bar.maximum())
-        self.bubble.setText(self._grid.listing.month(self._grid.tiling.section_at(scrolled)))
+        self.bubble.setText(self._grid.listing.month(self._grid.tiling.nearest(QPoint(0, scrolled))))
         self.bubble.adjustSize()
         self.bubble.move(QPoint(self._grid.width() - self.bubble.width(), y - self.bubble.height() // 2))
         self.bubble.show()

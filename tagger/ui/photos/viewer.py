@@ -1,6 +1,6 @@
 """The full-screen viewer, with zoom and a photo's details."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -43,7 +43,9 @@ class _ViewerCanvas(Canvas):
 
 class Viewer(QWidget):
     def __init__(self, session: Session, photos: Sequence[int], position: int, parent: QWidget) -> None:
-        super().__init__(parent, Qt.WindowType.Window, windowTitle="Tagger", objectName="viewer")
+        super().__init__(parent, Qt.WindowType.Window)
+        self.setWindowTitle("Tagger")
+        self.setObjectName("viewer")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._session, self._photos, self._position = session, photos, position
@@ -53,11 +55,13 @@ class Viewer(QWidget):
         self.canvas.setAccessibleName("Photo")
         self.canvas.play_clicked.connect(self.play)
         self.title = ElidedLabel()
-        self.details = QScrollArea(objectName="details", widgetResizable=True, accessibleName="Details")
+        self.details = QScrollArea(widgetResizable=True)
+        self.details.setObjectName("details")
+        self.details.setAccessibleName("Details")
         self.details.setFixedWidth(DETAILS_WIDTH)
         self.details.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._play = tool_button("play-circle-outline", "Play (Space)", self.play, "#ffffff")
-        tools = {
+        tools: dict[str, tuple[str, str, Callable[[], object]]] = {
             "chevron-left": ("Previous", "Left", partial(self.step, -1)),
             "chevron-right": ("Next", "Right", partial(self.step, 1)),
             "magnify-minus-outline": ("Zoom out", "-", partial(self.canvas.zoom_by, 1 / ZOOM_STEP)),
@@ -139,12 +143,16 @@ def _video_of(photo: Photo) -> str | None:
     return next((file.path for file in photo.files if file.kind == "video" and file.is_online), None)
 
 
+def _size(bytes: int) -> str:
+    return QLocale().formattedDataSize(bytes, 1, QLocale.DataSizeFormat.DataSizeSIFormat)
+
+
 def _facts(caption: Caption, event: str) -> dict[str, str | None]:
-    photo, size = caption.photo, QLocale().formattedDataSize
+    photo = caption.photo
     position = None if photo.lat is None else f"{photo.lat:.5f}, {photo.lon:.5f}"
     inferred = "Inferred from a photo taken about the same time" if photo.is_place_inferred else None
     files = [
-        f"{displayed(Path(file.path).name)} ({size(file.size, 1) if file.is_online else 'offline'})"
+        f"{displayed(Path(file.path).name)} ({_size(file.size) if file.is_online else 'offline'})"
         for file in photo.files
     ]
     return {

@@ -1,5 +1,6 @@
 """The offer to get the face models, shown until they are there or it is declined."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -15,7 +16,7 @@ _DECLINED = "face_models_declined"
 
 class ModelsOffer(Banner):
     def __init__(self, session: Session, parent: QWidget) -> None:
-        actions = {
+        actions: dict[str, Callable[[], object]] = {
             "Download": session.background.download_models,
             "Choose their folder…": partial(choose_model_folder, session, parent),
         }

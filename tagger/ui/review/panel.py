@@ -29,7 +29,8 @@ class Panel(QFrame):
     wants_attendee = Signal()
 
     def __init__(self, session: Session) -> None:
-        super().__init__(objectName="side")
+        super().__init__()
+        self.setObjectName("side")
         self.setFixedWidth(WIDTH)
         self._session = session
         self.chips: list[Chip] = []
@@ -39,11 +40,12 @@ class Panel(QFrame):
         )
 
         self._nobody = label("Nobody yet", "muted")
-        self._chip_area = _scrolling(QWidget(), "In this photo")
+        self._chip_holder = QWidget()
+        self._chip_area = _scrolling(self._chip_holder, "In this photo")
         self._chip_area.setFixedHeight(
             2 * CHIP_HEIGHT + CHIP_GAP
         )  # so that nothing below moves under the pointer
-        self._nobody.setParent(self._chip_area.widget())
+        self._nobody.setParent(self._chip_holder)
         self._nobody.setGeometry(0, 0, WIDTH, CHIP_HEIGHT)
         attend = button("Was at this event…", self.wants_attendee.emit, "link")
         attend.setObjectName("quiet")
@@ -98,7 +100,7 @@ class Panel(QFrame):
             chip.hide()
             chip.deleteLater()
         self.chips = [Chip(self._session, person, is_tag=is_tag) for person, is_tag in wanted]
-        area, left, top = self._chip_area.widget(), 0, 0
+        area, left, top = self._chip_holder, 0, 0
         for chip in self.chips:
             if left + chip.width() > WIDTH - 3 * MARGIN:
                 left, top = 0, top + CHIP_HEIGHT + CHIP_GAP
@@ -178,7 +180,9 @@ class _FaceCrop(QWidget):
 
 
 def _scrolling(content: QWidget, name: str) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True, accessibleName=name, focusPolicy=Qt.FocusPolicy.NoFocus)
+    area = QScrollArea(widgetResizable=True)
+    area.setAccessibleName(name)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setWidget(content)
     return area

@@ -180,7 +180,9 @@ class Reviewer(QObject):
             self._perform(decisions.reject, self._targets()[: 1 if self.face else None], slot.person.id)
 
     def untag(self, person: int) -> None:
-        self._perform(decisions.untag, [Target(photo) for photo in self.photos], person, quiet=False)
+        is_this_face = (face := self.current_face) and face.person == person
+        targets = self._targets() if is_this_face else [Target(photo) for photo in self.photos]
+        self._perform(decisions.untag, targets, person, quiet=False)
 
     def set_attended(self, who: Who, attended: bool = True) -> None:
         self._perform(reviewing.set_attended, self.photo, who, attended, quiet=False)

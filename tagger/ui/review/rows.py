@@ -22,7 +22,8 @@ class Chip(QAbstractButton):
     """Someone in the photo, under a lock, or someone who was at its event. A click takes that back."""
 
     def __init__(self, session: Session, person: Person, *, is_tag: bool) -> None:
-        super().__init__(focusPolicy=Qt.FocusPolicy.NoFocus)
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._session, self.person, self.is_tag = session, person, is_tag
         self.is_lit = False
         metrics = QFontMetrics(theme.font())
@@ -62,7 +63,8 @@ class CandidateRow(QAbstractButton):
     asked_why = Signal()
 
     def __init__(self, session: Session) -> None:
-        super().__init__(focusPolicy=Qt.FocusPolicy.NoFocus)
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setFixedHeight(ROW_HEIGHT)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self._session = session

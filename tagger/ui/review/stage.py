@@ -194,7 +194,8 @@ class Stage(Canvas):
         )
 
     def _box_of(self, rect: QRectF) -> Box:
-        return Box(*QRectF(self.fraction_at(rect.topLeft()), self.fraction_at(rect.bottomRight())).getRect())
+        share = QRectF(self.fraction_at(rect.topLeft()), self.fraction_at(rect.bottomRight()))
+        return Box(share.left(), share.top(), share.width(), share.height())
 
 
 def _corners(rect: QRectF) -> list[QPointF]:

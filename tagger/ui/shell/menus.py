@@ -67,7 +67,7 @@ class Menus:
         group = QActionGroup(themes)
         for choice in theme.CHOICES:
             action = group.addAction(
-                _add(themes, choice.capitalize(), partial(self._window.set_theme, choice))
+                _add(themes, f"&{choice.capitalize()}", partial(self._window.set_theme, choice))
             )
             action.setCheckable(True)
             action.setChecked(choice == self._session.settings.value("theme", "system"))
@@ -115,7 +115,8 @@ class Menus:
         self._session.perform(lambda _: launcher.install(), then=lambda _: self._session.notify(done))
 
     def _about(self) -> None:
-        box = QMessageBox(self._window, windowTitle="About Tagger", textFormat=Qt.TextFormat.PlainText)
+        box = QMessageBox(self._window, textFormat=Qt.TextFormat.PlainText)
+        box.setWindowTitle("About Tagger")
         box.setIconPixmap(self._window.windowIcon().pixmap(64))
         box.setText(
             f"Tagger {importlib.metadata.version('tagger')}\n\n"

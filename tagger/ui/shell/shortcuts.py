@@ -61,7 +61,8 @@ EVERYWHERE = {
 
 class ShortcutSheet(QDialog):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, windowTitle="Keyboard shortcuts")
+        super().__init__(parent)
+        self.setWindowTitle("Keyboard shortcuts")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         tables = [
             _table({"Review": REVIEW}),

@@ -18,7 +18,8 @@ class Sidebar(QFrame):
     wants_albums = Signal()
 
     def __init__(self) -> None:
-        super().__init__(objectName="sidebar")
+        super().__init__()
+        self.setObjectName("sidebar")
         self.setFixedWidth(WIDTH)
         logo = QLabel(pixmap=app_icon().pixmap(QSize(24, 24), self.devicePixelRatioF()))
         self.buttons = {p: button(f" {p.title}", partial(self.chosen.emit, p), icon=p.icon) for p in Page}

@@ -105,12 +105,14 @@ class ListDialog(QDialog):
         columns: Columns,
         when_empty: str,
     ) -> None:
-        super().__init__(parent, windowTitle=title)
+        super().__init__(parent)
+        self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.buttons: dict[str, QPushButton] = {}
         self._item_buttons: list[QPushButton] = []
         self._model = _Rows(columns, self)
-        self.table = QTreeView(rootIsDecorated=False, uniformRowHeights=True, accessibleName=title)
+        self.table = QTreeView(rootIsDecorated=False, uniformRowHeights=True)
+        self.table.setAccessibleName(title)
         self.table.setModel(self._model)
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         for number, (width, _) in enumerate(list(columns.values())[:-1]):

@@ -30,7 +30,8 @@ class MainWindow(QMainWindow):
     loaded = Signal()  # every view has been imported
 
     def __init__(self, session: Session, folders: Sequence[Path] = (), *, demo: bool = False) -> None:
-        super().__init__(windowTitle="Tagger – generated sample library" if demo else "Tagger")
+        super().__init__()
+        self.setWindowTitle("Tagger – generated sample library" if demo else "Tagger")
         self.session = session
         self.search_bar: Any = None
         self.page = Page.__members__.get(str(session.settings.value("page")), Page.REVIEW)
@@ -44,7 +45,9 @@ class MainWindow(QMainWindow):
 
         self.sidebar, self.status_bar = Sidebar(), StatusBar(session)
         self._top = row(margins=(16, 8, 16, 8))
-        top = QFrame(objectName="topbar", minimumHeight=54)
+        top = QFrame()
+        top.setObjectName("topbar")
+        top.setMinimumHeight(54)
         top.setLayout(self._top)
         self._stack = QStackedWidget()
         self._stack.addWidget(QWidget())

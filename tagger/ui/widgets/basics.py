@@ -59,7 +59,8 @@ class ElidedLabel(QLabel):
 
 
 def button(text: str, clicked: Callable[[], object], role: str = "", icon: str = "") -> QPushButton:
-    made = QPushButton(literal(text), autoDefault=False, focusPolicy=Qt.FocusPolicy.TabFocus)
+    made = QPushButton(literal(text), autoDefault=False)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setProperty("role", role)
     made.setCursor(Qt.CursorShape.PointingHandCursor)
     if icon:
@@ -69,7 +70,9 @@ def button(text: str, clicked: Callable[[], object], role: str = "", icon: str =
 
 
 def tool_button(icon: str, name: str, clicked: Callable[[], object], token: str = "muted") -> QToolButton:
-    made = QToolButton(icon=icons.icon(icon, token), iconSize=QSize(18, 18))
+    made = QToolButton()
+    made.setIcon(icons.icon(icon, token))
+    made.setIconSize(QSize(18, 18))
     made.setAccessibleName(name)
     made.setToolTip(tooltip(name))
     made.setCursor(Qt.CursorShape.PointingHandCursor)

@@ -14,7 +14,8 @@ CLEARANCE = 140  # above a filmstrip or a selection's bar
 
 class Toast(QFrame):
     def __init__(self, over: QWidget) -> None:
-        super().__init__(over, objectName="toast")
+        super().__init__(over)
+        self.setObjectName("toast")
         self._over = over
         self.notice = Notice("")
         self._text = label(wrap=True)

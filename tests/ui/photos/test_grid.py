@@ -50,12 +50,21 @@ def test_headings_claim_no_more_of_a_date_than_is_known(
     assert headings(grid)[-2:] == ["About 1985", "Undated"]
 
 
-def test_sparse_days_fold_into_months(grid, settle, album, make_photo, session):
+def test_days_with_few_photos_share_a_heading(grid, settle, album, make_photo, session):
     for day in range(8):
         make_photo(album / f"{day}.jpg", datetime(2022, 1, 28) + timedelta(days=day))
     session.background.rescan()
     settle()
-    assert headings(grid)[:3] == ["February 2022", "January 2022", "December 2021"]
+    assert headings(grid)[:3] == [
+        "January–February 2022",
+        "Friday, 24 December 2021",
+        "Saturday, 4 July 2020",
+    ]
+    for day in range(8, 12):
+        make_photo(album / f"{day}.jpg", datetime(2022, 1, 28) + timedelta(days=day))
+    session.background.rescan()
+    settle()
+    assert headings(grid)[:2] == ["1–8 February 2022", "28–31 January 2022"]
 
 
 def test_the_filter_narrows_the_grid_and_keeps_the_selection(photos, grid, session, window, settle, imported):
@@ -116,7 +125,7 @@ def test_the_scrubber_goes_to_a_month(photos, grid, settle):
 def test_the_layout_finds_every_tile_where_it_put_it(seed):
     random = np.random.default_rng(seed)
     counts = random.integers(1, 25, 12)
-    listing = Listing(np.arange(counts.sum()), np.cumsum(counts) - counts, np.zeros(12), np.ones(12, int))
+    listing = Listing(np.arange(counts.sum()), np.cumsum(counts) - counts, np.empty(0), np.empty(0))
     layout = GridLayout(listing, int(random.integers(100, 1500)), 144)
     tiles = [layout.tile(position) for position in range(counts.sum())]
     assert list(layout.tiles_between(0, layout.height)) == list(enumerate(tiles))
