@@ -11,6 +11,7 @@ from tagger.library import circles, events, people
 from tagger.library.search import Area, Filter, Span, matching, remarks
 from tagger.library.search.completion import completions
 from tagger.library.search.dates import read_date
+from tagger.library.search.facets import facets
 from tagger.library.search.histogram import histogram
 from tagger.library.search.query import read_query, written
 from tests.sample_life import SCENES
@@ -89,6 +90,11 @@ def test_remarks_name_unknown_and_two_sided_words(searched):
     assert remarks(library, "Ana Ben Italy 2019") == []
 
 
+def test_removing_one_of_two_alternatives_keeps_the_other_a_demand(searched):
+    parts = facets(searched[0], Filter("Italy April or Ben"))
+    assert [part.rest.query for part in parts] == ["April; or Ben", "Italy; Ben", "Italy; April"]
+
+
 def test_the_parts_of_a_filter_combine(searched):
     library, scenes = searched
     ben = people.find(library, "Ben").id
@@ -116,22 +122,22 @@ def test_the_parts_of_a_filter_combine(searched):
         "14th of march, 2019": "14 March 2019",
         "14-mar-2019": "14 March 2019",
         "05/05/2019": "5 May 2019",
-        "2019-2021": "2019 – 2021",
-        "2019-21": "2019 – 2021",
+        "2019-2021": "2019–2021",
+        "2019-21": "2019–2021",
         "2011-12": "December 2011",
-        "between 2019 and 2021": "2019 – 2021",
-        "march to may 2019": "March – May 2019",
+        "between 2019 and 2021": "2019–2021",
+        "march to may 2019": "March–May 2019",
         "november – february 2020": "November 2019 – February 2020",
-        "9-11 march 2019": "9 – 11 March 2019",
-        "march 9-11, 2019": "9 – 11 March 2019",
+        "9-11 march 2019": "9–11 March 2019",
+        "march 9-11, 2019": "9–11 March 2019",
         "2019-03-14..2019-04-02": "14 March – 2 April 2019",
-        "1980s": "1980 – 1989",
-        "90s": "1990 – 1999",
+        "1980s": "1980–1989",
+        "90s": "1990–1999",
         "before 2010": "Before 2010",
         "after march 2010": "Since April 2010",
         "last year": "2023",
         "this month": "May 2024",
-        "last week": "6 – 12 May 2024",
+        "last week": "6–12 May 2024",
         "yesterday": "14 May 2024",
         "2 years ago": "2022",
         "25 dec": "25 December",

@@ -213,3 +213,11 @@ def test_the_network_shows_the_five_ratios_and_leads_on(library, window, view, c
     drawing.centre.click()
     settle()
     assert view.page.card.id == link.event.id
+
+
+@pytest.mark.parametrize("page", [Page.EVENTS, Page.MAP])
+def test_an_empty_library_says_how_to_begin(window, settle, page):
+    view = window.show_page(page)
+    settle()
+    assert view.empty.isVisible()
+    assert view.empty.button.text() == "Choose a folder…"

@@ -25,6 +25,7 @@ def settle(view, settle, qtbot):
     """Also waits for the map to come to rest."""
 
     def settle_and_land():
+        qtbot.waitUntil(lambda: not view.canvas.click_delay.isActive())
         settle()
         qtbot.waitUntil(lambda: view.canvas.view == view.canvas.destination)
         settle()
@@ -54,6 +55,16 @@ def test_a_marker_filters_everything_and_shows_its_photos(life, window, view, se
     QTest.keyClick(view.canvas, Qt.Key.Key_Escape)
     settle()
     assert (window.session.filter, view.panel.isVisible()) == (None, False)
+
+
+def test_a_chosen_marker_stays_clear_of_the_panel(life, view, settle):
+    europe = [photo for scene in ("rome", "florence", "party", "london") for photo in life[scene]]
+    marker = max((each for each in view.canvas.markers if each.cover in europe), key=lambda each: each.x)
+    middle = centre_of(view, [marker.cover])
+    assert middle.x() > view.width() - view.panel.width()
+    QTest.mouseClick(view.canvas, LEFT, pos=middle)
+    settle()
+    assert view.canvas.rect().contains(centre_of(view, [marker.cover]))
 
 
 def test_an_area_can_be_selected_across_the_date_line(life, window, view, settle):

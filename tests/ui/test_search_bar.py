@@ -111,4 +111,4 @@ def test_the_timeline_zooms_to_days_and_works_by_keyboard(life, window, photos, 
     assert chips(window) == ["14 March – 4 July 2019"]
     QTest.keyClick(chart, Qt.Key.Key_Left, Qt.KeyboardModifier.ShiftModifier)
     settle()
-    assert chips(window) == ["14 – 15 March 2019"]
+    assert chips(window) == ["14–15 March 2019"]

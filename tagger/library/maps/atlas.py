@@ -77,12 +77,10 @@ def _trimmed(pixels: np.ndarray, size: tuple[float, float]) -> np.ndarray:
 def _labels(view: Viewport) -> list[Label]:
     names, points, widths, _ = _named("countries")
     fitting = (widths * view.scale > _COUNTRY_WIDTHS[0]) & (widths * view.scale < _COUNTRY_WIDTHS[1])
-    countries = [Label(names[row], *pixel, None) for row, pixel in _in_view(view, points, fitting)]
+    countries = [Label(names[row], x, y, None) for row, (x, y) in _in_view(view, points, fitting)]
     names, points, population, room = _named("towns")
     notable = (room * view.scale > _ELBOW_ROOM) & (population > 2e12 / view.scale**2.1)
-    towns = [
-        Label(names[row], *pixel, int(population[row])) for row, pixel in _in_view(view, points, notable)
-    ]
+    towns = [Label(names[row], x, y, int(population[row])) for row, (x, y) in _in_view(view, points, notable)]
     return countries + towns
 
 
@@ -109,7 +107,8 @@ def _named(layer: str) -> tuple[list[str], np.ndarray, np.ndarray, np.ndarray]:
     """Names, positions, sizes and distances to the nearest larger one; the largest first."""
     with np.load(ATLAS) as atlas:
         names = atlas[f"{layer}_names"].tobytes().decode().split("\n")
-        return names, _projected(atlas[layer]), *atlas[f"{layer}_sizes"]
+        sizes, room = atlas[f"{layer}_sizes"]
+        return names, _projected(atlas[layer]), sizes, room
 
 
 def _projected(steps: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ from tagger.library.search.filter import Area, Filter, Span, Spot
 if TYPE_CHECKING:
     from numpy import ndarray
 
-__all__ = ["Area", "Filter", "Span", "Spot", "matching", "matching_rows", "remarks"]
+__all__ = ["Area", "Filter", "Span", "Spot", "matching", "remarks"]
 
 
 def matching(library: Library, wanted: Filter) -> "ndarray":
@@ -20,13 +20,6 @@ def matching(library: Library, wanted: Filter) -> "ndarray":
 
     selection = select(library, wanted)
     return selection.timeline.ids[selection.rows]
-
-
-def matching_rows(library: Library, wanted: Filter) -> "ndarray":
-    """Which rows of the timeline pass."""
-    from tagger.library.search.selecting import select
-
-    return select(library, wanted).rows
 
 
 def remarks(library: Library, query: str) -> list[str]:

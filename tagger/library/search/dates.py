@@ -72,7 +72,7 @@ def read_date(text: str, today: date) -> When | None:
 
 
 def _during(span: Span | None) -> When | None:
-    return span and When(span.label, span)
+    return When(span.label, span) if span else None
 
 
 def _single(text: str, today: date) -> When | None:
@@ -206,7 +206,7 @@ def _between(first: _Point, last: _Point, typed: str) -> When | None:
         if first.day or last.day or not first.month or not last.month:
             return None
         months = tuple((first.month + n - 1) % 12 + 1 for n in range((last.month - first.month) % 12 + 1))
-        return When(f"{MONTHS[first.month - 1]} – {MONTHS[last.month - 1]}", months=months)
+        return When(f"{MONTHS[first.month - 1]}–{MONTHS[last.month - 1]}", months=months)
     crosses_new_year = _given(first.month) > (last.month or 12)
     if last.year and not first.year:
         first = replace(first, year=last.year - crosses_new_year)
@@ -221,4 +221,4 @@ def _given(part: int | None) -> int:
 
 
 def _step(unit: str) -> relativedelta:
-    return relativedelta(**{f"{unit}s": 1})  # type: ignore[arg-type]
+    return relativedelta(**{f"{unit}s": 1})

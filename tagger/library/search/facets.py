@@ -1,5 +1,6 @@
 """A filter in words, one part at a time, so that each can be shown and taken away."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -31,16 +32,17 @@ def facets(library: Library, wanted: Filter) -> list[Facet]:
 def area_name(library: Library, area: Area | Spot) -> str:
     """The smallest place that holds nearly all of its photos, or else the country with the most."""
     selection, names = select(library, Filter(area=area)), place_names(library)
-    keys, counts = np.unique(selection.timeline.place[selection.rows], return_counts=True)
+    place = selection.timeline.place
+    keys, counts = np.unique(place[selection.rows], return_counts=True)
     most = None
     for kind in PLACES:
-        photos: dict[str | None, int] = {}
+        photos: Counter[str | None] = Counter()
         for key, count in zip(keys.tolist(), counts.tolist(), strict=True):
-            name = getattr(names.get(key), kind, None)
-            photos[name] = photos.get(name, 0) + count
+            photos[getattr(names.get(key), kind, None)] += count
         most = max(photos, key=photos.__getitem__, default=None)
         if most and photos[most] >= _NEARLY_ALL * counts.sum():
-            return most
+            in_all = np.isin(place, [key for key, name in names.items() if getattr(name, kind) == most]).sum()
+            return most if photos[most] >= _NEARLY_ALL * in_all else f"Part of {most}"
     return f"{most} and beyond" if most else "Map area"
 
 
@@ -69,6 +71,9 @@ def _chosen(library: Library, wanted: Filter) -> Iterator[Facet]:
 
 def _typed(library: Library, wanted: Filter) -> Iterator[Facet]:
     terms = read_query(library, wanted.query)
-    for term in terms:
-        rest = written([other for other in terms if other is not term])
-        yield Facet(term.kind, term.label, replace(wanted, query=rest), term.remark)
+    for position, term in enumerate(terms):
+        after = terms[position + 1 :]
+        if after and not term.is_alternative:  # what was an alternative to it now stands alone
+            after[0] = replace(after[0], is_alternative=False)
+        rest = replace(wanted, query=written(terms[:position] + after))
+        yield Facet(term.kind, term.label, rest, term.remark)

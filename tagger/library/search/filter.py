@@ -28,7 +28,8 @@ class Span:
         first, last = _words(self.start, parts), _words(self.end - timedelta(seconds=1), parts)
         while first and first[-1] == last[len(first) - 1]:
             first.pop()
-        return " ".join([*first, "–", *last] if first else last)
+        dash = "–" if len(first) == 1 else " – "
+        return dash.join(" ".join(end) for end in (first, last) if end)
 
 
 @dataclass(frozen=True)

@@ -166,7 +166,8 @@ class _Reader:
             albums = tuple(name for name in titles if name.kind is Kind.ALBUM)
             return Term(text, when=when, hints=albums, remark=self._namesake_of_date(text, when, kinds))
         if persons:
-            return Term(text, persons + places, remark=_other_meaning(text, persons, places, when))
+            others = places + called(Kind.CIRCLE, Kind.CLASS)
+            return Term(text, persons + others, remark=_other_meaning(text, persons, others, when))
         if places:
             return Term(text, places, hints=titles)
         found = called(Kind.CIRCLE) or called(Kind.CLASS) + titles
@@ -196,10 +197,11 @@ class _Reader:
         return Term(text, remark=f"Nothing in the library matches “{text}”.{guess}")
 
 
-def _other_meaning(text: str, persons: tuple[Name, ...], places: tuple[Name, ...], when: When | None) -> str:
+def _other_meaning(text: str, persons: tuple[Name, ...], others: tuple[Name, ...], when: When | None) -> str:
     typed = f'"{text}"' if " " in text else text
-    if places:
-        return f"“{text}” is both a person and a place; for only one, write person:{typed} or place:{typed}."
+    if others:
+        kind = "place" if others[0].kind in PLACES else others[0].kind
+        return f"“{text}” is a person and a {kind}; for only one, write person:{typed} or {kind}:{typed}."
     if when:
         return (
             f"“{text}” is read as {persons[0].label}, the person; for the time of year, write date:{typed}."

@@ -92,4 +92,5 @@ def events_around(
     rows = np.flatnonzero(selection.rows & (event >= 0) & (event != homes[0] if len(homes) == 1 else True))
     gap = np.nan_to_num(abs(timeline.time[rows] - timeline.time[own[0]]), nan=np.inf)
     events, first = np.unique(event[rows[np.argsort(gap, kind="stable")]], return_index=True)
-    return list(events[np.argsort(first)].tolist())
+    is_everyday = ~np.isin(events, event_ids(library, everyday=False))  # they are close to everything
+    return list(events[np.lexsort((first, is_everyday))].tolist())

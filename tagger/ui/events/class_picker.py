@@ -2,12 +2,12 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QApplication, QTreeWidget, QTreeWidgetItem, QWidget
 
 from tagger.library.changes import Change
 from tagger.library.core import Library
 from tagger.library.events import EventCard, reclassify_event
-from tagger.library.ontology import LONGEST_LABEL, ClassNode, add_class, class_tree
+from tagger.library.ontology import ClassNode, add_class, class_tree
 from tagger.library.text import folded, tidy
 from tagger.ui.events.prompt import EditDialog
 from tagger.ui.icons import icon
@@ -23,20 +23,19 @@ class ClassPicker(EditDialog):
         super().__init__(session, parent, "What kind of event is this?", explanation, "Set class")
         self._events, self._kind = [card.id for card in cards], cards[0].kind
         self._items: list[QTreeWidgetItem] = []
-        self.field = QLineEdit(placeholderText="Find or add a class", accessibleName="Find or add a class")
-        self.field.setMaxLength(LONGEST_LABEL)
-        self.tree = QTreeWidget(
-            headerHidden=True, accessibleName="Classes", minimumHeight=330, indentation=18
-        )
+        self.field = self.add_field("Class", "Find or add a class")
+        self.tree = QTreeWidget()
+        self.tree.setHeaderHidden(True)
+        self.tree.setAccessibleName("Classes")
+        self.tree.setMinimumHeight(330)
         self.add_button = button("", self._add, "link", "plus")
         self.add_button.hide()
-        for widget in (self.field, self.tree, self.add_button):
+        for widget in (self.tree, self.add_button):
             self.body.addWidget(widget)
         if any(card.kind_is_users for card in cards):
             self.offer_instead("Let Tagger suggest", _classify, self._events, None)
         self.field.textChanged.connect(self._narrow)
         self.field.installEventFilter(self)
-        self.field.setFocus()
         self.tree.currentItemChanged.connect(self._word_the_offer)
         self.tree.itemDoubleClicked.connect(self.submit)
         session.reader(self, self._show, self.refuse).request(class_tree, session.library)

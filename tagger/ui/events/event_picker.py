@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QListView, QWidget
+from PySide6.QtWidgets import QListView, QWidget
 
 from tagger.ui.events.listing import EventList
 from tagger.ui.events.prompt import EditDialog
@@ -24,14 +24,12 @@ class EventPicker(EditDialog):
         """Both functions are given the library first: `choices` then a query, `operation` the chosen id."""
         super().__init__(session, parent, title, "The events closest in time come first.", verb)
         self._operation = operation
-        self.field = QLineEdit(placeholderText="Search for another", accessibleName="Search for an event")
+        self.field = self.add_field("Search for an event", "Search for another")
         self.list = EventList(session, "Events to choose from")
         self.list.setSelectionMode(QListView.SelectionMode.SingleSelection)
         self.list.setMinimumHeight(330)
         self.list.opens_on_click = False
-        self.body.addWidget(self.field)
         self.body.addWidget(self.list)
-        self.field.setFocus()
         reader = session.reader(self, self._show, lambda _: self._show([]))  # half a date is no error yet
         self.field.textChanged.connect(lambda query: reader.request(choices, session.library, query))
         reader.request(choices, session.library, "")

@@ -37,7 +37,8 @@ class EventList(QListView):
     opens_on_click = True
 
     def __init__(self, session: Session, name: str) -> None:
-        super().__init__(mouseTracking=True)
+        super().__init__()
+        self.setMouseTracking(True)
         self.setAccessibleName(name)
         self.session = session
         self.entries: list[Any] = []

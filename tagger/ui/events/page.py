@@ -42,12 +42,14 @@ class EventPage(QWidget):
         self._photos = QStackedWidget()
         self._photos.addWidget(self.browser)
         self._photos.addWidget(self.empty)
-        self._side = QFrame(objectName="side")
+        self._side = QFrame()
+        self._side.setObjectName("side")
         self._side.setFixedWidth(PARTS_WIDTH)
         self._side.setLayout(
             column(row(6, label("Sub-events", "section")), self.parts, spacing=6, margins=(8, 12, 2, 0))
         )
-        body = QFrame(objectName="hints")
+        body = QFrame()
+        body.setObjectName("hints")
         body.setLayout(row(self._photos, self._side, spacing=0, margins=(0, 1, 0, 0)))
         self.setLayout(layout := column(self._heading(), self._offer_column, body, spacing=0))
         layout.setStretchFactor(body, 1)
@@ -74,7 +76,7 @@ class EventPage(QWidget):
         photos = counted(card.photos, "photo")
         if len(opened.photos) < card.photos:
             photos = f"{len(opened.photos):,} of {photos} match the search"
-        within = opened.parent and f"Part of {opened.parent.title}"
+        within = f"Part of {opened.parent.title}" if opened.parent else None
         self.facts.setText(" · ".join(filter(None, (card.dates, card.place, photos, within))))
         kind = (card.kind_label or "Set class")[:_LONGEST_CLASS]
         self.kind.setText(literal(kind + "?" * bool(card.kind and not card.kind_is_users)))

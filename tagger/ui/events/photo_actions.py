@@ -29,7 +29,7 @@ def add_photo_actions(session: Session, menu: QMenu, photo_ids: list[int], paren
 def add_corrections(
     session: Session, menu: QMenu, photos_of: Callable[[Library], list[int]], parent: QWidget
 ) -> None:
-    def read_then(ask: Callable[..., None]) -> None:
+    def read_then(ask: Callable[..., object]) -> None:
         reader = session.reader(parent, lambda photos: photos and ask(session, parent, photos))
         reader.request(photos_of, session.library)
 
@@ -94,8 +94,9 @@ def _ask_shift(session: Session, parent: QWidget, photos: Sequence[int]) -> None
     )
     group = QButtonGroup(prompt)
     for number, text in enumerate(SCOPES):
-        group.addButton(option := QRadioButton(text, checked=number == 0), number)
+        group.addButton(option := QRadioButton(text), number)
         prompt.body.addWidget(option)
+    group.button(0).setChecked(True)
     prompt.open()
 
 

@@ -15,7 +15,9 @@ class EditDialog(QDialog):
     """It makes one change to the library, and closes once that is on disk."""
 
     def __init__(self, session: Session, parent: QWidget, title: str, explanation: str, verb: str) -> None:
-        super().__init__(parent.window(), windowTitle=title, minimumWidth=440)
+        super().__init__(parent.window())
+        self.setWindowTitle(title)
+        self.setMinimumWidth(440)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.session = session
         self.error = label(role="error", wrap=True)
@@ -29,6 +31,13 @@ class EditDialog(QDialog):
 
     def submit(self) -> None:
         raise NotImplementedError
+
+    def add_field(self, name: str, placeholder: str = "") -> QLineEdit:
+        field = QLineEdit(placeholderText=placeholder, maxLength=200)
+        field.setAccessibleName(name)
+        self.body.addWidget(field)
+        field.setFocus()
+        return field
 
     def offer_instead(self, text: str, operation: Callable[..., object], *arguments: object) -> None:
         self.buttons.insertWidget(0, button(text, lambda: self.perform(operation, *arguments), "link"))
@@ -44,6 +53,7 @@ class EditDialog(QDialog):
             self.ok.setEnabled(True)
             self.error.setText(str(error))
             self.error.show()
+            self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
     def _succeeded(self, _: object) -> None:
         if isValid(self):  # it may have been cancelled meanwhile
@@ -62,9 +72,7 @@ class Prompt(EditDialog):
         """The operation is given the library and what was typed."""
         super().__init__(session, parent, title, explanation, "Save")
         self._operation = operation
-        self.field = QLineEdit(accessibleName=title, maxLength=200)
-        self.body.addWidget(self.field)
-        self.field.setFocus()
+        self.field = self.add_field(title)
 
     def submit(self) -> None:
         if typed := self.field.text().strip():

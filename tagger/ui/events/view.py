@@ -37,7 +37,8 @@ class EventsView(View):
         self.merge_button.hide()
         calendars = button("Import calendars…", lambda: choose_calendars(session, self), "link")
         calendars.setToolTip("Entries in .ics files offer titles, classes and guests for your events")
-        footer = QFrame(objectName="hints")
+        footer = QFrame()
+        footer.setObjectName("hints")
         footer.setLayout(row(KeyHints(HINTS), None, self.merge_button, calendars, margins=(16, 0, 8, 0)))
         self._overview = QWidget()
         self._overview.setLayout(column(self.gallery, footer, spacing=0))
@@ -55,7 +56,7 @@ class EventsView(View):
         self.gallery.menu_wanted.connect(self._show_menu)
         self.gallery.selectionModel().selectionChanged.connect(self._offer_merging)
         self.page.parts.opened.connect(self.show_event)
-        self.page.left.connect(lambda: self.show_event(self.page.card and self.page.card.parent))
+        self.page.left.connect(lambda: self.show_event(self.page.card.parent if self.page.card else None))
 
     def show_event(self, event: int | None) -> None:
         """With None, all of them."""

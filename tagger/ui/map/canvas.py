@@ -1,7 +1,7 @@
 """Photos on the map, and choosing among them by marker or by area."""
 
-from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication
 
 from tagger.library.maps.markers import Located, Marker
@@ -14,6 +14,8 @@ from tagger.ui.session import Session
 
 TOWN_SCALE = 400_000  # close enough to see where a town lies, and its neighbours' names
 STREET_SCALE = 8_000_000
+DOUBLE_CLICK_MS = 250
+CONTROLS_WIDTH = 70
 
 
 class Canvas(Surface):
@@ -30,6 +32,10 @@ class Canvas(Surface):
         self._pointed: Spot | None = None
         self._pressed_at: QPointF | None = None
         self._band: QRectF | None = None
+        self._clicked: Spot | None = None
+        # The panel that a click opens would otherwise catch the second half of a double click.
+        self.click_delay = QTimer(self, singleShot=True)
+        self.click_delay.timeout.connect(lambda: self.chosen.emit(self._clicked))
         self._clusterer = session.reader(self, self._set_markers)
         self._clusterer.request(lambda: self.located.markers(self.view) if self.located else [])
 
@@ -59,6 +65,13 @@ class Canvas(Surface):
         )
         return next(hits, None)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A chosen marker that the panel has just covered comes out from under it."""
+        super().resizeEvent(event)
+        rights = [overlays.marker_box(each, self.view).right() for each in self.markers if self._is_lit(each)]
+        if self._area and rights and (hidden := min(rights) + CONTROLS_WIDTH - self.width()) > 0:
+            self.fly_to(self.view.moved(hidden, 0))
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() is not Qt.MouseButton.LeftButton:
             return
@@ -86,14 +99,15 @@ class Canvas(Surface):
             return
         if (event.position() - pressed_at).manhattanLength() < QApplication.startDragDistance():
             marker = self.marker_at(event.position().toPoint())
-            self.chosen.emit(marker and marker.spot)
+            self._clicked = marker.spot if marker else None
+            self.click_delay.start(0 if self._area else DOUBLE_CLICK_MS)
         elif band:
             self.chosen.emit(self.view.area(band.left(), band.top(), band.right(), band.bottom()))
         self.update()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if marker := self.marker_at(event.position().toPoint()):
-            self.chosen.emit(None)  # the first click of the two chose it
+            self.click_delay.stop()
             self.zoom_to(marker)
         else:
             super().mouseDoubleClickEvent(event)
@@ -137,7 +151,7 @@ class Canvas(Surface):
         self.update()
 
     def _point_at(self, marker: Marker | None) -> None:
-        if (spot := marker and marker.spot) != self._pointed:
+        if (spot := marker.spot if marker else None) != self._pointed:
             self._pointed = spot
             self.setAccessibleDescription(f"A marker of {counted(marker.photos, 'photo')}" if marker else "")
             self.update()

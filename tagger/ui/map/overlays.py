@@ -32,11 +32,11 @@ def paint_marker(
     for spread, opacity in ((3, 0.05), (2, 0.06)):
         shadow = box.adjusted(-spread, 1 - spread, spread, 1 + spread)
         paint_box(painter, shadow, 10 + spread, theme.colour("black", opacity))
-    painter.strokePath(outline, QPen(frame, 3) if is_lit else QPen(theme.colour("black", 0.28), 1.5))
+    painter.strokePath(outline, QPen(frame, 3) if is_lit else QPen(theme.colour("black", 0.2), 1.5))
     painter.fillPath(outline, frame)
     thumbnails.paint(painter, box.adjusted(2, 2, -2, -2), marker.cover, widget, 8)
     if marker.photos > 1:
-        count = f"{marker.photos:,}"
+        count = _in_short(marker.photos)
         width = max(text_width(count, 11, bold=True) + 10, 19)
         badge = QRect(box.right() + 8 - width, box.top() - 7, width, 19)
         paint_box(painter, badge, 9.5, theme.colour("accent"))
@@ -76,5 +76,12 @@ def paint_scale(painter: QPainter, view: Viewport) -> None:
     corners = (left, floor - 4), (left, floor), (right, floor), (right, floor - 4)
     painter.drawPolyline([QPointF(*corner) for corner in corners])
     paint_line(painter, QRect(left + 5, round(floor) - 18, 100, 16), words, "muted", 11)
-    credit = QRect(0, round(floor) - 8, round(view.width) - 12, 16)
-    paint_line(painter, credit, CREDIT, "muted", 10, align=Qt.AlignmentFlag.AlignRight)
+    width = text_width(CREDIT, 10) + 12
+    credit = QRect(round(view.width) - width - 6, round(floor) - 8, width, 16)
+    paint_box(painter, credit, 8, theme.colour("window", 0.85))
+    paint_line(painter, credit, CREDIT, "muted", 10, align=Qt.AlignmentFlag.AlignHCenter)
+
+
+def _in_short(count: int) -> str:
+    thousands = round(count / 1000, 1 if count < 10_000 else 0)
+    return f"{thousands:g}k" if count >= 1000 else str(count)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from tagger.library.changes import Topic
 from tagger.library.maps.markers import Located, locate
+from tagger.library.maps.viewport import Viewport
 from tagger.library.search import Area, Filter, Spot
 from tagger.library.search.facets import area_name
 from tagger.library.text import counted
@@ -44,7 +45,8 @@ class MapView(View):
         self.select_button.setCheckable(True)
         self.canvas.setLayout(column(row(None, self._controls()), None, margins=12))
         self.panel = self._panel()
-        footer = QFrame(objectName="hints")
+        footer = QFrame()
+        footer.setObjectName("hints")
         footer.setLayout(row(KeyHints(HINTS), None, self.tally, margins=(16, 0, 16, 0)))
         self._map = QWidget()
         self._map.setLayout(column(row(self.canvas, self.panel, spacing=0), footer, spacing=0))
@@ -55,7 +57,7 @@ class MapView(View):
         self._pages.addWidget(self.empty)
         self._map.setFocusProxy(self.canvas)
         self.setFocusProxy(self._map)
-        self._fitted_for: Filter | None = None
+        self._fitted: tuple[Filter, Viewport] | None = None
         self._locator = session.reader(self, self._show, lambda _: None)  # the session tells of errors
         self._namer = session.reader(self, self.place.setText)
         self.canvas.chosen.connect(self._choose)
@@ -76,7 +78,8 @@ class MapView(View):
             self.browser.show_photos(photos, newest_first=True)
 
     def _controls(self) -> QFrame:
-        controls = QFrame(cursor=Qt.CursorShape.ArrowCursor)
+        controls = QFrame()
+        controls.setCursor(Qt.CursorShape.ArrowCursor)
         controls.setProperty("role", "card")
         buttons = (
             tool_button("plus", "Zoom in (+)", lambda: self.canvas.zoom(2), "text"),
@@ -92,7 +95,8 @@ class MapView(View):
         return controls
 
     def _panel(self) -> QFrame:
-        panel = QFrame(objectName="side")
+        panel = QFrame()
+        panel.setObjectName("side")
         panel.setFixedWidth(PANEL_WIDTH)
         heading = row(
             column(self.place, self.count, spacing=1),
@@ -123,9 +127,18 @@ class MapView(View):
             )
         elif not located:
             self.empty.say_no_photos(self.session)
-        elif (wanted := replace(self._filter, area=None)) != self._fitted_for:
-            (self.canvas.jump_to if self._fitted_for is None else self.canvas.fly_to)(self.canvas.whole())
-            self._fitted_for = wanted
+        else:
+            self._fit(replace(self._filter, area=None))
+
+    def _fit(self, wanted: Filter) -> None:
+        """For a new filter, and for new photos until the user has moved the map."""
+        if not self._fitted:
+            self.canvas.jump_to(self.canvas.whole())
+        elif self._fitted[0] != wanted or self._fitted[1] == self.canvas.destination:
+            self.canvas.fly_to(self.canvas.whole())
+        else:
+            return
+        self._fitted = wanted, self.canvas.destination
 
     def _choose(self, area: Area | Spot | None) -> None:
         self.select_button.setChecked(False)

@@ -30,7 +30,8 @@ def show_network(session: Session, parent: QWidget, event_id: int, person_id: in
 
 class NetworkDialog(QDialog):
     def __init__(self, session: Session, parent: QWidget, event: int, person: int | None) -> None:
-        super().__init__(parent, windowTitle="Context network")
+        super().__init__(parent)
+        self.setWindowTitle("Context network")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._session, self._person = session, person
         self._trail = [event]

@@ -79,10 +79,12 @@ class Drawing(QWidget):
             _heading("Sub-events", len(parts), len(network.sub_events)): parts,
         }
         self.groups = {heading: nodes for heading, nodes in groups.items() if nodes}
-        for node in (*(node for link in self.links for node in link[:2]), self.centre, *self._leaves):
+        nodes = [*(node for link in self.links for node in link[:2]), self.centre, *self._leaves]
+        for node in nodes:
             node.setParent(self)
-            node.show()
         self._arrange()
+        for node in nodes:
+            node.show()
 
     @property
     def _leaves(self) -> list[Node]:

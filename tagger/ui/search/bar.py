@@ -45,7 +45,7 @@ class SearchBar(View):
         self._describer = session.reader(self, self._show, lambda _: None)  # the session tells of errors
         self._interpreter = session.reader(self, self._add)
         self.field.entered.connect(self._enter)
-        self.field.erased_past_start.connect(lambda: self.chips and self.chips[-1].click())
+        self.field.erased_past_start.connect(lambda: self.chips[-1].click() if self.chips else None)
         self.field.dismissed.connect(session.go.to_view)
         self.field.focus_changed.connect(self.update)
 

@@ -32,14 +32,15 @@ class SearchField(QLineEdit):
     focus_changed = Signal()
 
     def __init__(self, session: Session) -> None:
-        super().__init__(maxLength=LONGEST_QUERY, minimumWidth=140)
+        super().__init__(maxLength=LONGEST_QUERY)
+        self.setMinimumWidth(140)
         self.setAccessibleName("Search")
         self.setStyleSheet("background: transparent; border: none; padding: 0 2px")
         self._library = session.library
         self._reader = session.reader(self, self._offer)
         self.offers: list[Completion] = []
         self._model = QStandardItemModel(self)
-        self.list = QListView(iconSize=QSize(18, 18))
+        self.list = QListView()
         self.list.setProperty("role", "popup")
         self.list.setAccessibleName("Completions")
         self._completer = QCompleter(self._model, self, maxVisibleItems=10)

@@ -12,7 +12,7 @@ from tagger.library.text import counted
 from tagger.ui import theme
 from tagger.ui.widgets.painting import paint_line
 
-NARROWEST_BAR, NARROWEST_TICK = 6, 44
+NARROWEST_BAR, NARROWEST_TICK = 4, 44
 CAPTION, AXIS = 18, 18  # the heights above and below the bars
 HINT = "Drag to choose dates · scroll to zoom"
 KEYS = "← → choose · Shift extends · + − zoom · Esc clears"
