@@ -2,7 +2,7 @@ import threading
 
 import pytest
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from tagger.library import pictures
 from tagger.ui import thumbnails
@@ -36,10 +36,14 @@ def test_operations_keep_their_order_and_closing_waits_for_them(bare):
 
 
 def test_scrolled_away_thumbnails_are_not_made_and_memory_is_bounded(imported, bare, qtbot, monkeypatch):
-    made, make = [], pictures.make_thumbnail
-    monkeypatch.setattr(
-        pictures, "make_thumbnail", lambda library, photo: made.append(photo) or make(library, photo)
-    )
+    def make_when_let(library, photo):
+        made.append(photo)
+        gate.wait(30)
+        return make(library, photo)
+
+    made, make, gate = [], pictures.make_thumbnail, threading.Event()
+    monkeypatch.setattr(pictures, "make_thumbnail", make_when_let)
+    monkeypatch.setattr(thumbnails._Lane.UNMADE, "threads", 2)
     widget = QWidget()
     qtbot.addWidget(widget)
     widget.show()
@@ -49,8 +53,11 @@ def test_scrolled_away_thumbnails_are_not_made_and_memory_is_bounded(imported, b
 
     paint(imported[:10])
     qtbot.waitUntil(lambda: bool(made))
+    paint(imported[10:])
+    QApplication.processEvents()
+    gate.set()
     qtbot.waitUntil(lambda: all(paint(imported[10:])), timeout=30_000)
-    assert len(set(made) & set(imported[:10])) < 10
+    assert sorted(made) == sorted(imported[:2] + imported[10:])
 
     too_many = range(1500, 1500 + thumbnails.BUDGET_BYTES // (4 * 1500**2) + 2)
     for side in too_many:

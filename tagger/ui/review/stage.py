@@ -47,7 +47,7 @@ class Stage(Canvas):
         self._names: Mapping[Box, str] = {}
         self._edit: _Edit | None = None
 
-    def show_photo(self, photo: int | None, neighbours: Sequence[int | None] = ()) -> None:
+    def show_photo(self, photo: int | None, neighbours: Sequence[int] = ()) -> None:
         if photo != self.photo:
             self._edit = None
         super().show_photo(photo, neighbours)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
+from tagger.library.analysis import analyze_now
 from tagger.library.changes import Change, Topic
 from tagger.library.decisions import Target
 from tagger.library.marks import Box
@@ -42,6 +43,7 @@ class ReviewView(View):
         self._names_attendee = False
         self._filter = session.filter
         self._counting = session.reader(self, self._say_why_empty)
+        self._finding_faces = session.reader(self, lambda _: None)  # they arrive as a change
         self._reordering = QTimer(self, singleShot=True, interval=REORDERING_MS)
         self._lay_out()
         self._connect()
@@ -176,9 +178,10 @@ class ReviewView(View):
         self.switch(self._stack, self._work)
         strip = reviewer.strip if photo in reviewer.strip else [photo]
         at = strip.index(photo)
-        self.stage.show_photo(
-            photo, [reviewer.queue.after(photo), *strip[at + 1 : at + 2], *strip[at - 1 : at]]
+        coming = list(
+            filter(None, [reviewer.queue.after(photo), *strip[at + 1 : at + 2], *strip[at - 1 : at]])
         )
+        self.stage.show_photo(photo, coming)
         self.stage.set_faces(reviewer.faces, wording.face_names(reviewer), reviewer.face)
         self.filmstrip.set_photos(strip, photo, reviewer.selection)
         self.remaining.setText(wording.remaining(reviewer))
@@ -187,6 +190,7 @@ class ReviewView(View):
         ranked = [*reviewer.candidates, *(sheet.suggestions.whole if sheet else ())]
         self.panel.name_field.set_ranked([candidate.person.id for candidate in ranked])
         if sheet:  # until then the last photo's words stay, rather than flicker
+            self._finding_faces.request(analyze_now, self.session.library, [photo, *coming[:2]])
             self.stage.is_video = sheet.caption.photo.file.kind == "video"
             self.title.setText(sheet.event_title)
             self.subtitle.setText(f"{sheet.caption.when}  ·  {sheet.caption.photo.name}")

@@ -45,12 +45,12 @@ class Canvas(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(240, 160)
 
-    def show_photo(self, photo: int | None, neighbours: Sequence[int | None] = ()) -> None:
+    def show_photo(self, photo: int | None, neighbours: Sequence[int] = ()) -> None:
         """The neighbours are decoded ahead, the likeliest first."""
         if photo != self.photo:
             self.photo, self._shape, self.is_video = photo, QSizeF(), False
             self.fit()
-        self._neighbours = [other for other in neighbours if other is not None]
+        self._neighbours = list(neighbours)
         self.update()
 
     @property
@@ -135,17 +135,22 @@ class Canvas(QWidget):
             draw = painter.drawPixmap if isinstance(picture, QPixmap) else painter.drawImage
             draw(self.frame, picture, picture.rect().toRectF())  # type: ignore[arg-type]
             self.paint_over(painter)
-        centre = self.rect().toRectF().center()
         if self.is_video:
             paint_icon(painter, self.play_button, "circle", "#99000000")
             paint_icon(painter, self.play_button.adjusted(17, 17, -17, -17), "play", "#ffffff")
         if isinstance(sharp, str) and sharp:
-            line = QRectF(
-                0, self.height() - 30 if has_picture or self.is_video else centre.y(), self.width(), 30
-            )
-            painter.fillRect(line, theme.colour(self.ground, 0.85))
-            painter.setPen(theme.colour("muted"))
-            painter.drawText(line, Qt.AlignmentFlag.AlignCenter, sharp)
+            self._paint_problem(painter, sharp, at_foot=has_picture or self.is_video)
+
+    def _paint_problem(self, painter: QPainter, problem: str, at_foot: bool) -> None:
+        flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+        words = painter.boundingRect(self.rect().adjusted(12, 0, -12, 0), flags, problem)
+        if at_foot:
+            words.moveBottom(self.height() - 8)
+        painter.fillRect(
+            0, words.top() - 8, self.width(), words.height() + 16, theme.colour(self.ground, 0.85)
+        )
+        painter.setPen(theme.colour("muted"))
+        painter.drawText(words, flags, problem)
 
     def _decode(self) -> None:
         wanted = [] if self.photo is None else list(dict.fromkeys([self.photo, *self._neighbours]))

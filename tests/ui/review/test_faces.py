@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 from tagger.library import decisions
 from tagger.library.marks import marks_of
 from tagger.ui.review.models_offer import ModelsOffer
+from tagger.ui.shell.pages import Page
 from tests.ui.driving import click, drag, press, tagged, type_name
 
 
@@ -122,3 +123,13 @@ def test_the_offer_of_models_downloads_on_a_click_and_stays_away_once_declined(
     settle()
     assert review.models_offer.isHidden()
     assert next_time.isHidden()
+
+
+def test_the_photo_on_screen_does_not_wait_for_the_background_search(
+    models, group_photo, make_photo, tmp_path, open_window, library, qtbot, monkeypatch
+):
+    monkeypatch.setenv("TAGGER_MODEL_DIR", str(models))
+    monkeypatch.setattr("tagger.library.analysis.analyze", lambda *_: 0)
+    make_photo(tmp_path / "group" / "one.jpg", picture=group_photo(("Grace", 300, 200, 300)))
+    review = open_window(library, [tmp_path / "group"]).show_page(Page.REVIEW)
+    qtbot.waitUntil(lambda: len(review.stage.faces) == 1, timeout=30_000)
