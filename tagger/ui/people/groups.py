@@ -96,7 +96,7 @@ class GroupsPane(Sheet):
         self._guessing = session.reader(self, self._suggest)
         self.title.setText("Who is this?")
         others = row(self.ignore, self.not_faces, self.skip)
-        rule = styled("tabs")
+        rule = styled("topbar")
         rule.setFixedHeight(1)
         main = column(self.strip, rule, self.grid, spacing=6)
         self.lay_out_sheet(main, HINTS, self.accept, self.name, others)

@@ -154,8 +154,10 @@ class Tabs(View):
         return self.panes[self.bar.currentIndex()]
 
     def lay_out(self, *above: Item, beside: Iterable[Item] = ()) -> None:
-        head = styled("tabs")
-        head.setLayout(column(*above, row(self.bar, None, *beside), spacing=6, margins=(16, 8, 16, 0)))
+        head = styled("topbar")
+        line = row(self.bar, None, *beside)
+        line.setAlignment(self.bar, Qt.AlignmentFlag.AlignBottom)
+        head.setLayout(column(*above, line, spacing=6, margins=(16, 8, 16, 0)))
         whole = column(head, spacing=0)
         whole.addWidget(self.stack, 1)
         self.setLayout(whole)

@@ -66,7 +66,7 @@ class SuggestedPane(Sheet):
                 self._say_done(answer)
         new = {tile.target: tile for tile in answer.tiles}
         # Each face keeps its place, and takes its latest confidence.
-        self.grid.show_items([new.pop(tile.target, None) or _faded(tile) for tile in self.grid.items])
+        self.grid.show_items([new.pop(tile.target, _faded(tile)) for tile in self.grid.items])
         self.more.setText(f"Show {counted(len(new), 'new suggestion')} (R)")
         self.more.setVisible(bool(new))
 
