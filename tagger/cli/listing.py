@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tagger.cli.common import Json, Record, opened, show
+from tagger.cli.common import Json, Record, opened, say, show
 from tagger.library import people
 from tagger.library.batching import batches
 from tagger.library.core import Library
@@ -54,11 +54,13 @@ def suggest(
 def found(library: Library, query: str) -> list[int]:
     """The photos that a search finds, in time order."""
     from tagger.library.events import describe_events, regroup
-    from tagger.library.search import Filter, matching
+    from tagger.library.search import Filter, matching, remarks
 
     regroup(library)  # an import may have been cut short
     if query.strip():
         describe_events(library)
+        for remark in remarks(library, query):
+            say(remark)
     ids: list[int] = matching(library, Filter(query)).tolist()
     return ids
 
