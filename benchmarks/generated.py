@@ -83,6 +83,13 @@ def write_files(folder, count, seed=0):
         )
 
 
+def tag(db, shots_by_photo, share, chance):
+    ids = [people.add(db, name).id for name in NAMES]
+    for photo, shot in shots_by_photo:
+        for person in shot.people if chance.random() < share else []:
+            decisions.insert(db, photo, Verdict.CONFIRMED, None, ids[person])
+
+
 class _AllNew:
     def match(self, *_):
         return Match()
@@ -90,17 +97,13 @@ class _AllNew:
 
 def generate(folder, photos, tagged=0.5, thumbnails=True, seed=0):
     """A library in `folder` whose files do not exist. Returns the folder."""
-    chance = random.Random(seed)
     all_shots = list(shots(photos, seed))
     with Library(Path(folder)) as library:
         if library.setting("generated"):
             return library.folder
         with library.write(*Topic) as db:
             store(db, [_reading(library, number, shot) for number, shot in enumerate(all_shots)], _AllNew())
-            ids = [people.add(db, name).id for name in NAMES]
-            for photo, shot in enumerate(all_shots, 1):
-                for person in shot.people if chance.random() < tagged else []:
-                    decisions.insert(db, photo, Verdict.CONFIRMED, None, ids[person])
+            tag(db, enumerate(all_shots, 1), tagged, random.Random(seed))
         if thumbnails:
             jpegs = list(blurs((400, 300)))
             looks = library.rows("SELECT id, look FROM photos")

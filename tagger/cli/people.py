@@ -1,6 +1,5 @@
 """Commands that list and edit people."""
 
-from datetime import date
 from typing import Annotated
 
 import typer
@@ -95,11 +94,8 @@ def born(
     as_json: Json = False,
 ) -> None:
     """Set a birth date, as 2023-05-14, or clear it. Nobody is suggested before they were born."""
-    try:
-        birth = date.fromisoformat(day) if day else None
-    except ValueError:
-        raise TaggerError(
-            f"Give the birth date as year-month-day, such as 2023-05-14, not {day!r}."
-        ) from None
+    from tagger.library.birth_dates import parse_birth_date
+
+    birth = parse_birth_date(day or "")
     with changing(context) as library:
         report(people.set_birth_date(library, name, birth), as_json)

@@ -58,7 +58,7 @@ def test_the_loop(tagger, album):
         (["untag", "IMG_01.jpg", "Ana"], "not tagged"),
         (["redo"], "nothing to redo"),
         (["import", "IMG_00.jpg"], "not a folder"),
-        (["person", "born", "Ana", "01/02/2020"], "year-month-day"),
+        (["person", "born", "Ana", "01/02/2020"], "not one clear day"),
         (["restore", "IMG_00.jpg"], "damaged"),
     ],
 )
