@@ -30,7 +30,6 @@ _RECORD = np.dtype(
         ("colours", "V128"),
     ]
 )
-_CURRENT = "FROM cache.faces CROSS JOIN photos ON (photos.id, photos.look) = (photo_id, faces.look)"
 
 
 @dataclass(frozen=True)
@@ -96,7 +95,8 @@ def is_small(library: Library) -> bool:
 def _read_faces(library: Library, timeline: Timeline, after: int = 0) -> tuple[Ints, Floats, Faces]:
     with library.read() as db:
         cursor = db.execute(
-            f"SELECT faces.id, photo_id, {BOX_COLUMNS}, quality, embedding, appearance {_CURRENT} WHERE faces.id > ?",
+            f"SELECT faces.id, photo_id, {BOX_COLUMNS}, quality, embedding, appearance FROM cache.faces "
+            "CROSS JOIN photos ON (photos.id, photos.look) = (photo_id, faces.look) WHERE faces.id > ?",
             (after,),
         )
         pieces = [

@@ -7,28 +7,22 @@ from tagger.media.faces.crops import Pyramid
 from tagger.media.faces.yunet import Detection, YuNet
 from tagger.media.facts import SAME_FACE_OVERLAP, Box
 
-FIRST_LOOK_PIXELS, FULL_LOOK_PIXELS = 544_000, 5_000_000
+FIRST_LOOK_PIXELS, FULL_LOOK_PIXELS = 768 * 576, 5_000_000
 SMALL_PICTURE_PIXELS = 1_300_000  # seen whole at once
-HINT, LIKELY, FOUND, FOUND_CLOSELY = 0.015, 0.5, 0.7, 0.8  # detector scores
-MOST_FALSE_HINTS = 8  # foliage and gravel give hundreds
-# One tiny face, or a few small ones (in pixels of the first look), suggest that others were missed.
-TINY_FACE, SMALL_FACE, FEW = 12, 22, 3
+FAINT_HINT, HINT, LIKELY, FOUND, FOUND_CLOSELY = 0.015, 0.2, 0.5, 0.7, 0.8  # detector scores
+MOST_FALSE_HINTS = 4  # foliage and gravel give hundreds
+SMALL_FACE, FEW = 22, 3  # pixels in a look; a few such faces suggest a group with smaller ones
 CLOSE_LOOK_SIDE, CLOSE_LOOK_FACE = 96, 52
 
 
 def find_faces(yunet: YuNet, picture: Pyramid) -> list[Detection]:
     area = int(picture.size.prod())
     zoom = 1.0 if area <= SMALL_PICTURE_PIXELS else (FIRST_LOOK_PIXELS / area) ** 0.5
-    faces = _verified(yunet, picture, _look(yunet, picture, zoom))
-    sides = np.array([face.side * zoom for face in faces])
-    if zoom < 1 and ((sides < TINY_FACE).any() or (sides < SMALL_FACE).sum() >= FEW):
+    faces = _verified(yunet, picture, _look(yunet, picture, zoom), [])
+    if zoom < 1 and sum(face.side * zoom < SMALL_FACE for face in faces) >= FEW:
         hints = _look(yunet, picture, min(1.0, (FULL_LOOK_PIXELS / area) ** 0.5))
-        faces += _verified(yunet, picture, [hint for hint in hints if not is_among(hint.box, faces)])
-    distinct: list[Detection] = []
-    for face in sorted(faces, key=lambda face: -face.score):
-        if ((face.centre > 0) & (face.centre < picture.size)).all() and not is_among(face.box, distinct):
-            distinct.append(face)
-    return distinct
+        faces = _verified(yunet, picture, hints, faces)
+    return [face for face in faces if ((face.centre > 0) & (face.centre < picture.size)).all()]
 
 
 def is_among(box: Box, faces: list[Detection]) -> bool:
@@ -37,19 +31,25 @@ def is_among(box: Box, faces: list[Detection]) -> bool:
 
 def _look(yunet: YuNet, picture: Pyramid, zoom: float) -> list[Detection]:
     pixels = picture.whole(zoom)
-    return [hint.moved(picture.size / pixels.shape[1::-1]) for hint in yunet.detect(pixels, HINT)]
+    return [
+        hint.moved(picture.size / pixels.shape[1::-1])
+        for hint in yunet.detect(pixels, FAINT_HINT)
+        if hint.score >= HINT or hint.side < SMALL_FACE  # only being small excuses a very low score
+    ]
 
 
-def _verified(yunet: YuNet, picture: Pyramid, hints: list[Detection]) -> list[Detection]:
-    """The hints that are faces. A close look also places their landmarks better."""
-    faces: list[Detection] = []
-    false_hints = 0
-    for hint in hints:
+def _verified(
+    yunet: YuNet, picture: Pyramid, hints: list[Detection], found: list[Detection]
+) -> list[Detection]:
+    """Those already found, and the hints that are other faces. A close look also places landmarks better."""
+    faces, false_hints = [*found], 0
+    for hint in (hint for hint in hints if not is_among(hint.box, faces)):
         if hint.score < FOUND and false_hints >= MOST_FALSE_HINTS + len(faces):
             break
         close = look_closely(yunet, picture, hint.box)
         if close and close.score >= (FOUND if hint.score >= LIKELY else FOUND_CLOSELY):
-            faces.append(close)
+            if not is_among(close.box, faces):
+                faces.append(close)
         elif hint.score >= FOUND:
             faces.append(hint)
         else:
