@@ -38,6 +38,7 @@ def main():
             write_files(files, options.files, seed=1)
         for size in options.sizes:
             copy = shutil.copytree(generate(kept / str(size), size), Path(scratch, f"copy-{size}"))
+            mark_as_searched(copy)
             columns[size] = in_own_process(copy, files)
             shutil.rmtree(copy)
     print("| ms | " + " | ".join(f"{size:,} photos" for size in columns) + " |")
@@ -45,6 +46,16 @@ def main():
     for name in columns[options.sizes[0]]:
         print(
             f"| {name} | " + " | ".join(f"{1000 * column[name]:,.0f}" for column in columns.values()) + " |"
+        )
+
+
+def mark_as_searched(folder):
+    """The generated photos have no files to find faces in."""
+    from tagger.library.core import Library
+
+    with Library(folder) as library, library.write_cache() as db:
+        db.executemany(
+            "REPLACE INTO face_searches VALUES (?, ?, '[]')", library.rows("SELECT id, look FROM photos")
         )
 
 

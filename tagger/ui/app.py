@@ -22,7 +22,7 @@ from tagger.ui.session import Session, log
 from tagger.ui.shell.window import MainWindow
 
 # How long the window waits for a busy thread to hand the interpreter back, many times in each frame.
-SWITCH_SECONDS = 0.0003
+SWITCH_SECONDS = 0.0001
 
 
 def run(library_folder: Path, folders: Sequence[Path] = (), *, demo: bool = False) -> int:

@@ -157,12 +157,11 @@ class Reviewer(QObject):
     def follow_rewind(self, change: Change, *, show: bool) -> None:
         photos = change.photos or frozenset()
         self.queue.reopen(photos)
-        self.read_queue()
         if photos and show:
             visited = [photo for photo in (self.photo, *reversed(self._history)) if photo in photos]
             self._picks_face = True
             self.go_to(visited[0] if visited else min(photos))
-            self.read_sheet()
+            self.read_sheet(again=True)
 
     # Answering
 

@@ -26,6 +26,7 @@ from tagger.ui.view import View
 from tagger.ui.widgets import ElidedLabel, EmptyState, KeyHints, bind, column, label, row, tool_button
 
 REORDERING_MS = 3000  # how often the queue is read anew while photos and faces stream in
+AFTER_CANDIDATES_MS = 150  # after an undo, the photo on screen is read first
 WAYS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
 
 
@@ -44,7 +45,7 @@ class ReviewView(View):
         self._filter = session.filter
         self._counting = session.reader(self, self._say_why_empty)
         self._finding_faces = session.reader(self, lambda _: None)  # they arrive as a change
-        self._reordering = QTimer(self, singleShot=True, interval=REORDERING_MS)
+        self._reordering = QTimer(self, singleShot=True)
         self._lay_out()
         self._connect()
         self._bind_keys()
@@ -221,10 +222,10 @@ class ReviewView(View):
     def _notice(self, change: Change) -> None:
         is_foreign = change.touches(Topic.DECISIONS) and not self.reviewer.is_saving
         if change.touches(Topic.TIMELINE, Topic.FACES) or is_foreign:
-            if self.reviewer.photo is None or change.label:
+            if self.reviewer.photo is None:
                 self._read_queue()
-            elif not self._reordering.isActive():
-                self._reordering.start()
+            elif change.label or not self._reordering.isActive():
+                self._reordering.start(AFTER_CANDIDATES_MS if change.label else REORDERING_MS)
 
     def _clicked(self, photo: int, modifiers: Qt.KeyboardModifier) -> None:
         reviewer, strip = self.reviewer, self.filmstrip.photos

@@ -27,7 +27,7 @@ DEMO_NOTE = "This is a generated sample library: its pictures are drawn and its 
 
 
 class MainWindow(QMainWindow):
-    loaded = Signal()  # every view has been imported
+    loaded = Signal()  # every view, and the ranker, has been imported
 
     def __init__(self, session: Session, folders: Sequence[Path] = (), *, demo: bool = False) -> None:
         super().__init__()
@@ -140,10 +140,11 @@ class MainWindow(QMainWindow):
     def _add_search(self, search_bar: Callable[[Session], QWidget]) -> None:
         self.search_bar = search_bar(self.session)
         self._top.addWidget(self.search_bar)
-        # The other views are imported ahead, so that switching to one does not stall.
-        self.session.courier.run(
-            lambda: [page.load() for page in Page], lambda _: self.loaded.emit(), self.session.fail
-        )
+        self.session.courier.run(self._load_the_rest, lambda _: self.loaded.emit(), self.session.fail)
+
+    def _load_the_rest(self) -> object:
+        """In a thread, so that switching to a view does not stall."""
+        return self.session.background.suggestions, [page.load() for page in Page]
 
     def _follow_theme(self) -> None:
         theme.apply(str(self.session.settings.value("theme")))
