@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial import KDTree
 
+from tagger.engine.events.labels import run_starts
 from tagger.engine.geo import chord_of
 from tagger.engine.network import Network
 from tagger.engine.photos import Floats, Ints
@@ -21,6 +22,7 @@ from tagger.engine.transfer import (
 )
 
 _PAIRS_AT_ONCE = 1 << 16
+_RADIUS = 1 + 1e-6  # rounding must not lose a pair
 
 
 @dataclass(frozen=True)
@@ -64,9 +66,7 @@ def weigh(network: Network, transfers: Transfers, source: Ints, target: Ints) ->
 def place_in_run(keys: Ints) -> Ints:
     """0, 1, 2... along each run of equal keys."""
     at = np.arange(len(keys))
-    starts = np.ones(len(keys), dtype=bool)
-    starts[1:] = keys[1:] != keys[:-1]
-    return at - np.maximum.accumulate(np.where(starts, at, 0))
+    return at - np.maximum.accumulate(np.where(run_starts(keys), at, 0))
 
 
 def within_reach(network: Network, transfers: Transfers) -> Links:
@@ -132,9 +132,6 @@ def _nearby_pairs(network: Network, transfers: Transfers) -> tuple[Ints, Ints]:
             found.append(np.stack([ones[close["i"]], others[close["j"]]]))
     one, other = np.concatenate(found, axis=1)
     return one, other
-
-
-_RADIUS = 1 + 1e-6  # rounding must not lose a pair
 
 
 def _axes(network: Network, transfers: Transfers) -> list[Floats]:

@@ -54,6 +54,10 @@ class Ontology:
             raise TaggerError(f"There is no event class “{name}”.")
         return self._index[name]
 
+    def called(self, text: str) -> str | None:
+        """The class with this name or label, whatever its case and punctuation."""
+        return self._spellings.get(plain_words(text))
+
     def ancestors(self, name: str) -> frozenset[str]:
         """The class and everything that it is a kind of."""
         return self._named(self._above[self.index(name)])
@@ -95,6 +99,10 @@ class Ontology:
     def similarity(self) -> Floats:
         """The type transfer ratio, 1 - d / number of classes."""
         return 1 - self.distance / len(self)
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {plain_words(word): each.name for each in self.classes for word in (each.label, each.name)}
 
     @cached_property
     def _keywords(self) -> list[tuple[int, str]]:

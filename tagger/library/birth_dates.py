@@ -1,11 +1,11 @@
 """Birth dates as people write them."""
 
-from datetime import date, timedelta
+from datetime import date
 
 from tagger.engine.events.capture import Precision
 from tagger.errors import TaggerError
-from tagger.library.events.titles import MONTHS
-from tagger.library.events.typed import EPOCH, parse_date
+from tagger.library.clock import date_words, moment_at
+from tagger.library.events.typed import parse_date
 
 
 def parse_birth_date(text: str) -> date | None:
@@ -20,8 +20,8 @@ def parse_birth_date(text: str) -> date | None:
         raise TaggerError(
             f"“{text}” is not one clear day of birth: write it like 14 March 1985 or 1985-03-14."
         )
-    return (EPOCH + timedelta(seconds=seconds)).date()
+    return moment_at(seconds).date()
 
 
 def birth_date_in_words(born: date | None) -> str:
-    return f"{born.day} {MONTHS[born.month - 1]} {born.year}" if born else ""
+    return " ".join(date_words(born)) if born else ""

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from tagger.engine.events.labels import DAY
 from tagger.errors import TaggerError
 from tagger.library import people
 from tagger.library.changes import Change, Topic
@@ -94,7 +95,7 @@ def _companions(library: Library) -> tuple[list[Person], "csr_array"]:
     column = {person.id: at for at, person in enumerate(everyone)}
     # A month of snapshots is folded into one event, but its people met only on their own days.
     is_occasion = np.isin(timeline.event, event_ids(library, everyday=False)) | np.isnan(timeline.local_time)
-    day = np.where(is_occasion, 0, timeline.local_time // 86400).astype(np.int64)
+    day = np.where(is_occasion, 0, timeline.local_time // DAY).astype(np.int64)
     meeting = np.unique(timeline.event.astype(np.int64) << 32 | day & 0xFFFFFFFF, return_inverse=True)[1]
 
     tags = library.rows("SELECT photo_id, person_id FROM tags")

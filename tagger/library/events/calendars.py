@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from tagger.engine.events.covering import covering
+from tagger.engine.events.labels import DAY
 from tagger.engine.events.summary import Summaries
 from tagger.library.changes import Change, Topic
 from tagger.library.core import Library
@@ -77,7 +78,7 @@ def covers(library: Library, events: Summaries | None = None) -> dict[int, list[
     found = defaultdict(list)
     for event, span, snug in zip(*covering(events, start, end, offset), strict=True):
         title, attendees, _ = entries[owner[span]]
-        routine = len(spans[owner[span]]) > 1 and end[span] - start[span] >= 86_400
+        routine = len(spans[owner[span]]) > 1 and end[span] - start[span] >= DAY
         found[int(events.id[event])].append(Cover(title, tuple(json.loads(attendees)), routine, bool(snug)))
     return dict(found)
 

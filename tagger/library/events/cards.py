@@ -12,13 +12,14 @@ from tagger.engine.events.identity import Tier
 from tagger.engine.events.shapes import SHAPES
 from tagger.engine.ontology import Ontology
 from tagger.errors import TaggerError
+from tagger.library.batching import batches
 from tagger.library.catalogue.connection import id_list
 from tagger.library.changes import Topic
+from tagger.library.clock import moment_at
 from tagger.library.core import Library
 from tagger.library.events.queries import IS_EVERYDAY
 from tagger.library.events.tables import BATCH
 from tagger.library.events.titles import Subject, dates_in_words, suggested_title
-from tagger.library.events.typed import from_seconds
 from tagger.library.ontology import ontology_of
 
 _EVENTS = f"""
@@ -85,9 +86,8 @@ def event_tree(library: Library) -> Iterator[EventCard]:
             yield event
             yield from below(event)
 
-    ids = list(below(None))
-    for first in range(0, len(ids), BATCH):
-        yield from event_cards(library, ids[first : first + BATCH])
+    for ids in batches(list(below(None)), BATCH):
+        yield from event_cards(library, ids)
 
 
 def event_titles(library: Library) -> dict[int, str]:
@@ -139,11 +139,12 @@ def _people(db: Connection, ids: list[int]) -> dict[int, list[tuple[int, str]]]:
 def _subject(row: Row, ontology: Ontology) -> Subject:
     shape = None if row["shape"] is None else SHAPES[row["shape"]]
     known = [kind for kind in (row["own_kind"], row["kind"], shape) if kind and kind in ontology]
+    is_dated = row["local_start"] is not None
     return Subject(
         tier=Tier(row["tier"]),
         everyday=bool(row["is_everyday"]),
-        start=from_seconds(row["local_start"]),
-        end=from_seconds(row["local_end"]),
+        start=moment_at(row["local_start"]) if is_dated else None,
+        end=moment_at(row["local_end"]) if is_dated else None,
         precision=Precision(row["precision"]),
         place=row["place"],
         kind=ontology[known[0]] if known else None,

@@ -8,15 +8,16 @@ from tagger.engine.events.labels import DAY
 from tagger.errors import TaggerError
 from tagger.library.catalogue.connection import id_list
 from tagger.library.changes import Change
+from tagger.library.clock import seconds_of
 from tagger.library.core import Library
 from tagger.library.events import pins
 from tagger.library.events.places import find_city
-from tagger.library.events.typed import EPOCH, FIRST_PHOTOGRAPH, parse_date, parse_position
+from tagger.library.events.typed import FIRST_PHOTOGRAPH, parse_date, parse_position
 from tagger.library.text import counted
 
 _CHOSEN = "(SELECT value FROM json_each(:photos))"
 _CLOCK = "coalesce(corrections.taken, photos.taken) + coalesce(shift, 0)"
-_EARLIEST, _LATEST = ((datetime(year, 1, 1) - EPOCH).total_seconds() for year in (FIRST_PHOTOGRAPH, 2200))
+_EARLIEST, _LATEST = (seconds_of(datetime(year, 1, 1)) for year in (FIRST_PHOTOGRAPH, 2200))
 
 
 def set_place(

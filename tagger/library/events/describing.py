@@ -13,14 +13,15 @@ from tagger.engine.events.labels import day_number
 from tagger.engine.events.summary import Summaries
 from tagger.engine.events.trips import AWAY_KM
 from tagger.engine.ontology import Ontology
+from tagger.library.batching import batches
 from tagger.library.changes import Topic
+from tagger.library.clock import EPOCH
 from tagger.library.core import Library
 from tagger.library.events.calendars import Cover, covers
 from tagger.library.events.places import event_places, name_new_places, place_names
 from tagger.library.events.regrouping import remember
 from tagger.library.events.special_days import Birthdays, holiday_on
 from tagger.library.events.tables import BATCH, stored_events
-from tagger.library.events.typed import EPOCH
 from tagger.library.ontology import ontology_of
 from tagger.library.timeline import load_timeline, place_cells
 
@@ -54,11 +55,8 @@ def describe_events(library: Library, isolated: bool = False) -> bool:
     places, covered = event_places(timeline, place_names(library)), covers(library, events)
     # Later sources overrule earlier ones: what the user wrote says more than what a date implies.
     hints = _spread(events, own_kinds, ontology)
-    for source in (
-        _from_dates(library, events, birthdays, ontology),
-        _from_albums(library, events, ontology),
-    ):
-        hints |= source
+    hints |= _from_dates(library, events, birthdays, ontology)
+    hints |= _from_albums(library, events, ontology)
     named_by_calendar = {
         event: hint for event, entries in covered.items() if (hint := _from_calendar(entries, ontology))
     }
@@ -149,11 +147,9 @@ def _store(library: Library, wanted: dict[int, Description], source: str) -> boo
     differing = [
         row for event, row in wanted.items() if row != stored.get(event, (event, None, None, None, None))
     ]
-    for first in range(0, len(differing), BATCH):
+    for rows in batches(differing, BATCH):
         with library.write() as db:
-            db.executemany(
-                "REPLACE INTO event_descriptions VALUES (?, ?, ?, ?, ?)", differing[first : first + BATCH]
-            )
+            db.executemany("REPLACE INTO event_descriptions VALUES (?, ?, ?, ?, ?)", rows)
     with library.write(*[Topic.EVENTS] * bool(differing)) as db:
         db.executemany(
             "DELETE FROM event_descriptions WHERE event_id = ?",

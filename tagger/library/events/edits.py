@@ -6,7 +6,6 @@ from sqlite3 import Connection
 import numpy as np
 
 from tagger.engine.events.identity import Hold, Tier, fresh_ids
-from tagger.engine.ontology import plain_words
 from tagger.errors import TaggerError
 from tagger.library.catalogue.connection import id_list
 from tagger.library.changes import Change
@@ -30,12 +29,9 @@ def rename_event(library: Library, event_id: int, title: str | None) -> Change:
 def reclassify_event(library: Library, event_id: int, kind: str | None) -> Change:
     """`kind` is a class's name or label. With none, the suggested class comes back."""
     if kind and kind not in (ontology := ontology_of(library)):
-        names = {
-            plain_words(word): each.name for each in ontology.classes for word in (each.label, each.name)
-        }
-        if plain_words(kind) not in names:
+        if not (name := ontology.called(kind)):
             raise TaggerError(f"There is no event class “{kind}”.")
-        kind = names[plain_words(kind)]
+        kind = name
     return _edit(library, "Set the event's class", event_id, "kind", kind or None)
 
 

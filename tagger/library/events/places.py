@@ -4,6 +4,7 @@ import numpy as np
 
 from tagger.engine.events.labels import combined, commonest, distinct
 from tagger.engine.photos import Ints
+from tagger.library.batching import batches
 from tagger.library.changes import Topic
 from tagger.library.core import Library
 from tagger.library.events.isolation import call
@@ -29,13 +30,13 @@ def name_new_places(library: Library, timeline: Timeline, isolated: bool) -> boo
     cells = distinct(timeline.place[timeline.place >= 0])
     cells = cells[~np.isin(cells, list(place_names(library)))]
     rows = []
-    for first in range(0, len(cells), LOOKUPS_AT_ONCE):
-        some = cells[first : first + LOOKUPS_AT_ONCE]
-        names = call(library, isolated, gazetteer.places_at, *cell_centres(some))
-        rows += [(cell, *name) for cell, name in zip(some.tolist(), names, strict=True)]
-    for first in range(0, len(rows), BATCH):
-        with library.write(*[Topic.EVENTS] * (first + BATCH >= len(rows))) as db:
-            db.executemany("REPLACE INTO places VALUES (?, ?, ?, ?, ?)", rows[first : first + BATCH])
+    for some in batches(cells.tolist(), LOOKUPS_AT_ONCE):
+        names = call(library, isolated, gazetteer.places_at, *cell_centres(np.array(some)))
+        rows += [(cell, *name) for cell, name in zip(some, names, strict=True)]
+    for batch in batches(rows, BATCH):
+        is_last = batch[-1] is rows[-1]
+        with library.write(*[Topic.EVENTS] * is_last) as db:
+            db.executemany("REPLACE INTO places VALUES (?, ?, ?, ?, ?)", batch)
     return bool(rows)
 
 

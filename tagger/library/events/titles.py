@@ -9,10 +9,8 @@ from tagger.engine.events.capture import Precision
 from tagger.engine.events.identity import Tier
 from tagger.engine.events.labels import DAY_STARTS
 from tagger.engine.ontology import EventClass, plain_words
+from tagger.library.clock import MONTHS, WEEKDAYS, date_words, range_in_words
 
-# Not strftime's, which would mix the system's language into an English title.
-MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
-_WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()  # noqa: SIM905
 _DATE_AT_AN_END = re.compile(r"^(19|20)\d\d([-_. ]?\d\d){0,2}[-_. ]+|[-_. ]+(19|20)\d\d([-_. ]?\d\d){0,2}$")
 
 
@@ -46,9 +44,11 @@ def suggested_title(event: Subject) -> str:
     if event.tier != Tier.EVENT:
         what = album or (event.kind and event.kind.label + where)
         if event.tier == Tier.DAY or event.precision != Precision.TIME:
-            day = f"{_WEEKDAYS[start.weekday()]} {start.day} {MONTHS[start.month - 1]}"
+            day = f"{WEEKDAYS[start.weekday()]} {start.day} {MONTHS[start.month - 1]}"
             return what or (
-                day + where if event.precision <= Precision.DAY else _date(start, event.precision)
+                day + where
+                if event.precision <= Precision.DAY
+                else dates_in_words(start, start, event.precision)
             )
         return what or f"{_part_of_day(event.start).capitalize()}{where}, {event.start:%H:%M}"
     one_day = start.date() == end.date() and not event.everyday
@@ -59,23 +59,17 @@ def suggested_title(event: Subject) -> str:
 def dates_in_words(start: datetime | None, end: datetime | None, precision: Precision) -> str:
     if start is None or end is None:
         return "Undated"
-    first, last = _date(start, precision), _date(end, precision)
-    if first == last:
-        return first
-    if start.year == end.year and precision <= Precision.MONTH:
-        first = str(start.day) if start.month == end.month else first.removesuffix(f" {start.year}")
-    return f"{first} – {last}" if " " in first else f"{first}–{last}"
+    return range_in_words(_words(start, precision), _words(end, precision))
 
 
-def _date(when: datetime, precision: Precision) -> str:
-    month = f"{MONTHS[when.month - 1]} {when.year}"
+def _words(when: datetime, precision: Precision) -> list[str]:
     rough = {
-        Precision.MONTH: month,
-        Precision.YEAR: str(when.year),
-        Precision.ABOUT: f"about {when.year}",
-        Precision.DECADE: f"{when.year // 10}0s",
+        Precision.MONTH: date_words(when, 2),
+        Precision.YEAR: date_words(when, 1),
+        Precision.ABOUT: [f"about {when.year}"],
+        Precision.DECADE: [f"{when.year // 10}0s"],
     }
-    return rough.get(precision, f"{when.day} {month}")
+    return rough.get(precision, date_words(when))
 
 
 def _what(event: Subject, start: datetime, end: datetime, where: str) -> str:
@@ -95,7 +89,7 @@ def _what(event: Subject, start: datetime, end: datetime, where: str) -> str:
     part = (
         "" if end - start > timedelta(hours=7) else f" {_part_of_day(start + timedelta(seconds=DAY_STARTS))}"
     )
-    return f"{_WEEKDAYS[start.weekday()]}{part}{where}"
+    return f"{WEEKDAYS[start.weekday()]}{part}{where}"
 
 
 def _says_more(album: str, event: Subject) -> bool:

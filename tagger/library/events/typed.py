@@ -1,13 +1,13 @@
 """Dates, clock shifts and coordinates, as people type them."""
 
 import re
-from datetime import date, datetime, timedelta
+from datetime import date
 
 from tagger.engine.events.capture import Precision
 from tagger.errors import TaggerError
+from tagger.library.clock import seconds_of
 from tagger.library.text import tidy
 
-EPOCH = datetime(1970, 1, 1)
 FIRST_PHOTOGRAPH = 1826
 LONGEST_TEXT = 200
 
@@ -21,10 +21,6 @@ _AMOUNT = re.compile(
 )
 _ANGLE = r"""([-+]?\d+(?:[.,]\d+)?) ?(?:° ?(?:([\d.]+)['′] ?(?:(\d+(?:\.\d+)?)["″])?)?)? ?"""
 _POSITION = re.compile(rf"\(?{_ANGLE}([NS])?(?:[,;]? |[,;]){_ANGLE}([EW])?\)?")
-
-
-def from_seconds(seconds: float | None) -> datetime | None:
-    return None if seconds is None else EPOCH + timedelta(seconds=seconds)
 
 
 def parse_date(text: str) -> tuple[int, Precision]:
@@ -45,7 +41,7 @@ def parse_date(text: str) -> tuple[int, Precision]:
         )
     if not FIRST_PHOTOGRAPH <= span.start.year <= date.today().year + 1:
         raise TaggerError(f"No photo was taken in the year {span.start.year}.")
-    start = int((span.start - EPOCH).total_seconds())
+    start = int(seconds_of(span.start))
     if clock:
         hour = int(clock[1]) % 12 + 12 * (clock[4] == "pm") if clock[4] else int(clock[1])
         return start + 3600 * hour + 60 * int(clock[2]) + int(clock[3] or 0), Precision.TIME

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tagger.engine.events.labels import DAY
 from tagger.errors import TaggerError
+from tagger.library.clock import MONTHS, moment_at
 from tagger.library.core import Library
 from tagger.library.people import photo_counts
 from tagger.library.search.dates import SEASONS
-from tagger.library.search.filter import MONTHS, moment_at
 from tagger.library.search.query import FIELDS, read_query, spelled_out
 from tagger.library.search.vocabulary import WORD, Kind, Name, Words, vocabulary, words_of
 from tagger.library.timeline import load_timeline
@@ -83,8 +84,8 @@ def _spellings(library: Library, kind: Kind, start: Words) -> Iterator[tuple[Wor
 def _dates(library: Library, start: Words) -> list[str]:
     """Only months and years that have photos."""
     seconds = load_timeline(library).local_time
-    days = np.unique(seconds[np.isfinite(seconds)] // 86_400)[::-1]
-    months = dict.fromkeys((day.year, day.month) for day in map(moment_at, (days * 86_400).tolist()))
+    days = np.unique(seconds[np.isfinite(seconds)] // DAY)[::-1]
+    months = dict.fromkeys((day.year, day.month) for day in map(moment_at, (days * DAY).tolist()))
     if start[0].isdigit():
         return list(dict.fromkeys(str(year) for year, _ in months))
     dated = [f"{MONTHS[month - 1]} {year}" for year, month in months]

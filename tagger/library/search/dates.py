@@ -7,7 +7,8 @@ from datetime import date, datetime
 from dateutil.relativedelta import MO, relativedelta
 
 from tagger.errors import TaggerError
-from tagger.library.search.filter import MONTHS, Span
+from tagger.library.clock import MONTHS
+from tagger.library.search.filter import Span
 
 SEASONS = {"spring": (3, 4, 5), "summer": (6, 7, 8), "autumn": (9, 10, 11), "winter": (12, 1, 2)}
 

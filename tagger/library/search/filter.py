@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-_EPOCH = datetime(1970, 1, 1)
+from tagger.library.clock import date_words, range_in_words, seconds_of
 
 
 @dataclass(frozen=True)
@@ -25,11 +25,8 @@ class Span:
         if self.end == datetime.max:
             return f"Since {_first_words(self.start)}"
         parts = max(_parts_needed(self.start), _parts_needed(self.end))
-        first, last = _words(self.start, parts), _words(self.end - timedelta(seconds=1), parts)
-        while first and first[-1] == last[len(first) - 1]:
-            first.pop()
-        dash = "–" if len(first) == 1 else " – "
-        return dash.join(" ".join(end) for end in (first, last) if end)
+        last = self.end - timedelta(seconds=1)
+        return range_in_words(date_words(self.start, parts), date_words(last, parts))
 
 
 @dataclass(frozen=True)
@@ -66,28 +63,9 @@ class Filter:
         return self != Filter()
 
 
-def seconds_of(moment: datetime) -> float:
-    return (moment - _EPOCH).total_seconds()
-
-
-def moment_at(seconds: float) -> datetime:
-    """Unlike `fromtimestamp`, this also works before 1970 on Windows."""
-    return _EPOCH + timedelta(seconds=seconds)
-
-
 def _parts_needed(moment: datetime) -> int:
     return 3 if moment.day != 1 else 2 if moment.month != 1 else 1
 
 
-def _words(moment: datetime, parts: int) -> list[str]:
-    return [str(moment.day), MONTHS[moment.month - 1], str(moment.year)][-parts:]
-
-
 def _first_words(moment: datetime) -> str:
-    return " ".join(_words(moment, _parts_needed(moment)))
-
-
-MONTHS = (
-    *("January", "February", "March", "April", "May", "June"),
-    *("July", "August", "September", "October", "November", "December"),
-)
+    return " ".join(date_words(moment, _parts_needed(moment)))

@@ -6,11 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
+from tagger.engine.events.labels import DAY
+from tagger.library.clock import MONTHS, moment_at, seconds_of
 from tagger.library.core import Library
-from tagger.library.search.filter import MONTHS, Filter, Span, moment_at, seconds_of
+from tagger.library.search.filter import Filter, Span
 from tagger.library.search.selecting import select
 
-DAY = 86_400
 UNITS = {"D": DAY, "M": 30.44 * DAY, "Y": 365.25 * DAY}  # by numpy's codes
 SHORTEST = 14 * DAY
 _LIMITS = seconds_of(datetime(100, 1, 1)), seconds_of(datetime(9000, 1, 1))

@@ -7,6 +7,7 @@ from functools import cached_property, reduce
 import numpy as np
 
 from tagger.engine.events.capture import Precision
+from tagger.engine.events.labels import DAY
 from tagger.library.catalogue.connection import id_list
 from tagger.library.core import Library
 from tagger.library.maps import mercator
@@ -124,7 +125,7 @@ class _Sieve:
 
     @cached_property
     def _days(self) -> np.ndarray:
-        return np.floor(np.nan_to_num(self.timeline.local_time) / 86_400).astype("datetime64[D]")
+        return np.floor(np.nan_to_num(self.timeline.local_time) / DAY).astype("datetime64[D]")
 
     def _events_of_classes(self, positions: list[int]) -> list[int]:
         from tagger.library.events import event_kinds

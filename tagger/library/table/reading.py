@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 from functools import cache
 from pathlib import Path
 
@@ -12,9 +12,10 @@ import numpy as np
 from tagger.engine.events.capture import Precision, Recorded, settle
 from tagger.engine.events.labels import DAY, combined, count
 from tagger.engine.events.sessions import LEAST_OCCASION, sessions
-from tagger.engine.ontology import MAX_CLASSES, EventClass, Ontology, plain_words
+from tagger.engine.ontology import MAX_CLASSES, EventClass, Ontology
 from tagger.engine.photos import Decisions, Floats, Ints, Photos
 from tagger.errors import TaggerError
+from tagger.library.clock import seconds_of
 from tagger.library.ontology import read_ontology
 from tagger.library.table.cells import day_comes_first, read_degrees, read_time, read_whole_number
 from tagger.library.table.sheet import Sheet, read_sheet
@@ -76,10 +77,7 @@ def _times(sheet: Sheet) -> tuple[Floats, Floats]:
     offsets = [time.utcoffset() if time else None for time in times]
     counts = Counter(offset for offset in offsets if offset is not None)
     usual = max(counts, key=counts.__getitem__, default=timedelta())
-    epoch = datetime(1970, 1, 1)
-    local = np.array(
-        [(time.replace(tzinfo=None) - epoch).total_seconds() if time else np.nan for time in times]
-    )
+    local = np.array([seconds_of(time.replace(tzinfo=None)) if time else np.nan for time in times])
     return local - [(usual if offset is None else offset).total_seconds() for offset in offsets], local
 
 
@@ -95,18 +93,13 @@ def _places(sheet: Sheet) -> tuple[Floats, Floats]:
 def _kinds(sheet: Sheet) -> tuple[Ints, Ontology]:
     """Kinds that the shipped ontology lacks become classes, the commonest first while there is room."""
     shipped = read_ontology()
-    known = {
-        plain_words(word): kind
-        for kind, each in enumerate(shipped.classes)
-        for word in (each.label, each.name)
-    }
     number, spellings = _numbered(sheet.parse("kind", str))
     classes = list(shipped.classes)
     kinds = np.full(len(spellings) + 1, -1)  # the added last entry answers for an empty cell
     for at in np.argsort(-np.bincount(number[number >= 0]), kind="stable"):
         spelling = spellings[at]
-        if plain_words(spelling) in known:
-            kinds[at] = known[plain_words(spelling)]
+        if name := shipped.called(spelling):
+            kinds[at] = shipped.index(name)
         elif len(classes) < MAX_CLASSES:
             kinds[at] = len(classes)
             classes.append(EventClass(spelling, spelling, is_a=("event",)))

@@ -10,7 +10,7 @@ from tagger.library import events
 from tagger.library.core import Library
 from tagger.library.events import EventCard
 from tagger.library.search import Filter
-from tagger.library.search.shelves import events_around
+from tagger.library.search.nearby import events_around
 from tagger.ui.events.class_picker import ClassPicker
 from tagger.ui.events.event_picker import EventPicker
 from tagger.ui.events.photo_actions import add_corrections

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QPushButton, QStackedWidget,
 
 from tagger.library.events import EventCard
 from tagger.library.events.offers import take_offer
-from tagger.library.search.shelves import Opened
+from tagger.library.search.opened import Opened
 from tagger.library.text import counted
 from tagger.ui.events.event_actions import Command, EventActions
 from tagger.ui.events.listing import EventList

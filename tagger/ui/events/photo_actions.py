@@ -9,7 +9,7 @@ from tagger.errors import TaggerError
 from tagger.library import events
 from tagger.library.changes import Change
 from tagger.library.core import Library
-from tagger.library.search.shelves import events_around
+from tagger.library.search.nearby import events_around
 from tagger.library.text import counted
 from tagger.ui.events.event_picker import EventPicker
 from tagger.ui.events.prompt import Prompt

@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from tagger.library.changes import Topic
 from tagger.library.search import Filter
-from tagger.library.search.shelves import Opened, Shelf, open_event, shelves
+from tagger.library.search.opened import Opened, open_event
+from tagger.library.search.shelves import Shelf, shelves
 from tagger.ui.events.event_actions import EventActions
 from tagger.ui.events.gallery import Gallery
 from tagger.ui.events.page import EventPage

@@ -1,8 +1,9 @@
 import pytest
 
 from tagger.errors import TaggerError
+from tagger.library.clock import moment_at
 from tagger.library.events.titles import dates_in_words
-from tagger.library.events.typed import from_seconds, parse_date, parse_position, parse_shift
+from tagger.library.events.typed import parse_date, parse_position, parse_shift
 
 
 @pytest.mark.parametrize(
@@ -19,7 +20,7 @@ from tagger.library.events.typed import from_seconds, parse_date, parse_position
 )
 def test_dates(typed, meant):
     seconds, precision = parse_date(typed)
-    assert dates_in_words(from_seconds(seconds), from_seconds(seconds), precision) == meant
+    assert dates_in_words(moment_at(seconds), moment_at(seconds), precision) == meant
 
 
 @pytest.mark.parametrize(
@@ -59,4 +60,4 @@ def test_positions_that_are_refused(typed):
 
 @pytest.mark.parametrize("typed", ["2019-03-14T15:04", "14 March 2019 at 3:04 PM", "2019:03:14 15:04:00"])
 def test_times_of_day(typed):
-    assert from_seconds(parse_date(typed)[0]).isoformat() == "2019-03-14T15:04:00"
+    assert moment_at(parse_date(typed)[0]).isoformat() == "2019-03-14T15:04:00"
