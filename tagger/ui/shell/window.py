@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QPaintEvent
 from PySide6.QtWidgets import QFrame, QMainWindow, QStackedWidget, QWidget
 
@@ -23,6 +23,7 @@ from tagger.ui.widgets import column, row
 from tagger.ui.widgets.banner import Banner
 from tagger.ui.widgets.toast import Toast
 
+TITLE_BAR = 32  # at most; the system adds it to the window's height
 DEMO_NOTE = "This is a generated sample library: its pictures are drawn and its people made up."
 
 
@@ -63,7 +64,7 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status_bar)
         self._menus = Menus(self)
         self.setAcceptDrops(True)
-        self.resize(1280, 800)
+        self.resize(QSize(1360, 860).boundedTo(self.screen().availableSize() - QSize(0, TITLE_BAR)))
         if geometry := session.settings.value("geometry"):
             self.restoreGeometry(geometry)
         self.sidebar.mark(self.page)

@@ -2,7 +2,7 @@ from datetime import datetime, timedelta
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QColor, QDesktopServices
 from PySide6.QtWidgets import QLabel, QMenu
 
@@ -183,3 +183,23 @@ def test_a_video_opens_in_the_systems_player(window, session, settle, tmp_path, 
     settle()
     window.viewer.play()
     assert opened == [(tmp_path / "clips" / "clip.mp4").as_posix()]
+
+
+def test_badges_mark_raw_and_offline_files(window, session, settle, tmp_path, qtbot):
+    def badges():
+        tile = grid.tiling.tile(0)
+        return grid.viewport().grab(QRect(tile.right() - 60, tile.top(), 60, 24)).toImage()
+
+    folder = tmp_path / "pair"
+    samples.photo(folder / "one.jpg")
+    session.background.import_folders([folder])
+    grid = window.show_page(Page.PHOTOS).browser.grid
+    settle()
+    seen = [badges()]
+    for change in (lambda: samples.raw(folder / "one.dng"), lambda: folder.rename(tmp_path / "away")):
+        change()
+        session.background.rescan()
+        settle()
+        assert len(grid.listing.ids) == 1
+        qtbot.waitUntil(lambda: badges() not in seen)
+        seen.append(badges())

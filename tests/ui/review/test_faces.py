@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
@@ -133,3 +135,25 @@ def test_the_photo_on_screen_does_not_wait_for_the_background_search(
     make_photo(tmp_path / "group" / "one.jpg", picture=group_photo(("Grace", 300, 200, 300)))
     review = open_window(library, [tmp_path / "group"]).show_page(Page.REVIEW)
     qtbot.waitUntil(lambda: len(review.stage.faces) == 1, timeout=30_000)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_run_of_keys_leaves_the_screen_true_to_the_disk(two_faces, review, settle, library, seed):
+    keys = (
+        "1 1 2 3 0 - + Tab Tab Up Down Left Right Shift+Right Space Esc Return PgDown PgUp Backspace Delete"
+    )
+    chance, reviewer = random.Random(seed), review.reviewer
+    for _ in range(20):
+        for key in chance.choices(
+            [*keys.split(), "Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+D", "name"], k=chance.randint(1, 5)
+        ):
+            type_name(chance.choice(["Ana", "b", "Cy"])) if key == "name" else press(key)
+        settle()
+        if reviewer.photo:
+            shown = [chip.person.name for chip in review.panel.chips if chip.is_tag]
+            assert shown == list(dict.fromkeys(tagged(library, reviewer.photo)))
+            assert tuple(review.stage.faces) == marks_of(library, [reviewer.photo])[reviewer.photo].faces
+            assert {c.person for c in reviewer.candidates[:1]} <= {
+                slot.person for slot in reviewer.slots.shown
+            }
+            assert review.stage.hasFocus()

@@ -9,7 +9,7 @@ import time
 import warnings
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, QSize, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMessageBox
 
@@ -163,13 +163,14 @@ def test_view_theme_and_size_are_remembered(window, open_window, library):
         reopened.session.close()
 
 
-def test_every_control_has_a_name(imported, window, settle):
+def test_controls_have_names_and_fit_a_small_screen(imported, window, settle):
     for page in (Page.PHOTOS, Page.REVIEW):
         window.show_page(page)
         settle()
         controls = [*window.findChildren(QAbstractButton), *window.findChildren(QLineEdit)]
         shown = [each for each in controls if each.isVisible() and not isinstance(each.parent(), QLineEdit)]
         assert len(shown) > 7
+        assert QSize(1024, 600).expandedTo(window.minimumSizeHint()) == QSize(1024, 600)
         assert [each for each in shown if not (each.accessibleName() or each.text())] == []
 
 
