@@ -54,7 +54,10 @@ class Ordeal:
         victim.stdout.readline()
         time.sleep(chance.uniform(0, within))
         victim.kill()
-        assert "Traceback" not in self.hear_out(victim)
+        errors = self.hear_out(victim)
+        assert "ordeal.py" not in errors, (
+            errors
+        )  # a worker that was just starting may complain of its parent's death
         self.check()
 
     def check(self):
