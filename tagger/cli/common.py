@@ -26,7 +26,7 @@ _CONTROL_CHARACTERS = dict.fromkeys([*range(32), *range(127, 160)], " ")
 
 
 def library_folder(context: typer.Context) -> Path:
-    folder: Path | None = context.find_root().params["library"]
+    folder: str | None = context.find_root().params["library"]
     return Path(folder or default_library())
 
 

@@ -2,7 +2,6 @@
 
 import io
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -20,10 +19,12 @@ for module in (window, importing, listing, decisions, people, circles, events, e
 def choose_library(
     context: typer.Context,
     library: Annotated[
-        Path | None, typer.Option(envvar="TAGGER_LIBRARY", metavar="DIR", help="The library's folder.")
+        str | None, typer.Option(envvar="TAGGER_LIBRARY", metavar="DIR", help="The library's folder.")
     ] = None,
 ) -> None:
     """Name the people in your photos, from the face and the occasion. With no command, open the window."""
+    if library == "":  # as from an unset shell variable
+        raise TaggerError("--library needs a folder.")
     if context.invoked_subcommand is None:
         window.open_window(context)
 

@@ -41,7 +41,7 @@ def backup(context: typer.Context, as_json: Json = False) -> None:
 @commands.command("backups")
 def list_backups(context: typer.Context, as_json: Json = False) -> None:
     """List the backups, newest first."""
-    with opened(context) as library:
+    with changing(context) as library:
         _show(backups.backups(library), as_json)
 
 

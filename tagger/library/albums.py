@@ -8,6 +8,7 @@ from pathlib import Path
 from tagger.errors import TaggerError
 from tagger.library.changes import Change
 from tagger.library.core import Library
+from tagger.library.paths import absolute
 from tagger.library.text import counted, displayed
 
 
@@ -32,7 +33,7 @@ def albums(library: Library) -> list[Album]:
 
 
 def albums_under(library: Library, folder: Path) -> list[Album]:
-    folder = folder.expanduser().resolve()
+    folder = absolute(folder).resolve()
     found = [album for album in albums(library) if album.path.is_relative_to(folder)]
     if not found:
         raise TaggerError(f"The library has no album in {displayed(folder)}.")

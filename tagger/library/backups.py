@@ -12,6 +12,7 @@ from tagger.library.catalogue.connection import connect
 from tagger.library.catalogue.snapshots import Backup
 from tagger.library.changes import Topic
 from tagger.library.core import Library
+from tagger.library.paths import absolute
 from tagger.library.text import displayed
 
 __all__ = ["Backup", "back_up", "back_up_if_due", "backups", "restore"]
@@ -47,16 +48,39 @@ def back_up_if_due(library: Library) -> None:
 
 def restore(library: Library, backup: Path) -> None:
     """Make a backup the catalogue. The present one is backed up first, so this too can be taken back."""
-    backup = backup.expanduser().absolute()
+    backup = absolute(backup)
     if not backup.is_file() or not snapshots.is_sound(backup):
         raise TaggerError(f"{displayed(backup)} is missing or damaged, so nothing was restored.")
     with closing(connect(backup, read_only=True)) as source:
         opening.refuse_newer(schema.version_of(source), displayed(backup))
         if not _is_catalogue(source):
             raise TaggerError(f"{displayed(backup)} is not a backup of a Tagger library.")
-        back_up(library, "restore")
+        present = back_up(library, "restore")
         library.replace_catalogue(source)
+    _keep_out_later_names(library, present.path)
     export.mark_all_behind(library)
+
+
+def _keep_out_later_names(library: Library, later: Path) -> None:
+    """Sidecars may hold what the user decided after the backup, and a rescan must not bring that back.
+
+    Names that came from the files themselves may come again.
+    """
+    with closing(connect(later, read_only=True)) as db:
+        names = db.execute(
+            """
+            SELECT DISTINCT name_key, photo_id, picture FROM seen_names AS seen JOIN files USING (photo_id)
+            WHERE NOT EXISTS (
+                SELECT 1 FROM tags CROSS JOIN people ON people.id = person_id
+                WHERE (photo_id, name_key, source) = (seen.photo_id, seen.name_key, 'file') AND tags.id > ?
+            )""",
+            library.rows("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'decisions'")[0],
+        ).fetchall()
+    with library.write() as db:
+        db.executemany(
+            "INSERT OR IGNORE INTO seen_names SELECT photo_id, ? FROM files WHERE (photo_id, +picture) = (?, ?)",
+            names,
+        )
 
 
 def _is_catalogue(db: sqlite3.Connection) -> bool:

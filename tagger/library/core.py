@@ -13,9 +13,10 @@ from typing import Any, Self, TypeVar
 
 from tagger.errors import TaggerError
 from tagger.library.catalogue import opening, schema
-from tagger.library.catalogue.connection import connect, for_user, is_damage, transaction
+from tagger.library.catalogue.connection import connect, for_user, is_damage, transaction, uri_of
 from tagger.library.catalogue.journal import Journal, next_step
 from tagger.library.changes import Change, Topic
+from tagger.library.paths import absolute
 from tagger.library.workers import Workers
 
 T = TypeVar("T")
@@ -35,7 +36,7 @@ class Library:
     """Safe to use from any thread, and from several processes at once."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder = folder.expanduser().absolute()
+        self.folder = absolute(folder)
         self.cache_folder = (self.folder / opening.CACHE).parent
         self.workers = Workers()
         self._writing = threading.RLock()
@@ -78,7 +79,7 @@ class Library:
                 db = self._idle_readers.pop()
             except IndexError:
                 db = connect(self.folder / opening.CATALOGUE)
-                db.execute("ATTACH ? AS cache", ((self.folder / opening.CACHE).as_uri(),))
+                db.execute("ATTACH ? AS cache", (uri_of(self.folder / opening.CACHE),))
                 db.execute("PRAGMA query_only = ON")
             try:
                 with transaction(db, "BEGIN"):

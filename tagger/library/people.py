@@ -156,6 +156,10 @@ def _as_words(name: str) -> str:
 
 
 def _checked(name: str) -> str:
+    if any("\udc80" <= letter <= "\udcff" for letter in name):  # how Python passes on undecodable bytes
+        raise TaggerError(
+            "The name has letters that are not UTF-8: check the terminal's or script's encoding."
+        )
     name = tidy(name)
     if not name:
         raise TaggerError("A name cannot be empty.")

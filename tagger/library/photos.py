@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -10,7 +11,9 @@ from pathlib import Path
 from tagger.errors import TaggerError
 from tagger.library.catalogue.connection import id_list
 from tagger.library.core import Library
+from tagger.library.paths import absolute
 from tagger.library.text import displayed
+from tagger.media.identity import fingerprint
 
 EPOCH = datetime(1970, 1, 1)
 
@@ -87,7 +90,7 @@ def photos_by_id(library: Library, ids: Iterable[int]) -> dict[int, Photo]:
 
 def photo_at(library: Library, path: Path) -> int:
     """The photo that a file belongs to."""
-    path = path.expanduser().absolute()
+    path = absolute(path)
     for spelling in dict.fromkeys([path, path.parent.resolve() / path.name, path.resolve()]):
         found = library.rows(
             "SELECT photo_id FROM albums CROSS JOIN shown_files AS file ON album_id = albums.id "
@@ -97,8 +100,23 @@ def photo_at(library: Library, path: Path) -> int:
         )
         if found:
             return int(found[0][0])
+    if photo := _photo_by_another_name(library, path):
+        return photo
     advice = "import its folder first" if path.is_file() else "there is no such file"
     raise TaggerError(f"{displayed(path)} is not in the library: {advice}.")
+
+
+def _photo_by_another_name(library: Library, path: Path) -> int | None:
+    """By way of a link, or in another letter case or Unicode form where the disk ignores those."""
+    with suppress(OSError, TaggerError):
+        for photo, folder, name in library.rows(
+            "SELECT photo_id, path, file.name FROM shown_files AS file JOIN albums ON albums.id = album_id "
+            "WHERE sample = ? AND status = 'online'",
+            fingerprint(path).sample if path.is_file() else None,
+        ):
+            if os.path.samefile(path, os.path.join(folder, name)):
+                return int(photo)
+    return None
 
 
 def _local(seconds: float | None) -> datetime | None:

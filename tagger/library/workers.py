@@ -11,6 +11,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import IntEnum
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
@@ -126,6 +127,7 @@ class Workers:
                 raise Cancelled
             ours, theirs = context.Pipe()
             process = context.Process(target=_serve, args=(theirs,), daemon=True)
+            _keep_interrupts_from_children()
             process.start()
             self._processes.add(process)
         theirs.close()
@@ -147,6 +149,13 @@ class Workers:
             process.kill()
             process.join()
             pipe.close()
+
+
+def _keep_interrupts_from_children() -> None:
+    """A child inherits this thread's blocked signals, which spares it Ctrl+C while Python starts up."""
+    if hasattr(signal, "pthread_sigmask"):
+        resource_tracker.ensure_running()  # starting it unblocks them
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
 
 
 def _serve(pipe: Connection) -> None:

@@ -6,7 +6,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
-from PIL import Image
+from PIL import Image, ImageChops, ImageOps, ImageStat
 from PIL.ImageFile import ImageFile
 
 from tagger.media import colour
@@ -19,6 +19,7 @@ THUMBNAIL_SIDE = 400
 
 _THUMBNAIL_QUALITY = 82
 _SMALLEST_USEFUL_PREVIEW = 1000  # a RAW's preview stands in for it from this many pixels across
+_SKETCH_SIZE = (24, 24)
 _END_OF_JPEG = b"\xff\xd9"
 _TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -56,6 +57,19 @@ def thumbnail(image: Image.Image) -> bytes:
     encoded = BytesIO()
     image.save(encoded, "JPEG", quality=_THUMBNAIL_QUALITY)
     return encoded.getvalue()
+
+
+def turn_since(earlier_thumbnail: bytes, path: str | Path, orientation: int) -> int:
+    """The orientation that makes the thumbnail into the file's picture; 1 unless another clearly does."""
+    earlier, present = (
+        ImageOps.equalize(image.convert("L")).resize(_SKETCH_SIZE, Image.Resampling.BOX)
+        for image in (Image.open(BytesIO(earlier_thumbnail)), decode(path, orientation, THUMBNAIL_SIDE))
+    )
+    (least, best), (next_least, _), *_ = sorted(
+        (ImageStat.Stat(ImageChops.difference(_turned(earlier, turn), present)).mean[0], turn)
+        for turn in (1, *_TURNS)
+    )
+    return best if least < next_least / 2 else 1
 
 
 def _turned(image: Image.Image, orientation: int) -> Image.Image:

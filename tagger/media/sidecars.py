@@ -65,7 +65,7 @@ def write_tags(
         if present is None and not tags and not superseded & ours:
             return None
         lesser = _lesser_packets(path, sources)
-        rdf = packet.parse(present) if present else _first_draft(lesser, sources)
+        rdf = packet.parse(present) if present else _first_draft(lesser)
         _inherit_people(rdf, lesser)
         before = editing.serialise(rdf)
         write_people(rdf, tags, ours, sources.embedded.size)
@@ -113,11 +113,10 @@ def _lesser_packets(path: str, sources: Sources) -> list[Element]:
     return packets
 
 
-def _first_draft(lesser: list[Element], sources: Sources) -> Element:
+def _first_draft(lesser: list[Element]) -> Element:
     """Some programs read a sidecar instead of the file's own XMP, so a new one starts as a copy of that."""
     rdf = lesser.pop(0) if lesser else packet.parse(b"")
-    if packet.text(rdf, "tiff:Orientation"):  # often stale, and in a sidecar it would count
-        editing.set_text(rdf, "tiff:Orientation", str(sources.orientation))
+    editing.remove_field(rdf, "tiff:Orientation")  # in a sidecar it would hide any later turn of the file
     return rdf
 
 

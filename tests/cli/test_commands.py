@@ -118,3 +118,18 @@ def test_the_reference_files_are_read_right(tagger, shared):
     check = [sys.executable, *(shared / "photos" / name for name in ("check.py", "files", "expected.jsonl"))]
     ended = subprocess.run(check, input=tagger("photos", "--json").out, capture_output=True, text=True)
     assert ended.returncode == 0, ended.stdout
+
+
+def test_a_folder_may_begin_with_a_tilde(tagger, album, monkeypatch):
+    monkeypatch.chdir(album.rename(album.with_name("~old photos")).parent)
+    assert tagger("import", "~old photos", "--json").json[0]["new_photos"] == 12
+    assert tagger("confirm", "~old photos/IMG_00.jpg", "Ana").code == 0
+
+
+def test_an_empty_library_option_is_refused(tagger):
+    assert tagger("--library", "", "people") == (1, "", "--library needs a folder.\n")
+
+
+def test_a_name_in_another_encoding_is_refused_rather_than_cut(tagger, album, imported):
+    assert "UTF-8" in tagger("confirm", album / "IMG_00.jpg", "Jos\udce9").err
+    assert tagger("people", "--json").json == []

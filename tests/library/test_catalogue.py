@@ -2,12 +2,14 @@ import os
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
 
 from tagger.errors import TaggerError
 from tagger.library import analysis, backups, decisions, people
 from tagger.library.catalogue import schema
+from tagger.library.catalogue.connection import uri_of
 from tagger.library.catalogue.opening import CatalogueSetAside
 from tagger.library.core import Library
 from tagger.library.decisions import Target
@@ -133,3 +135,9 @@ def test_losing_the_caches_loses_nothing(closed, imported, harm):
     with Library(closed) as library:
         assert analysis.analyze(library, None) == 12
         assert all(thumbnail.jpeg for thumbnail in stored_thumbnails(library, imported).values())
+
+
+def test_a_path_reaches_sqlite_whole_on_every_system():
+    assert uri_of(PurePosixPath("/a b/#1?")) == "file:///a%20b/%231%3F"
+    assert uri_of(PureWindowsPath(r"C:\Ana\a.sqlite")) == "file:///C:/Ana/a.sqlite"
+    assert uri_of(PureWindowsPath(r"\\nas\home\a.sqlite")) == "file:////nas/home/a.sqlite"

@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -46,6 +47,12 @@ def test_closing_kills_the_workers_and_releases_whoever_waits():
         os.kill(pid, 0)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="it has no signal masks")
+def test_a_worker_is_deaf_to_ctrl_c_from_birth(library):
+    blocked = library.workers.submit(Priority.IMPORT, signal.pthread_sigmask, signal.SIG_BLOCK, [])
+    assert signal.SIGINT in blocked.result()
+
+
 def test_workers_that_cannot_start_blame_no_file(library, album, tmp_path):
     script = tmp_path / "unguarded.py"
     script.write_text(
@@ -64,14 +71,18 @@ def test_a_reader_that_crashes_costs_only_its_file(library, album, monkeypatch):
     monkeypatch.undo()
     assert rescan(library).read == 0  # not tried again until it changes
     assert [(p.path.name, p.cause) for p in problems(library)] == [("IMG_05.jpg", "It crashed the decoder.")]
+    assert import_folders(library, [album]).new_photos == 1  # or until it is asked for
 
 
-def test_a_decoder_that_crashes_costs_only_its_thumbnail(library, imported, monkeypatch):
+def test_a_decoder_that_crashes_costs_only_its_thumbnail(library, album, imported, monkeypatch):
     monkeypatch.setattr(analysis, "_analyze_one", faulty_decoders.analyze_one)
     analysis.analyze(library, None)
     thumbnails = stored_thumbnails(library, imported)
     assert [photo for photo in imported if not thumbnails[photo].jpeg] == [imported[5]]
     assert [problem.path.name for problem in problems(library)] == ["IMG_05.jpg"]
+    monkeypatch.undo()
+    import_folders(library, [album])
+    assert (analysis.analyze(library, None), problems(library)) == (1, [])
 
 
 def test_requests_to_a_busy_job_fold_into_one_more_run_and_errors_are_reported():

@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 from sqlite3 import Connection
 
 from tagger.errors import TaggerError
@@ -14,7 +14,7 @@ BUSY_SECONDS = 30
 
 def connect(path: Path, *, read_only: bool = False) -> Connection:
     db = sqlite3.connect(
-        f"{path.as_uri()}?mode={'ro' if read_only else 'rwc'}",
+        f"{uri_of(path)}?mode={'ro' if read_only else 'rwc'}",
         uri=True,
         timeout=BUSY_SECONDS,
         isolation_level=None,
@@ -22,6 +22,12 @@ def connect(path: Path, *, read_only: bool = False) -> Connection:
     )
     db.execute("PRAGMA foreign_keys = ON")
     return db
+
+
+def uri_of(path: PurePath) -> str:
+    """SQLite takes no host in a URI, so the server of a Windows share goes into the path."""
+    location = path.as_uri().removeprefix("file://")
+    return f"file://{location if location.startswith('/') else '//' + location}"
 
 
 @contextmanager

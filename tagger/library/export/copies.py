@@ -12,6 +12,7 @@ from tagger.library.batching import batches
 from tagger.library.core import Library
 from tagger.library.export.report import OFFLINE, Report
 from tagger.library.jobs import Progress
+from tagger.library.paths import absolute
 from tagger.library.photos import Photo, photos_by_id
 from tagger.library.problems import Problem
 from tagger.library.text import displayed
@@ -25,7 +26,7 @@ def copy_photos(
 ) -> Report:
     """Copy each photo's files, RAW and Live Photo clips included. Nothing in the folder is ever replaced."""
     progress = progress or Progress()
-    folder = folder.expanduser()
+    folder = absolute(folder)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         target = _Target(folder)

@@ -9,11 +9,13 @@ from pathlib import Path
 from tagger.errors import TaggerError
 from tagger.library.changes import Topic
 from tagger.library.core import Library
+from tagger.library.importing.edits import Edits
 from tagger.library.importing.matching import Matcher
 from tagger.library.importing.reading import Failure, Reader, Reading
 from tagger.library.importing.storing import store
 from tagger.library.importing.survey import UNDER_ROOT, Survey, under
 from tagger.library.jobs import Cancelled, Progress
+from tagger.library.paths import absolute
 from tagger.library.problems import Problem
 from tagger.library.text import counted, displayed
 
@@ -45,7 +47,7 @@ def import_folders(
 
 
 def checked_folders(folders: Iterable[Path]) -> list[Path]:
-    resolved = [folder.expanduser().resolve() for folder in folders]
+    resolved = [absolute(folder).resolve() for folder in folders]
     for path in resolved:
         if not path.is_dir():
             raise TaggerError(
@@ -60,6 +62,7 @@ def _add_roots(library: Library, folders: Iterable[Path]) -> list[Path]:
     with library.write(Topic.FILES) as db:
         db.executemany("INSERT OR IGNORE INTO roots VALUES (?)", [(os.fsencode(root),) for root in roots])
     _bring_back_removed_albums(library, roots)
+    _forgive_failures(library, roots)
     return roots
 
 
@@ -98,6 +101,7 @@ class _Import:
         if root in self._visited:  # as part of a folder above it
             return
         self._progress.report(f"Looking through {displayed(root.name)}")
+        done_before = self._done
         survey, reader = Survey(self._library, root), Reader(self._library.workers, self._progress)
         for file in survey.files_to_read(self._progress):
             self._found += 1
@@ -107,6 +111,8 @@ class _Import:
         for outcomes in reader.results(wait=True):
             self._store(outcomes, survey, total=self._found)
         survey.save()
+        if survey.unchanged or self._done > done_before:  # else the drive may be unplugged
+            survey.forget_deleted_copies()
         self._visited |= survey.visited
         self.report.unchanged += survey.unchanged
         self.report.problems += [
@@ -130,11 +136,14 @@ class _Import:
                 survey.problems[path] = " ".join(outcome.facts.warnings), None
         if readings:
             matcher = Matcher(self._library, readings, self._progress)
+            edits = Edits(self._library, readings, self._progress)
             topics = [Topic.FILES, Topic.GROUPING]
             if any(reading.facts.people for reading in readings):
                 topics += [Topic.DECISIONS, Topic.PEOPLE]
             with self._library.write(*topics) as db:
-                new_photos, new_tags = store(db, readings, matcher)
+                new_photos, new_tags = store(db, readings, matcher, edits)
+            if edits.followed:
+                self._library.touch(Topic.DECISIONS, photos=edits.followed)
             self.report.read += len(readings)
             self.report.new_photos += new_photos
             self.report.new_tags += new_tags
@@ -143,6 +152,23 @@ class _Import:
         if (started := time.monotonic()) >= self._next_grouping:
             self.group()  # it looks at the whole library, so it gets a fifth of the time at most
             self._next_grouping = time.monotonic() + max(1.0, 4 * (time.monotonic() - started))
+
+
+def _forgive_failures(library: Library, roots: Sequence[Path]) -> None:
+    """A file that hung may only have met a slow disk, so asking for its folder tries it again."""
+    undecoded = []
+    for root in roots:
+        with library.write() as db:
+            db.execute(f"UPDATE problems SET fatal_mtime_ns = NULL WHERE {UNDER_ROOT}", under(root))
+        with library.read() as db:
+            undecoded += db.execute(
+                "SELECT photo_id FROM cache.thumbnails INDEXED BY thumbnail_looks "
+                "CROSS JOIN files USING (photo_id) CROSS JOIN albums ON albums.id = album_id "
+                f"WHERE problem IS NOT NULL AND {UNDER_ROOT}",
+                under(root),
+            ).fetchall()
+    with library.write_cache() as db:
+        db.executemany("DELETE FROM thumbnails WHERE photo_id = ?", undecoded)
 
 
 def _bring_back_removed_albums(library: Library, roots: Sequence[Path]) -> None:

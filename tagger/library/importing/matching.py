@@ -1,7 +1,7 @@
 """Which photo a file belongs to: its own before an edit or a move, or one that it copies or pairs with."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -19,6 +19,7 @@ from tagger.media.identity import fingerprint, whole_hash
 
 PAIR_SECONDS = 3  # a Live Photo's clip starts a moment before its still
 LOOKALIKES_TRIED = 32
+DAY_SECONDS = 86_400
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,13 @@ class KnownFile:
     sample: int
     picture: int
     taken: float | None
+    orientation: int
+    kind: str
+
+    def stands_before(self, other: "KnownFile") -> bool:
+        """Whether it has as good a claim as the other to be the file that is shown."""
+        kinds = [Kind.PICTURE, Kind.RAW, Kind.VIDEO]
+        return self.status == "online" and kinds.index(Kind(self.kind)) <= kinds.index(Kind(other.kind))
 
     def has_left(self) -> bool:
         """Whether its path no longer holds it, as after a move or an exchange of names."""
@@ -49,6 +57,7 @@ class Match:
     photo: int | None = None  # None: a new photo
     file: int | None = None  # the row that this file continues
     displaced: int | None = None  # the row of another picture that used to have this path
+    before: KnownFile | None = None  # what this file was when it was last read
 
 
 class Matcher:
@@ -59,9 +68,12 @@ class Matcher:
         for reading in readings:
             paths.setdefault(reading.fingerprint.sample, set()).add(os.fsencode(reading.file.path))
         with library.read() as db:
-            twins = _known(db, "sample IN (SELECT value FROM json_each(?))", id_list(paths))
-        for twin in {(twin.photo, twin.sample): twin for twin in twins[::-1] if not twin.has_left()}.values():
-            paths[twin.sample].add(twin.path)  # one of a photo's copies speaks for all
+            twins = known_files(db, "sample IN (SELECT value FROM json_each(?))", id_list(paths))
+        self._speakers: dict[tuple[int, int], bytes] = {}  # one of a photo's copies speaks for all
+        for twin in twins:
+            if (twin.photo, twin.sample) not in self._speakers and not twin.has_left():
+                self._speakers[twin.photo, twin.sample] = twin.path
+                paths[twin.sample].add(twin.path)
         doubles = [path for alike in paths.values() if len(alike) > 1 for path in alike]
         hashing = {
             path: library.workers.submit(Priority.IMPORT, whole_hash, os.fsdecode(path)) for path in doubles
@@ -78,25 +90,28 @@ class Matcher:
             reading.fingerprint.picture,
             seconds(reading.facts.taken),
         )
-        at_path = _known(
+        at_path = known_files(
             db, "album_id = ? AND files.name = ? AND status != 'replaced'", album, os.path.basename(path)
         )
         before = at_path[0] if at_path else None
         if before and before.sample == sample:
-            return Match(before.photo, before.id)
+            return Match(before.photo, before.id, before=before)
         displaced = before.id if before else None
-        for twin in _known(db, f"sample = ? LIMIT {LOOKALIKES_TRIED}", sample):
-            is_copy = path in self._hashes and self._hashes[path] == self._hashes.get(twin.path)
+        for twin in known_files(db, f"sample = ? LIMIT {LOOKALIKES_TRIED}", sample):
             if before and before.photo == twin.photo:
                 return Match(before.photo, before.id)
-            if is_copy or twin.has_left():
-                return Match(twin.photo, None if is_copy else twin.id, displaced)
+            if twin.has_left():
+                return Match(twin.photo, twin.id, displaced, twin)
+            speaker = self._speakers.get((twin.photo, sample), twin.path)
+            if path in self._hashes and self._hashes[path] == self._hashes.get(speaker):
+                return Match(twin.photo, None, displaced)
         # An edit changes the pixels or the date; a file in which both differ is another photo.
         if before and (before.picture == picture or None in (before.taken, taken) or before.taken == taken):
-            return Match(before.photo, before.id)
-        for edited in _known(db, f"picture = ? AND taken IS ? LIMIT {LOOKALIKES_TRIED}", picture, taken):
+            return Match(before.photo, before.id, before=before)
+        for edited in _earlier_versions(db, reading):
             if edited.has_left():
-                return Match(edited.photo, edited.id, displaced)
+                # The old row stays: its drive may only be unplugged.
+                return Match(edited.photo, None, displaced, edited)
         return Match(_partner(db, reading, album), None, displaced)
 
 
@@ -113,6 +128,18 @@ def _sample_now(path: bytes) -> int | None:
         return fingerprint(os.fsdecode(path)).sample
     except (OSError, TaggerError):
         return None
+
+
+def _earlier_versions(db: Connection, reading: Reading) -> Iterator[KnownFile]:
+    """What a file may have been before it was both moved and edited, the likeliest first."""
+    picture, taken, kind = reading.fingerprint.picture, seconds(reading.facts.taken), reading.facts.kind
+    same_pixels = known_files(db, "picture = ? LIMIT 2", picture)
+    if len(same_pixels) > 1:  # a blank page, say: the time must tell them apart
+        same_pixels = known_files(db, f"picture = ? AND taken IS ? LIMIT {LOOKALIKES_TRIED}", picture, taken)
+    yield from same_pixels
+    if taken is not None and taken % DAY_SECONDS:  # scans share midnight, and names such as 1.jpg
+        same_shot = f"stem = ? AND taken = ? AND kind = ? AND camera IS ? LIMIT {LOOKALIKES_TRIED}"
+        yield from known_files(db, same_shot, stem_of(reading.file.path), taken, kind, reading.facts.camera)
 
 
 def _partner(db: Connection, reading: Reading, album: int) -> int | None:
@@ -143,10 +170,10 @@ def _partner(db: Connection, reading: Reading, album: int) -> int | None:
     return found[0] if found else None
 
 
-def _known(db: Connection, condition: str, *parameters: object) -> list[KnownFile]:
+def known_files(db: Connection, condition: str, *parameters: object) -> list[KnownFile]:
     rows = db.execute(
-        "SELECT files.id, photo_id, path, files.name, status, size, mtime_ns, sample, picture, taken "
-        f"FROM files CROSS JOIN albums ON albums.id = album_id WHERE {condition}",
+        "SELECT files.id, photo_id, path, files.name, status, size, mtime_ns, sample, picture, taken, "
+        f"orientation, kind FROM files CROSS JOIN albums ON albums.id = album_id WHERE {condition}",
         parameters,
     )
     return [

@@ -6,13 +6,14 @@ from sqlite3 import Connection
 
 import xxhash
 
+from tagger.library.importing.edits import Edits
 from tagger.library.importing.file_tags import adopt_tags
 from tagger.library.importing.matching import Matcher, seconds, stem_of
 from tagger.library.importing.reading import Reading
 from tagger.library.text import displayed
 
 
-def store(db: Connection, readings: Sequence[Reading], matcher: Matcher) -> tuple[int, int]:
+def store(db: Connection, readings: Sequence[Reading], matcher: Matcher, edits: Edits) -> tuple[int, int]:
     """Returns how many photos and how many tags are new."""
     albums = {folder: _album(db, folder) for folder in {os.path.dirname(r.file.path) for r in readings}}
     touched = set()
@@ -22,11 +23,17 @@ def store(db: Connection, readings: Sequence[Reading], matcher: Matcher) -> tupl
         match = matcher.match(db, reading, album)
         photo = match.photo or db.execute("INSERT INTO photos DEFAULT VALUES").lastrowid
         assert photo
+        if match.before:
+            touched.add(photo)
+            photo = edits.follow(db, match.before, reading)
+            if not match.file:
+                went = "UPDATE files SET status = 'offline' WHERE id = ? AND status = 'online'"
+                db.execute(went, (match.before.id,))
         if match.displaced:
             db.execute("UPDATE files SET status = 'replaced' WHERE id = ?", (match.displaced,))
         _write_file(db, reading, match.file, photo, album)
         touched.add(photo)
-        new_photos += not match.photo
+        new_photos += photo != match.photo
         new_tags += adopt_tags(db, photo, reading.facts.people)
     _gather_facts(db, touched)
     return new_photos, new_tags

@@ -69,6 +69,22 @@ class Survey:
                 rows = ((path, *problem) for path, problem in self.problems.items())
                 db.executemany("REPLACE INTO problems VALUES (?, ?, ?)", rows)
 
+    def forget_deleted_copies(self) -> None:
+        """A missing file is worth remembering only while nothing else shows its picture."""
+        with self._library.read() as db:
+            copies = db.execute(
+                f"""
+                SELECT gone.id FROM albums CROSS JOIN shown_files AS gone ON album_id = albums.id
+                WHERE {UNDER_ROOT} AND status != 'online' AND EXISTS (
+                    SELECT 1 FROM shown_files WHERE photo_id = gone.photo_id AND status = 'online'
+                    AND (+picture = gone.picture OR (+stem, kind) = (gone.stem, gone.kind))
+                )""",
+                under(self._root),
+            ).fetchall()
+        for batch in batches(copies, 1000):
+            with self._library.write(Topic.FILES, Topic.GROUPING) as db:
+                db.executemany("DELETE FROM files WHERE id = ? AND status != 'online'", batch)
+
     def _is_imported_by_itself(self, album: bytes) -> bool:
         """The walk skips hidden folders, but the user may have asked for one."""
         roots = self._library.rows(

@@ -63,6 +63,7 @@ CREATE TABLE files (
 CREATE UNIQUE INDEX files_by_path ON files (album_id, name) WHERE status != 'replaced';
 CREATE INDEX files_by_photo ON files (photo_id, preference, album_id);
 CREATE INDEX files_by_stem ON files (album_id, stem);
+CREATE INDEX files_by_stem_and_time ON files (stem, taken);
 CREATE INDEX files_by_sample ON files (sample);
 CREATE INDEX files_by_picture ON files (picture, taken);
 CREATE INDEX files_by_live_photo ON files (live_photo_id) WHERE live_photo_id IS NOT NULL;
