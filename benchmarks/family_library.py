@@ -3,6 +3,7 @@
 Each seed draws its own household, circles and habits, so that weights fitted on many do not learn just one.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -39,7 +40,8 @@ class Family:
         self.photogenic = rng.lognormal(0, 0.6, people)
         self.photogenic[self.household] *= 2
         self.habits = rng.dirichlet([10, 4, 2, 3, 0.7])
-        self.repeats, self.scenery = rng.uniform(0.15, 0.55), rng.uniform(0, 0.3)
+        self.repeats, self.scenery = rng.uniform(0.15, 0.75), rng.uniform(0, 0.3)
+        self.group_shots = rng.beta(0.8, 5)
         self.pace = rng.uniform(20, 150)
 
     def _circle(self, members: Ints) -> Circle:
@@ -95,7 +97,7 @@ class Family:
                 joins = here[rng.random(len(here)) < 0.15 / (len(here) + 1)]
                 gap, shown = rng.lognormal(2, 1.2), np.union1d(shown[stays], joins)
             else:
-                size = len(here) if rng.random() < 0.04 else rng.geometric(0.55)
+                size = len(here) if rng.random() < self.group_shots else rng.geometric(0.55)
                 size *= rng.random() > self.scenery * (2 if kind == TRIP else 1)
                 gap = self.pace * rng.lognormal(0, 1.2)
                 shown = here[np.argsort(rng.exponential(1 / focus))[:size]]
@@ -113,7 +115,7 @@ def family_library(photos: int, people: int, seed: int) -> tuple[Photos, Decisio
         day = int(now / DAY + rng.exponential(pause))
         kind, start, place, there, moments = family.occasion(day, len(rows) / photos)
         now, event, first = max(start, now + 3 * HOUR), number, len(rows)
-        located, seen = rng.random() > 1 / 3, set()
+        located, seen = rng.random() > 1 / 3, Counter()
         for moment in range(moments):
             number += moments > 1
             now += moment and rng.uniform(0.3, 1.2) * HOUR * (10 if kind == TRIP else 1)
@@ -126,15 +128,14 @@ def family_library(photos: int, people: int, seed: int) -> tuple[Photos, Decisio
                 seen.update(shown)
                 rows.append((now, *spot, event, number, kind))
         number += 1
-        if len(rows) - first > 3 and rng.random() < 0.15:
-            # People mark those whom they mean to tag.
+        if (taken := len(rows) - first) > 3 and rng.random() < 0.25:
+            # People mark those whom they keep seeing in the photos.
             attended += [
-                (event, person) for person in there if rng.random() < (0.6 if person in seen else 0.1)
+                (event, person) for person in there if rng.random() < 2 * (seen[person] / taken) ** 1.5
             ]
-        if kind != EVERYDAY and rng.random() < 0.15:
-            asked = np.union1d(
-                there[rng.random(len(there)) < 0.7], rng.integers(people, size=len(there) // 3)
-            )
+        if kind != EVERYDAY and rng.random() < 0.25:
+            hosts = [person for person in there if rng.random() < 0.3 + 2 * seen[person] / taken]
+            asked = np.append(hosts, rng.integers(people, size=len(hosts) // 4))
             invited += [(event, person) for person in np.setdiff1d(asked, family.household)]
 
     time, lat, lon, *groups = np.array(rows[:photos]).T

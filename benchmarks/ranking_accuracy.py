@@ -23,19 +23,14 @@ def measure(trial: Trial, test: str, seed: int) -> list[float]:
     weights = fit(trial.photos, decisions, trial.prior, trial.ontology)
     best = trial.ranker(decisions, weights).shortlist(rows)
     error = calibration_error(best.probability[:, 0], trial.truth[rows, best.people[:, 0]])
-    return [
-        *trial.found_within(best.people, known),
-        error,
-        best.probability[:, 0].mean(),
-        trial.truth[rows, best.people[:, 0]].mean(),
-    ]
+    return [*trial.found_within(best.people, known), error]
 
 
 def main() -> None:
     parser = trial_parser(__doc__)
     parser.add_argument("--seeds", type=int, nargs="+", default=[10, 11, 12])
     args = parser.parse_args()
-    print_header("table", "test", "first", "top five", "calibration error", "mean probability", "right")
+    print_header("table", "test", "first", "top five", "calibration error")
     for trial in trials(args):
         for test in TESTS:
             print_row(trial.name, test, *np.mean([measure(trial, test, seed) for seed in args.seeds], axis=0))

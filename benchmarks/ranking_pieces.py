@@ -27,7 +27,7 @@ from tagger.engine.ranking.softmax import fit_softmax, log_shares
 
 SEEDS = 10, 11
 STRENGTH = 1.0
-BACKGROUND = ["propagation", "diffusion", "friends of companions", "friends of people nearby", "circle"]
+BACKGROUND = ["propagation", "diffusion", "friends of companions", "friends of people nearby"]
 
 
 def lesson_and_exam(trial: Trial, test: str, seed: int) -> tuple[Examples, Examples]:
@@ -60,7 +60,7 @@ def main() -> None:
     groups: dict[str, list[str]] = {}
     for name, topic in PIECES.items():
         groups.setdefault(name if args.each or name in BACKGROUND else topic, []).append(name)
-    groups["all five slow pieces"] = BACKGROUND
+    groups["all four slow pieces"] = BACKGROUND
 
     libraries = [*trials(args)[:-1], generated_trial(6000, 150)]
     cases = [

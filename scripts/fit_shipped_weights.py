@@ -4,7 +4,7 @@ python -m scripts.fit_shipped_weights TABLE.csv... [--left-out DIR]
 """
 
 import argparse
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,43 +16,77 @@ from tagger.engine.photos import Decisions, Ints, Photos
 from tagger.engine.ranking import Weights, shipped
 from tagger.engine.ranking.background import Background
 from tagger.engine.ranking.confidence import CLUES
-from tagger.engine.ranking.evidence import PIECES, SETTING, SHORTLIST
+from tagger.engine.ranking.evidence import PIECES, SETTING
 from tagger.engine.ranking.fitting import fit_examples
 from tagger.engine.ranking.hiding import Examples, Hidden, examples, hide
 from tagger.engine.ranking.index import Occasions, TagIndex
 from tagger.engine.ranking.softmax import log_shares
+from tagger.engine.ranking.surroundings import SHORTLIST
 from tagger.engine.ranking.weights import State
 from tagger.library.table.reading import read_table
 
 UNITS = 32
-STEPS, BATCH, RATE, DECAY = 6000, 64, 0.01, 5e-4
-LIBRARIES = 140
+STEPS, BATCH, RATE, DECAY = 8000, 64, 0.01, 5e-4
+LIBRARIES = 210
+Stage = tuple[Ints, Ints, Ints]  # the rows to ask about, how each is hidden, and the rows not yet answered
 
 
-def stages(
-    photos: Photos, decisions: Decisions, ontology: Ontology | None, count: int, rng: np.random.Generator
+def later_stage(truth: TagIndex, rng: np.random.Generator) -> Stage:
+    """From a fiftieth of the photos answered to all: scattered, event by event, or in runs."""
+    tagged, size, event = np.flatnonzero(truth.sizes), len(truth.complete), truth.occasions.photos.event
+    share = rng.choice(
+        [rng.uniform(0.02, 0.1), rng.uniform(0.1, 0.3), rng.uniform(0.3, 1), 1], p=[0.15, 0.3, 0.3, 0.25]
+    )
+    scattered, by_event = rng.random(size), rng.random(event.max() + 1)[event]
+    in_runs = (np.arange(size) / rng.choice([60, size]) + rng.random()) % 1
+    unseen = np.flatnonzero([scattered, scattered, by_event, in_runs][rng.integers(4)] >= share)
+    # Half are asked after an answered photo, as in Review.
+    follows = np.isin(tagged - 1, unseen, invert=True)
+    chance = 1 + follows * len(tagged) / (follows.sum() + 1)
+    rows = rng.choice(tagged, min(100, len(tagged) // 6), replace=False, p=chance / chance.sum())
+    return rows, rng.choice(list(Hidden), len(rows), p=[0.35, 0.25, 0.25, 0.15]), unseen
+
+
+def first_tags(truth: TagIndex, rng: np.random.Generator) -> Stage:
+    """A few short runs of answered photos. Most questions are about the photos beside them."""
+    tagged = np.flatnonzero(truth.sizes)
+    lengths = rng.geometric(rng.uniform(0.1, 1), rng.geometric(0.4))
+    ends = rng.integers(len(tagged), size=len(lengths))
+    answered = np.concatenate(
+        [tagged[max(end - length, 0) : end] for end, length in zip(ends, lengths, strict=True)]
+    )
+    beside = tagged.take(rng.choice(ends, 6) + rng.geometric(0.4, 6) * rng.choice([1, -1], 6), mode="wrap")
+    untagged = np.setdiff1d(np.append(beside, rng.choice(tagged, 3)), np.append(answered, tagged[ends]))
+    begun = np.unique(tagged[ends])
+    hidden = np.append(
+        np.full(len(untagged), Hidden.ALL), rng.choice(list(Hidden), len(begun), p=[0.1, 0.2, 0.4, 0.3])
+    )
+    return np.append(untagged, begun), hidden, np.setdiff1d(np.arange(len(truth.complete)), answered)
+
+
+def staged(
+    photos: Photos,
+    decisions: Decisions,
+    ontology: Ontology | None,
+    stages: Sequence[Callable],
+    rng: np.random.Generator,
 ) -> Iterator[Examples]:
-    """Examples from libraries at every stage, from two tags to all, tagged in the ways that people tag."""
+    """Examples from one library at several stages, with slow evidence that is fresh, stale or not there yet."""
     truth = TagIndex(Occasions(photos), decisions)
-    tagged, size = np.flatnonzero(truth.sizes), len(photos)
-    for _ in range(count):
-        few = np.exp(rng.uniform(np.log(1.5 / size), np.log(0.1)))
-        share = rng.choice([few, rng.uniform(0.1, 0.3), rng.uniform(0.3, 1), 1], p=[0.3, 0.25, 0.25, 0.2])
-        scattered, by_event = rng.random(size), rng.random(photos.event.max() + 1)[photos.event]
-        in_runs = (np.arange(size) / rng.choice([60, size]) + rng.random()) % 1
-        unseen = np.flatnonzero([scattered, scattered, by_event, in_runs][rng.integers(4)] >= share)
-        # Half are asked beside an answered photo, as in Review, or early stages would have hardly any there.
-        beside = np.isin(tagged - 1, unseen, invert=True)
-        chance = 1 + beside * len(tagged) / (beside.sum() + 1)
-        rows = rng.choice(tagged, min(100, len(tagged) // 6), replace=False, p=chance / chance.sum())
-        hidden = rng.choice(list(Hidden), len(rows), p=[0.35, 0.25, 0.25, 0.15])
-        possible = (truth.sizes[rows] > 1) | np.isin(hidden, (Hidden.ALL, Hidden.NONE))
-        rows, hidden = rows[possible], hidden[possible]
-        if share < 0.02:  # the asked photos' own tags would outnumber the rest
-            asked = (hidden == Hidden.ALL) | (np.cumsum(hidden != Hidden.ALL) <= 2 + share * size)
-            rows, hidden = rows[asked], hidden[asked]
+    for stage in stages:
+        rows, hidden, unseen = stage(truth, rng)
+        # A photo of one person cannot be partly hidden: ask about the next photo of several.
+        several = np.flatnonzero(truth.sizes > 1)
+        partly = np.isin(hidden, (Hidden.ONE, Hidden.LAST))
+        rows[partly] = several.take(several.searchsorted(rows[partly]), mode="wrap")
+        rows, first = np.unique(rows, return_index=True)
+        hidden = hidden[first]
         left = hide(truth, decisions, rows, hidden, unseen, rng)
-        background = Background.of(photos, left, ontology) if rng.random() < 0.8 else None
+        freshness = rng.choice([1, 0.7, 0], p=[0.65, 0.2, 0.15])
+        earlier = replace(
+            left, confirmed=left.confirmed[(rng.random(len(photos)) < freshness)[left.confirmed[:, 0]]]
+        )
+        background = Background.of(photos, earlier, ontology) if freshness else None
         yield from map(padded, examples(truth, left, background, rows, hidden))
 
 
@@ -89,7 +123,9 @@ def from_generated() -> Examples:
     rng, parts = np.random.default_rng(0), []
     for seed in range(LIBRARIES):
         form = seed % 7
-        photos, decisions = family_library(2500 if form < 5 else 6000, int(rng.integers(30, 300)), seed)
+        photos, decisions = family_library(
+            1500 if form < 5 else 5000, int(np.exp(rng.uniform(np.log(12), np.log(300)))), seed
+        )
         if seed % 2:  # tags from another program come with no "complete"
             decisions = replace(decisions, complete=decisions.complete[:0])
         if form == 4:  # scans
@@ -99,14 +135,16 @@ def from_generated() -> Examples:
             )
         elif form > 4:
             photos, decisions = as_gatherings(photos, decisions, photos.moment if form == 5 else photos.event)
-        parts += stages(photos, decisions, None, 3, rng)
+        parts += staged(photos, decisions, None, [later_stage] * 2 + [first_tags] * 10, rng)
     return Examples.join(parts)
 
 
 def from_table(path: Path) -> Examples:
     table, rng, parts = read_table(path), np.random.default_rng(0), []
     for _ in range(40):
-        parts += stages(with_gaps(table.photos, rng), table.decisions, table.ontology, 4, rng)
+        parts += staged(
+            with_gaps(table.photos, rng), table.decisions, table.ontology, [later_stage, first_tags] * 4, rng
+        )
     return Examples.join(parts)
 
 

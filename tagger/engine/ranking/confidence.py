@@ -3,9 +3,10 @@
 import numpy as np
 
 from tagger.engine.photos import Bools, Floats, Ints
-from tagger.engine.ranking.evidence import PIECES, SETTING, Evidence
+from tagger.engine.ranking.evidence import PIECES, SETTING
+from tagger.engine.ranking.scales import fade
 from tagger.engine.ranking.softmax import log_shares
-from tagger.engine.ranking.weightings import fade
+from tagger.engine.ranking.surroundings import Surroundings
 
 # Tags alone cannot tell how many tagged photos still lack someone, so this is assumed, not learned.
 LACKING_SOMEONE = 0.25
@@ -34,21 +35,21 @@ def clues(places: Ints, logs: Floats, pieces: Floats, setting: Floats, ranks: sl
     return np.concatenate([odds, own, np.square(np.square(own)), of_photo], axis=2)
 
 
-def probabilities(weights: Floats, seen: Floats, evidence: Evidence, of_nobody: float) -> Floats:
+def probabilities(weights: Floats, seen: Floats, around: Surroundings, of_nobody: float) -> Floats:
     """The chance that each ranked person is in the photo, from each row's weights and the clues seen."""
     odds = (seen @ weights[..., None])[..., 0]
     chance = (1 + np.tanh(odds / 2)) / 2  # the logistic function, with no overflow
-    chance *= np.where(evidence.tagged[:, None], 1, 1 - _of_nobody(evidence, of_nobody))
+    chance *= np.where(around.tagged[:, None], 1, 1 - _of_nobody(around, of_nobody))
     return np.minimum.accumulate(np.minimum(chance, _SUREST), axis=1)
 
 
-def _of_nobody(evidence: Evidence, expected: float) -> Floats:
+def _of_nobody(around: Surroundings, expected: float) -> Floats:
     """The chance that an untagged photo shows nobody.
 
     Only photos marked complete can tell: those nearby most, then all. Until there are some it is as
     `expected`, and higher when nearly all other photos have tags, since these were then likely passed over.
     """
-    index, nearby = evidence.index, evidence.windows["timeline"]
+    index, nearby = around.index, around.windows["timeline"]
     passed_over = 0.8 * (index.unclosed / max(len(index.complete) - index.closed, 10)) ** 4
     overall = (index.empty + 8 * (expected + (1 - expected) * passed_over)) / (index.closed + 8)
     near = nearby.found * index.complete[nearby.neighbours] * fade(nearby.steps - 1, 1.5)

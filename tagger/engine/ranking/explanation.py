@@ -1,14 +1,17 @@
 """Turn the largest contributions to a score into reasons, with the facts behind them."""
 
+from functools import partial
 from math import inf, isnan
+from typing import Any
 
 import numpy as np
 
 from tagger.engine.photos import Bools, Floats, Ints
-from tagger.engine.ranking.evidence import PIECES, Evidence
+from tagger.engine.ranking.evidence import PIECES
 from tagger.engine.ranking.reasons import SPANS, Reason, Topic
+from tagger.engine.ranking.surroundings import Surroundings
 from tagger.engine.ranking.weightings import same_time_of_week
-from tagger.engine.ranking.windows import COMPANION_REACH, Window
+from tagger.engine.ranking.windows import COMPANION_REACH
 
 # The topics of one theme mostly rest on the same photos, so a theme is weighed whole and told once,
 # by its first topic that has something to say.
@@ -16,7 +19,7 @@ _THEMES = [
     [Topic.NEARBY, Topic.MOMENT, Topic.EVENT, Topic.BEFORE, Topic.AFTER, Topic.ALBUM],
     [Topic.SPOT, Topic.AREA],
     [Topic.ROUTINE, Topic.KIND, Topic.SIMILAR],
-    [Topic.COMPANY, Topic.CIRCLE, Topic.FRIENDS],
+    [Topic.COMPANY, Topic.FRIENDS],
     [Topic.ATTENDED],
     [Topic.INVITED],
     [Topic.FREQUENT],
@@ -28,26 +31,32 @@ _TOPICS = list(Topic)
 _BY_TOPIC = np.array([[topic is own for topic in _TOPICS] for own in PIECES.values()], np.float32)
 _BY_THEME = np.array([[topic in theme for theme in _THEMES] for topic in _TOPICS], np.float32)
 _SPANS = np.array(list(SPANS))
-_PLAIN = {Topic.ATTENDED, Topic.INVITED, Topic.SIMILAR, Topic.FRIENDS, Topic.CIRCLE}
+_PLAIN = {Topic.ATTENDED, Topic.INVITED, Topic.SIMILAR, Topic.FRIENDS}
 
 
 class Explanation:
     """Reasons for the people at `places` (rows, top) of the shortlists, given what each piece adds."""
 
-    def __init__(self, evidence: Evidence, places: Ints, contributions: Floats) -> None:
-        self._evidence = evidence
+    def __init__(self, around: Surroundings, places: Ints, contributions: Floats) -> None:
+        self._around = around
         self._shown = np.arange(len(places))[:, None], places
-        self._steps, self._seconds = evidence.steps[self._shown], evidence.seconds[self._shown]
+        self._steps, self._seconds = around.steps[self._shown], around.seconds[self._shown]
         self._counts = self._count_in_groups()
         self._spans, self._in_span = self._count_in_time()
         self._together, self._theirs = self._count_together()
         by_topic = contributions @ _BY_TOPIC
+        # For someone who is at this very event, that is what propagation and diffusion say.
+        similar, event = (by_topic[..., _TOPICS.index(topic)] for topic in (Topic.SIMILAR, Topic.EVENT))
+        own_event = similar * around.pick(around.present)[self._shown]
+        event += own_event
+        similar -= own_event
         by_theme = by_topic @ _BY_THEME
         self._by_topic, self._by_theme = by_topic.tolist(), by_theme.tolist()
         self._order = np.argsort(-by_theme, axis=2, kind="stable").tolist()
 
     def reasons(self, row: int, rank: int) -> tuple[Reason, ...]:
-        adds, found, least = self._by_theme[row][rank], [], 0.0
+        adds, least = self._by_theme[row][rank], 0.0
+        found: list[Reason] = []
         for theme in self._order[row][rank]:
             if adds[theme] <= least or len(found) == _MOST:
                 break
@@ -101,43 +110,37 @@ class Explanation:
         count, out_of = int(together[best]), int(theirs[best])
         if not count:
             return None
-        other, usually = int(self._evidence.company[row, best]), count >= 3 and 2 * count > out_of
+        other, usually = int(self._around.company[row, best]), count >= 3 and 2 * count > out_of
         return Reason(Topic.COMPANY, count, out_of >= COMPANION_REACH, other=other, usually=usually)
-
-    def _tally(self, window: Window, counted: Bools) -> Floats:
-        return window.tally(counted.astype(np.float32), self._evidence.slots, self._evidence.width)[
-            self._shown
-        ]
 
     def _count_together(self) -> tuple[Floats, Ints]:
         """How many of each companion's nearest photos hold each person, and how many there are."""
-        window = self._evidence.windows["company"]
-        whose = np.eye(self._evidence.company.shape[1], dtype=bool).repeat(2 * COMPANION_REACH, axis=0)
+        window = self._around.windows["company"]
+        whose = np.eye(self._around.company.shape[1], dtype=bool).repeat(2 * COMPANION_REACH, axis=0)
         theirs = window.found[..., None] & whose
-        return self._tally(window, theirs), theirs.sum(axis=1)
+        return self._around.tally("company", theirs)[self._shown], theirs.sum(axis=1)
 
     def _count_in_groups(self) -> dict[Topic, tuple[np.ndarray, Bools]]:
         """Each person's photos under each topic, and whether there may be more beyond the window."""
-        evidence, windows = self._evidence, self._evidence.windows
-        counts = {Topic.FREQUENT: (evidence.totals[self._shown], np.zeros(len(evidence.rows), bool))}
-        for topic, window, among in (
-            (Topic.MOMENT, windows["event"], windows["event"].same_moment),
-            (Topic.ROUTINE, windows["kind"], same_time_of_week(windows["kind"])),
-            *((Topic(name), windows[name], True) for name in ("event", "album", "kind", "spot", "area")),
-        ):
+        around, windows = self._around, self._around.windows
+        totals = around.pick(around.totals)[self._shown]
+        counts: dict[Topic, tuple[np.ndarray, Any]] = {Topic.FREQUENT: (totals, np.zeros(len(totals), bool))}
+        groups = [
+            (Topic(name), name, windows[name].found) for name in ("event", "album", "kind", "spot", "area")
+        ]
+        groups.append((Topic.MOMENT, "event", windows["event"].same_moment))
+        groups.append((Topic.ROUTINE, "kind", same_time_of_week(windows["kind"])))
+        for topic, name, among in groups:
+            window = windows[name]
             counted = window.found & among
             at_edge = (window.found if topic is Topic.ROUTINE else counted)[:, window.outermost]
-            counts[topic] = self._tally(window, counted[..., None])[..., 0], at_edge.any(axis=1)
+            counts[topic] = around.tally(name, counted[..., None])[self._shown][..., 0], at_edge.any(axis=1)
         return counts
 
     def _count_in_time(self) -> tuple[Ints, Ints]:
         """On each side, the shortest round span that holds the person's nearest tag, and their tags in it."""
-        evidence = self._evidence
-        seconds, people = self._seconds, evidence.people[self._shown]
-        spans = _SPANS.take(_SPANS.searchsorted(seconds), mode="clip")
-        clock, rows = evidence.index.occasions.clock, evidence.rows[:, None]
-        first = clock.searchsorted(clock[rows] - spans[..., 0])
-        stop = clock.searchsorted(clock[rows] + spans[..., 1], "right")
-        count = evidence.index.by_person.count
-        counts = np.stack([count(people, first, rows), count(people, rows + 1, stop)], axis=2)
-        return spans, counts
+        spans = _SPANS.take(_SPANS.searchsorted(self._seconds), mode="clip")
+        count = partial(
+            self._around.count_within, self._around.index.by_person, self._around.people[self._shown]
+        )
+        return spans, np.stack([count(spans[..., 0], 0), count(0, spans[..., 1])], axis=2)

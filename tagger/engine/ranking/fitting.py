@@ -97,10 +97,14 @@ def _how_often(seen: Examples, state: State) -> Floats:
     by_hidden: dict[State, list[Any]] = {
         State.UNTAGGED: [1, 0, 0, 0],
         State.LEFT: [0, lacking, 0, 1 - lacking],
-        State.IN_HAND: [0, 0, seen.size - 1, 1],  # a photo of n people is in hand n times, and whole once
+        # A photo of n people is in hand n times, and whole once.
+        State.IN_HAND: [0, 0, (seen.size - 1) / seen.usual_size, 1 / seen.usual_size],
     }
-    often = np.choose(seen.hidden, by_hidden[state]) * seen.stands_for
-    return often * often.sum() / max((often**2).sum(), 1e-9)  # sums to the effective number of examples
+    # Undo the sampling: each way to hide has its own count, and two of them need a photo of several people.
+    drawn_from = np.where(np.isin(seen.hidden, (Hidden.ONE, Hidden.LAST)), seen.groups, 1)
+    stands_for = drawn_from / np.bincount(seen.hidden)[seen.hidden]
+    often = np.choose(seen.hidden, by_hidden[state]) * stands_for
+    return often * often.sum() / max((often**2).sum(), 1e-30)  # sums to the effective number of examples
 
 
 def _fit_ordering(seen: Examples, prior: Weights, state: State, strength: float) -> tuple[Floats, Floats]:

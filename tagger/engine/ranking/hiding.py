@@ -8,8 +8,9 @@ import numpy as np
 
 from tagger.engine.photos import Bools, Decisions, Floats, Ints
 from tagger.engine.ranking.background import Background
-from tagger.engine.ranking.evidence import Evidence, chunks
+from tagger.engine.ranking.evidence import measure
 from tagger.engine.ranking.index import TagIndex
+from tagger.engine.ranking.surroundings import Surroundings, chunks
 
 
 class Hidden(IntEnum):
@@ -26,7 +27,8 @@ class Examples:
     rows: Ints
     hidden: Ints  # a Hidden for each
     size: Ints  # how many people the photo really holds
-    stands_for: Floats  # undoes the uneven sampling of the ways to hide
+    usual_size: Floats  # of a tagged photo in its library
+    groups: Floats  # the share of its library's tagged photos that hold several people
     pieces: Floats
     setting: Floats
     offered: Bools
@@ -69,10 +71,13 @@ def hide(
 
 def _promise_of_tags(index: TagIndex, rows: Ints) -> Floats:
     """How well each tag of these rows would have been expected, in the order of rows and people."""
-    evidence = Evidence(index, None, rows, own_tags=False)
-    promise = np.zeros((len(rows), index.people))
-    np.put_along_axis(promise, evidence.people, evidence.promise, axis=1)
-    return promise[index.confirmed[rows].nonzero()]
+    found = []
+    for part in chunks(index, len(rows)):
+        around = Surroundings(index, None, rows[part], own_tags=False)
+        promise = np.zeros(around.given.shape)
+        np.put_along_axis(promise, around.people, around.promise, axis=1)
+        found.append(promise[index.confirmed[rows[part]].nonzero()])
+    return np.concatenate(found)
 
 
 def examples(
@@ -80,13 +85,11 @@ def examples(
 ) -> Iterator[Examples]:
     """The truth only marks the answers: evidence sees nothing but what is `left`."""
     index = TagIndex(truth.occasions, left)
-    groups = np.count_nonzero(truth.sizes > 1) / np.count_nonzero(truth.sizes)
-    possible = np.where(np.isin(hidden, (Hidden.ONE, Hidden.LAST)), groups, 1)
-    facts = rows, hidden, truth.sizes[rows], possible * len(rows) / np.bincount(hidden)[hidden]
-    for part in chunks(len(rows)):
-        evidence = Evidence(index, background, rows[part])
-        chosen = evidence.pick(truth.confirmed[rows[part]].toarray()) & evidence.offered
-        row, how, size, stands_for = (fact[part] for fact in facts)
-        yield Examples(
-            row, how, size, stands_for, evidence.pieces, evidence.setting, evidence.offered, chosen
-        )
+    sizes = truth.sizes[truth.sizes > 0]
+    facts = np.broadcast_arrays(rows, hidden, truth.sizes[rows], sizes.mean(), (sizes > 1).mean())
+    for part in chunks(index, len(rows)):
+        around = Surroundings(index, background, rows[part])
+        chosen = around.pick(truth.confirmed[rows[part]].toarray()) & around.offered
+        pieces, setting = measure(around)
+        row, how, size, usual_size, groups = (fact[part] for fact in facts)
+        yield Examples(row, how, size, usual_size, groups, pieces, setting, around.offered, chosen)

@@ -11,11 +11,12 @@ from tagger.engine.ontology import Ontology
 from tagger.engine.photos import Decisions, Floats, Ints, Photos
 from tagger.engine.ranking.background import Background
 from tagger.engine.ranking.confidence import NOBODY_IN_LIBRARIES, clues, probabilities, ranked
-from tagger.engine.ranking.evidence import SHORTLIST, Evidence, chunks
+from tagger.engine.ranking.evidence import measure
 from tagger.engine.ranking.explanation import Explanation
 from tagger.engine.ranking.index import Occasions, TagIndex
 from tagger.engine.ranking.reasons import Reason
 from tagger.engine.ranking.shipped import SHIPPED
+from tagger.engine.ranking.surroundings import SHORTLIST, Surroundings, chunks
 from tagger.engine.ranking.weights import State, Weights
 
 
@@ -36,9 +37,11 @@ class Shortlist:
 
 @dataclass(frozen=True)
 class _Scored:
-    evidence: Evidence
+    around: Surroundings
+    pieces: Floats
+    setting: Floats
     state: Ints
-    places: Ints  # of the best, in the evidence's shortlists
+    places: Ints  # of the best, in the shortlists
     best: Shortlist
 
 
@@ -65,7 +68,7 @@ class Ranker:
 
     @classmethod
     def quick(cls, photos: Photos, decisions: Decisions, weights: Weights = SHIPPED) -> Self:
-        """A first ranker, without propagation, diffusion and circles."""
+        """A first ranker, without the slow evidence."""
         return cls(photos, decisions, weights, background=False)
 
     def with_decisions(self, decisions: Decisions) -> Self:
@@ -84,7 +87,10 @@ class Ranker:
         rows = np.asarray(rows, np.int64)
         if not self._index.people:
             return [[] for _ in rows]
-        parts = (self._explained(self._score(rows[part], top, in_hand)) for part in chunks(len(rows)))
+        parts = (
+            self._explained(self._score(rows[part], top, in_hand))
+            for part in chunks(self._index, len(rows), top)
+        )
         return [candidates for part in parts for candidates in part]
 
     def shortlist(
@@ -97,30 +103,29 @@ class Ranker:
         rows = np.asarray(rows, np.int64)
         shape = len(rows), min(top, self._index.people)
         people, probability = np.full(shape, -1, np.int32), np.zeros(shape, np.float32)
-        for part in chunks(len(rows) if shape[1] else 0):
+        for part in chunks(self._index, len(rows) if shape[1] else 0, top):
             best = self._score(rows[part], top, in_hand, own_tags).best
             people[part], probability[part] = best.people, best.probability
         return Shortlist(people, probability)
 
     def _score(self, rows: Ints, top: int, in_hand: ArrayLike, own_tags: bool = True) -> _Scored:
-        evidence = Evidence(self._index, self._background, rows, max(top, SHORTLIST), own_tags)
+        around = Surroundings(self._index, self._background, rows, max(top, SHORTLIST), own_tags)
+        pieces, setting = measure(around)
         state = np.select(
-            [~evidence.tagged, np.isin(rows, in_hand)], [State.UNTAGGED, State.IN_HAND], State.LEFT
+            [~around.tagged, np.isin(rows, in_hand)], [State.UNTAGGED, State.IN_HAND], State.LEFT
         )
-        places, logs = ranked(
-            self._weights.scores(evidence.pieces, evidence.setting, state), evidence.offered
-        )
-        seen = clues(places, logs, evidence.pieces, evidence.setting, slice(top))
-        probability = probabilities(self._weights.confidence[state], seen, evidence, self._of_nobody)
+        places, logs = ranked(self._weights.scores(pieces, setting, state), around.offered)
+        seen = clues(places, logs, pieces, setting, slice(top))
+        probability = probabilities(self._weights.confidence[state], seen, around, self._of_nobody)
         places = places[:, :top]
-        people = np.take_along_axis(np.where(evidence.offered, evidence.people, -1), places, axis=1)
-        return _Scored(evidence, state, places, Shortlist(people, probability * (people >= 0)))
+        people = np.take_along_axis(np.where(around.offered, around.people, -1), places, axis=1)
+        return _Scored(around, pieces, setting, state, places, Shortlist(people, probability * (people >= 0)))
 
     def _explained(self, scored: _Scored) -> list[list[Candidate]]:
-        evidence, best = scored.evidence, scored.best
-        pieces = np.take_along_axis(evidence.pieces, scored.places[..., None], axis=1)
-        adds = self._weights.contributions(pieces, evidence.setting, scored.state)
-        why = Explanation(evidence, scored.places, adds)
+        best = scored.best
+        pieces = np.take_along_axis(scored.pieces, scored.places[..., None], axis=1)
+        adds = self._weights.contributions(pieces, scored.setting, scored.state)
+        why = Explanation(scored.around, scored.places, adds)
         return [
             [
                 Candidate(person, float(best.probability[row, rank]), why.reasons(row, rank))

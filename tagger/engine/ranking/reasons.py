@@ -22,7 +22,6 @@ class Topic(StrEnum):
     REJECTED = "rejected"
     SIMILAR = "similar"
     FRIENDS = "friends"
-    CIRCLE = "circle"
     FREQUENT = "frequent"
     NOTHING = "nothing"
 
@@ -60,7 +59,6 @@ _WORDING = {
     Topic.INVITED: "invited in the calendar",
     Topic.SIMILAR: "at similar events",
     Topic.FRIENDS: "goes to events with the people tagged around here",
-    Topic.CIRCLE: "in the same circle as the people tagged around here",
     Topic.FREQUENT: "in {photos} of the library",
     Topic.NOTHING: "no evidence for this photo",
 }

@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import numpy as np
-
 from tagger.engine.photos import Bools, Floats
 from tagger.engine.ranking.reasons import Topic
+from tagger.engine.ranking.scales import fade
 from tagger.engine.ranking.windows import Window
 
 
@@ -15,11 +14,6 @@ class Weighting:
     name: str
     topic: Topic
     weigh: Callable[[Window], Floats | Bools]
-
-
-def fade(gap: Floats, scale: float) -> Floats:
-    """1 at no gap and a quarter at `scale`, with a long tail."""
-    return np.square(scale / (scale + gap))
 
 
 def same_time_of_week(window: Window) -> Bools:

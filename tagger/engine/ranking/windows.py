@@ -79,7 +79,12 @@ class Window:
     def votes(self, weights: Floats | Bools) -> Floats:
         """For everyone, the summed weight of the neighbours that they are in."""
         shape = len(self._rows), self._index.people
-        return np.bincount(self._cell, weights.ravel()[self._pair], shape[0] * shape[1]).reshape(shape)
+        votes = np.bincount(self._cell, weights.ravel()[self._pair], shape[0] * shape[1])
+        return votes.astype(float, copy=False).reshape(shape)  # with no tags, bincount gives integers
+
+    def holds(self) -> Bools:
+        """For everyone, whether any neighbour shows them."""
+        return self.votes(self.found) > 0
 
     def tally(self, weights: Floats, slots: Ints, width: int) -> Floats:
         """Votes under several weightings (asked, neighbours, weightings), for shortlisted people only.

@@ -1,0 +1,129 @@
+"""What is known around some asked photos, and the shortlist of people that it suggests for each."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from tagger.engine.photos import Bools, Floats, Ints
+from tagger.engine.ranking.background import Afar, Background
+from tagger.engine.ranking.index import Runs, TagIndex
+from tagger.engine.ranking.scales import fade, shares_of
+from tagger.engine.ranking.windows import companions, windows_around
+
+SHORTLIST = 60
+_CHUNK_ROWS, _CHUNK_CELLS = 256, 8_000_000
+
+
+def chunks(index: TagIndex, rows: int, width: int = SHORTLIST) -> Iterator[slice]:
+    """Surroundings are dense, so they are made for a few rows at a time: fewer where photos hold crowds."""
+    crowd = np.square(index.sizes[index.answered], dtype=float).sum() / max(index.confirmed.nnz, 1)
+    cells_per_row = 500 * crowd + 10 * index.people + 100 * min(width, index.people) + 1
+    step = int(np.clip(_CHUNK_CELLS // cells_per_row, 1, _CHUNK_ROWS))
+    return (slice(start, start + step) for start in range(0, rows, step))
+
+
+class Surroundings:
+    """Arrays have a row per asked photo, and a column for everyone or for each of its shortlisted `people`.
+
+    A row is never its own neighbour. With `own_tags` off it is treated as if nothing had been said about it.
+    """
+
+    def __init__(
+        self,
+        index: TagIndex,
+        background: Background | None,
+        rows: Ints,
+        width: int = SHORTLIST,
+        own_tags: bool = True,
+    ) -> None:
+        self.index, self.rows, self.width = index, rows, min(width, index.people)
+        own = index.confirmed[rows].toarray()
+        self.given = own & own_tags
+        self.tagged = self.given.any(axis=1)
+        self.totals = index.totals - own
+        self.answered = len(index.answered) - (index.complete[rows] | own.any(axis=1))[:, None]
+        self.company = companions(index, self.given)
+        self.windows = windows_around(index, rows, self.given, self.company)
+
+        event, moment = index.occasions.photos.event[rows], index.occasions.photos.moment[rows]
+        self.attended = (index.attended[event] + index.attended[moment]).toarray()
+        self.attended_part = index.attended_part[event].toarray() & ~self.attended
+        self.invited = (index.invited[event] + index.invited[moment]).toarray()
+        self.in_event = self.windows["event"].holds()
+        self.present = self.in_event | self.attended | self.attended_part
+
+        # The background was computed with the row's own tags, so it cannot serve where they are left out.
+        self.has_background = (own_tags | ~own.any(axis=1)) & (background is not None)
+        self.afar = self._from_afar(background)
+
+        promise = self._promise()
+        self.least_confirmed = np.where(self.given, promise, np.inf).min(axis=1, keepdims=True)
+        if own_tags:
+            promise[own | index.rejected[rows].toarray() | index.complete[rows, None]] = 0
+        self.people = np.sort(np.argpartition(-promise, self.width - 1, axis=1)[:, : self.width], axis=1)
+        self.promise = self.pick(promise)
+        self.offered = self.promise > 0
+        self.slots = np.full(promise.shape, self.width, np.int32)
+        np.put_along_axis(self.slots, self.people, np.arange(self.width), axis=1)
+
+    def pick(self, everyone: np.ndarray) -> np.ndarray:
+        """The shortlisted people's columns."""
+        return np.take_along_axis(everyone, self.people, axis=1)
+
+    def tally(self, window: str, weights: Floats | Bools) -> Floats:
+        """Each shortlisted person's votes under several weightings (rows, neighbours, weightings)."""
+        return self.windows[window].tally(weights.astype(np.float32, copy=False), self.slots, self.width)
+
+    @cached_property
+    def steps(self) -> Floats:
+        """To each shortlisted person's tag before and tag after, or infinity: (rows, people, 2)."""
+        return self._steps_to(self._nearest_tags)
+
+    @cached_property
+    def seconds(self) -> Floats:
+        """To the same tags, or NaN."""
+        time, tags = self.index.occasions.photos.time, self._nearest_tags
+        return np.where(tags >= 0, np.abs(time[tags] - time[self.rows, None, None]), np.nan).astype(
+            np.float32
+        )
+
+    def steps_to_rejection(self) -> Floats:
+        return self._steps_to(self.index.rejections.around(self.people, self.rows[:, None], 1)).min(axis=2)
+
+    def count_within(self, runs: Runs, groups: Ints, before: Floats | float, after: Floats | float) -> Ints:
+        """Each group's other rows within so many seconds before and after each dated row."""
+        clock, rows = self.index.occasions.clock, self.rows[:, None]
+        first = np.where(before, clock.searchsorted(clock[rows] - before), rows)
+        stop = np.where(after, clock.searchsorted(clock[rows] + after, "right"), rows + 1)
+        others = runs.count(groups, first, stop) - runs.count(groups, rows, rows + 1)
+        return others * np.isfinite(clock[rows])
+
+    @cached_property
+    def _nearest_tags(self) -> Ints:
+        return self.index.by_person.around(self.people, self.rows[:, None], 1)
+
+    def _steps_to(self, others: Ints) -> Floats:
+        return np.where(others >= 0, np.abs(others - self.rows[:, None, None]), np.inf).astype(np.float32)
+
+    def _from_afar(self, background: Background | None) -> Afar:
+        """Everyone's share of each kind of slow evidence."""
+        scores = np.zeros((len(Afar._fields), *self.given.shape), np.float32)
+        if background is not None:
+            timeline = self.windows["timeline"]
+            nearby = timeline.votes(timeline.found * fade(timeline.steps, 2) * (0.1 + timeline.same_event))
+            # Who is present is known afresh, even of people whom the background has not met.
+            shares = shares_of(self.given), shares_of(nearby)
+            scores[:] = background.about(self.rows, *shares, self.present | self.given)
+        return Afar(*shares_of(scores * (self.has_background[:, None] & ~self.given)))
+
+    def _promise(self) -> Floats:
+        """A cheap score for everyone, which only has to get the right people onto the shortlist."""
+        promise = self.totals / (self.answered + 1) + 10 * (self.attended | self.attended_part | self.invited)
+        promise += sum(self.afar) * (promise > 0)
+        for window in self.windows.values():
+            if window.found.any():
+                promise += window.votes(
+                    shares_of(window.found * fade(window.rank, 10) * (0.1 + window.jaccard))
+                )
+        return promise
