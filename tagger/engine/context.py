@@ -92,9 +92,7 @@ class Context:
     def inflow(self, event: int, person: int | None = None) -> Inflow:
         """What a sub-event gets from its event, or an event from its neighbours, for one person or all."""
         parent = self.events.parent[event]
-        incoming = (
-            self.links[self.links.target == event] if parent < 0 else self._from_parent(np.array([event]))
-        )
+        incoming = self._from_neighbours(event) if parent < 0 else self._from_parent(np.array([event]))
         mutable = ~(self.events.present[[event]] + self.events.absent[[event]]).toarray()[0]
         counted = mutable if person is None else np.arange(len(mutable)) == person
         offered = self.propagation.scores[self._packed[incoming.source]] @ counted
@@ -134,6 +132,15 @@ class Context:
     def _photo_filter(self) -> tuple[Shelves, Transfers]:
         everything = np.arange(len(self._photos))
         return Shelves(self.captures, everything), _transfers(self.captures, everything, self._kinds)
+
+    def _from_neighbours(self, event: int) -> Links:
+        """If it shares nobody with any of them, the links of weight 0 that are strongest otherwise."""
+        if len(live := self.links[self.links.target == event]):
+            return live
+        pairs = Shelves(self.events, self._outermost).pairs(np.array([event]))
+        whoever_came = replace(self.transfers, objects=False)
+        closest = weigh(self.events, whoever_came, *pairs).strongest(EVENT_NEIGHBOURS)
+        return weigh(self.events, self.transfers, closest.source, closest.target)
 
     def _from_parent(self, subevents: Ints) -> Links:
         return weigh(self.events, self.transfers, self.events.parent[subevents], subevents)

@@ -25,3 +25,13 @@ def test_links_show_where_an_events_scores_come_from(library, imported):
     assert [link.event.id for link in for_ana.links] == [rome]
     library.undo()
     assert [link.event.id for link in event_network(library, christmas).links] == [rome]
+
+
+def test_an_event_that_shares_nobody_shows_why_it_gets_no_score(library, imported):
+    christmas, summer, rome = event_ids(library)
+    for photo, name in [(0, "Ana"), (4, "Ben"), (8, "Cleo")]:
+        confirm(library, [Target(imported[photo])], name)
+    links = event_network(library, christmas).links
+    assert [link.event.id for link in links] == [summer, rome]
+    assert [(link.object, link.score, link.share) for link in links] == [(0, 0, 0)] * 2
+    assert all(link.temporal > 0 for link in links)

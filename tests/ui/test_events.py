@@ -121,6 +121,47 @@ def test_renaming_and_a_class_of_ones_own(life, library, window, view, card_of, 
     assert matching(library, Filter("celebration 2022")).tolist() == life["london"]
     library.undo()
     assert card_of("london").kind == "wedding"
+    assert "pub-quiz" not in ontology_of(library)
+
+
+def test_a_new_class_goes_under_the_one_picked_before_typing(life, library, window, view, card_of, press):
+    select(view, card_of("london"))
+    press("c")
+    picker = dialog(window)
+    party = picker.tree.findItems("Party", Qt.MatchFlag.MatchRecursive)[0]
+    picker.tree.scrollToItem(party)
+    middle = picker.tree.visualItemRect(party).center()
+    QTest.mouseClick(picker.tree.viewport(), Qt.MouseButton.LeftButton, pos=middle)
+    picker.field.setFocus()
+    press("Pub quiz")
+    assert picker.add_button.isVisible()
+    assert not picker.add_button.geometry().intersects(picker.tree.geometry())
+    press(ENTER)
+    assert ontology_of(library)["pub-quiz"].is_a == ("party",)
+
+
+def test_a_search_leaves_an_open_event_in_which_it_finds_nothing(life, window, view, card_of, settle):
+    view.show_event(card_of("london").id)
+    window.session.set_filter(Filter("Italy"))
+    settle()
+    assert view.gallery.isVisible()
+    assert view.gallery.entries[1:] == [card_of("rome").id]
+    view.show_event(card_of("london").id)  # asked for by name, it opens all the same
+    settle()
+    assert view.page.isVisible()
+
+
+def test_end_goes_to_the_oldest_event_at_once(life, view, press):
+    press(Qt.Key.Key_End)
+    assert view.gallery.selected == view.gallery.entries[-1:]
+
+
+def test_an_arrow_selects_the_only_card_that_a_search_leaves(life, window, view, card_of, press, settle):
+    select(view, card_of("london"))
+    window.session.set_filter(Filter("Italy"))
+    settle()
+    press(Qt.Key.Key_Right)
+    assert view.gallery.selected == [card_of("rome").id]
 
 
 def test_merging_splitting_and_moving(life, view, card_of, press, choose):

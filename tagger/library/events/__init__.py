@@ -12,7 +12,15 @@ from tagger.library.events.cards import (
 )
 from tagger.library.events.corrections import same_camera, set_date, set_place, shift_clock
 from tagger.library.events.describing import describe_events
-from tagger.library.events.edits import merge_events, move_photos, reclassify_event, rename_event, split_event
+from tagger.library.events.edits import (
+    give_new_class,
+    merge_events,
+    move_photos,
+    reclassify_event,
+    reclassify_events,
+    rename_event,
+    split_event,
+)
 from tagger.library.events.places import Place, Town, find_city, place_names
 from tagger.library.events.queries import event_ids, event_photos, route, sub_events
 from tagger.library.events.regrouping import regroup
@@ -33,6 +41,7 @@ __all__ = [
     "event_titles",
     "event_tree",
     "find_city",
+    "give_new_class",
     "import_calendars",
     "invited",
     "merge_events",
@@ -41,6 +50,7 @@ __all__ = [
     "parse_shift",
     "place_names",
     "reclassify_event",
+    "reclassify_events",
     "regroup",
     "rename_event",
     "route",

@@ -1,9 +1,10 @@
 """Who was at an event, by the user's word: evidence for the ranker, and never a tag."""
 
-from tagger.errors import TaggerError
+from tagger.library import people
 from tagger.library.changes import Change
 from tagger.library.core import Library
 from tagger.library.events import pins
+from tagger.library.people import Who
 
 
 def occasion_of(library: Library, photo_id: int) -> int | None:
@@ -22,14 +23,14 @@ def attendees(library: Library, event_id: int) -> list[int]:
     return [person for (person,) in library.rows(query, int(event_id))]
 
 
-def set_attendance(library: Library, event_id: int, person_id: int, attended: bool = True) -> Change:
-    """Say that someone was at an event, or take that back."""
-    pair = int(event_id), int(person_id)
+def set_attendance(library: Library, event_id: int, who: Who, attended: bool = True) -> Change:
+    """Say that someone, who may be new to the library, was at an event, or take that back."""
     with library.action() as action:
-        person = action.db.execute("SELECT name FROM people WHERE id = ?", pair[1:]).fetchone()
-        if not person:
-            raise TaggerError("That person is no longer in the library.")
-        action.label = f"{person[0]} was at this event" if attended else f"Take {person[0]} off this event"
+        person = people.resolve(action.db, who, create=attended)
+        pair = int(event_id), person.id
+        action.label = (
+            f"{person.name} was at this event" if attended else f"Take {person.name} off this event"
+        )
         if not attended:
             action.db.execute("DELETE FROM attendances WHERE event_id = ? AND person_id = ?", pair)
         elif action.db.execute("INSERT INTO attendances VALUES (?, ?) ON CONFLICT DO NOTHING", pair).rowcount:

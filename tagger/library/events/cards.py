@@ -143,6 +143,7 @@ def _subject(row: Row, ontology: Ontology) -> Subject:
     return Subject(
         tier=Tier(row["tier"]),
         everyday=bool(row["is_everyday"]),
+        photos=row["photos"],
         start=moment_at(row["local_start"]) if is_dated else None,
         end=moment_at(row["local_end"]) if is_dated else None,
         precision=Precision(row["precision"]),

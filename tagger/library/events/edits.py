@@ -12,7 +12,7 @@ from tagger.library.changes import Change
 from tagger.library.core import Library
 from tagger.library.events import pins
 from tagger.library.events.queries import event_photos
-from tagger.library.ontology import ontology_of
+from tagger.library.ontology import add_class, ontology_of
 from tagger.library.text import counted, tidy
 
 LONGEST_TITLE = 200
@@ -33,6 +33,22 @@ def reclassify_event(library: Library, event_id: int, kind: str | None) -> Chang
             raise TaggerError(f"There is no event class “{kind}”.")
         kind = name
     return _edit(library, "Set the event's class", event_id, "kind", kind or None)
+
+
+def reclassify_events(library: Library, event_ids: Iterable[int], kind: str | None) -> Change:
+    with library.action("Set the class") as action:
+        for event in event_ids:
+            reclassify_event(library, event, kind)
+    return action.change
+
+
+def give_new_class(library: Library, event_ids: Iterable[int], label: str, parent: str) -> Change:
+    """Add a class of the user's own under `parent`, and give it to these events."""
+    with library.action(f"Add the class {tidy(label)}") as action:
+        kind = add_class(library, label, parent)
+        for event in event_ids:
+            _edit(library, action.label, event, "kind", kind)  # no reader sees the class before the commit
+    return action.change
 
 
 def merge_events(library: Library, event_ids: Iterable[int]) -> Change:

@@ -12,6 +12,10 @@ from tagger.engine.ontology import EventClass, plain_words
 from tagger.library.clock import MONTHS, WEEKDAYS, date_words, range_in_words
 
 _DATE_AT_AN_END = re.compile(r"^(19|20)\d\d([-_. ]?\d\d){0,2}[-_. ]+|[-_. ]+(19|20)\d\d([-_. ]?\d\d){0,2}$")
+_TAKE_AN_ARTICLE = {
+    *("United States", "United Kingdom", "United Arab Emirates", "Czech Republic", "Dominican Republic"),
+    *("Netherlands", "Philippines", "Bahamas", "Maldives", "Seychelles", "Canary Islands", "Faroe Islands"),
+}
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,7 @@ class Subject:
 
     tier: Tier
     everyday: bool
+    photos: int
     start: datetime | None
     end: datetime | None
     precision: Precision
@@ -35,12 +40,12 @@ def suggested_title(event: Subject) -> str:
     if event.name:
         return event.name
     if event.start is None or event.end is None:
-        return event.album if event.album and is_telling(event.album) else "Undated photos"
+        return event.album or "Undated photos"
     start, end = (_as_lived(each, event.precision) for each in (event.start, event.end))
     album = _DATE_AT_AN_END.sub("", event.album or "").replace("_", " ")
     if not (is_telling(album) and _says_more(album, event)):
         album = ""
-    where = f" in {event.place}" if event.place else ""
+    where = f" in {_with_article(event.place)}" if event.place else ""
     if event.tier != Tier.EVENT:
         what = album or (event.kind and event.kind.label + where)
         if event.tier == Tier.DAY or event.precision != Precision.TIME:
@@ -76,10 +81,12 @@ def _what(event: Subject, start: datetime, end: datetime, where: str) -> str:
     kind, days = event.kind.name if event.kind else None, (end.date() - start.date()).days + 1
     if event.everyday:
         return "Everyday"
+    if event.kind_is_guess and event.photos == 1:  # one photo far from home tells of no journey
+        kind = None
     if kind == "weekend-trip":
         return f"Weekend{where or ' trip'}"
     if event.kind and kind in ("trip", "day-trip", "business-trip") and event.place:
-        return f"{event.kind.label} to {event.place}"
+        return f"{event.kind.label} to {_with_article(event.place)}"
     if event.kind and not event.kind_is_guess:
         return event.kind.label + where
     if event.precision != Precision.TIME:
@@ -90,6 +97,10 @@ def _what(event: Subject, start: datetime, end: datetime, where: str) -> str:
         "" if end - start > timedelta(hours=7) else f" {_part_of_day(start + timedelta(seconds=DAY_STARTS))}"
     )
     return f"{WEEKDAYS[start.weekday()]}{part}{where}"
+
+
+def _with_article(place: str) -> str:
+    return " and ".join(f"the {name}" if name in _TAKE_AN_ARTICLE else name for name in place.split(" and "))
 
 
 def _says_more(album: str, event: Subject) -> bool:

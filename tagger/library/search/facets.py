@@ -57,6 +57,9 @@ def _chosen(library: Library, wanted: Filter) -> Iterator[Facet]:
     if wanted.circle is not None:
         found = library.rows("SELECT name FROM circles WHERE id = ?", wanted.circle)
         yield named(Kind.CIRCLE, [name for (name,) in found], replace(wanted, circle=None))
+    if wanted.anyone_of:
+        either = " or ".join(everyone[person].name for person in wanted.anyone_of if person in everyone)
+        yield named(Kind.CIRCLE, [either] if either else [], replace(wanted, anyone_of=()))
     if wanted.album is not None:
         found = library.rows("SELECT name FROM albums WHERE id = ?", wanted.album)
         yield named(Kind.ALBUM, [name for (name,) in found], replace(wanted, album=None))

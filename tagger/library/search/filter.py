@@ -58,6 +58,7 @@ class Filter:
     circle: int | None = None  # any of its members
     event: int | None = None
     album: int | None = None
+    anyone_of: tuple[int, ...] = ()  # people, such as a circle that has no name yet
 
     def __bool__(self) -> bool:
         return self != Filter()

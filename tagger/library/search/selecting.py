@@ -36,6 +36,8 @@ def select(library: Library, wanted: Filter) -> Selection:
     for kind, key in ((Kind.CIRCLE, wanted.circle), (Kind.EVENT, wanted.event), (Kind.ALBUM, wanted.album)):
         if key is not None:
             masks.append(sieve.named(kind, [key]))
+    if wanted.anyone_of:
+        masks.append(sieve.named(Kind.PERSON, list(wanted.anyone_of)))
     if wanted.span:
         masks.append(sieve.within(wanted.span))
     if wanted.area:

@@ -4,10 +4,8 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QTreeWidget, QTreeWidgetItem, QWidget
 
-from tagger.library.changes import Change
-from tagger.library.core import Library
-from tagger.library.events import EventCard, reclassify_event
-from tagger.library.ontology import ClassNode, add_class, class_tree
+from tagger.library.events import EventCard, give_new_class, reclassify_events
+from tagger.library.ontology import ClassNode, class_tree
 from tagger.library.text import folded, tidy
 from tagger.ui.events.prompt import EditDialog
 from tagger.ui.icons import icon
@@ -23,20 +21,21 @@ class ClassPicker(EditDialog):
         super().__init__(session, parent, "What kind of event is this?", explanation, "Set class")
         self._events, self._kind = [card.id for card in cards], cards[0].kind
         self._items: list[QTreeWidgetItem] = []
+        self._picked: QTreeWidgetItem | None = None  # by the user, and not by what they type
         self.field = self.add_field("Class", "Find or add a class")
         self.tree = QTreeWidget()
         self.tree.setHeaderHidden(True)
         self.tree.setAccessibleName("Classes")
-        self.tree.setMinimumHeight(330)
         self.add_button = button("", self._add, "link", "plus")
         self.add_button.hide()
-        for widget in (self.tree, self.add_button):
-            self.body.addWidget(widget)
+        self.add_list(self.tree)
+        self.body.addWidget(self.add_button)
         if any(card.kind_is_users for card in cards):
-            self.offer_instead("Let Tagger suggest", _classify, self._events, None)
+            self.offer_instead("Let Tagger suggest", reclassify_events, self._events, None)
         self.field.textChanged.connect(self._narrow)
         self.field.installEventFilter(self)
         self.tree.currentItemChanged.connect(self._word_the_offer)
+        self.tree.itemPressed.connect(self._note_pick)
         self.tree.itemDoubleClicked.connect(self.submit)
         session.reader(self, self._show, self.refuse).request(class_tree, session.library)
 
@@ -44,12 +43,17 @@ class ClassPicker(EditDialog):
         if self._typed and not any(map(self._matches, self._items)):
             self._add()
         elif item := self.tree.currentItem():
-            self.perform(_classify, self._events, item.data(0, _NAME))
+            self.perform(reclassify_events, self._events, item.data(0, _NAME))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
-            return QApplication.sendEvent(self.tree, event)
+            QApplication.sendEvent(self.tree, event)
+            self._note_pick()
+            return True
         return False
+
+    def _note_pick(self) -> None:
+        self._picked = self.tree.currentItem()
 
     @property
     def _typed(self) -> str:
@@ -87,7 +91,8 @@ class ClassPicker(EditDialog):
                 shown.setHidden(False)
                 shown = shown.parent()
         if self._typed and self._items:
-            self.tree.setCurrentItem(min(matches, key=lambda item: len(item.text(0)), default=self._items[0]))
+            parent = self._picked or self._items[0]
+            self.tree.setCurrentItem(min(matches, key=lambda item: len(item.text(0)), default=parent))
         self._word_the_offer()
 
     def _word_the_offer(self) -> None:
@@ -99,12 +104,4 @@ class ClassPicker(EditDialog):
 
     def _add(self) -> None:
         if parent := self.tree.currentItem():
-            events, label, above = self._events, self._typed, parent.data(0, _NAME)
-            self.perform(lambda library: _classify(library, events, add_class(library, label, above)))
-
-
-def _classify(library: Library, events: list[int], kind: str | None) -> Change:
-    with library.action("Set the class") as action:
-        for event in events:
-            reclassify_event(library, event, kind)
-    return action.change
+            self.perform(give_new_class, self._events, self._typed, parent.data(0, _NAME))

@@ -27,9 +27,8 @@ class EventPicker(EditDialog):
         self.field = self.add_field("Search for an event", "Search for another")
         self.list = EventList(session, "Events to choose from")
         self.list.setSelectionMode(QListView.SelectionMode.SingleSelection)
-        self.list.setMinimumHeight(330)
         self.list.opens_on_click = False
-        self.body.addWidget(self.list)
+        self.add_list(self.list)
         reader = session.reader(self, self._show, lambda _: self._show([]))  # half a date is no error yet
         self.field.textChanged.connect(lambda query: reader.request(choices, session.library, query))
         reader.request(choices, session.library, "")

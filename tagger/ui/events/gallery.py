@@ -88,6 +88,8 @@ class Gallery(EventList):
         current, Action = self.currentIndex().row(), QListView.CursorAction
         if action in (Action.MoveLeft, Action.MoveRight):
             row = min(max(current + (1 if action is Action.MoveRight else -1), 0), len(self.entries) - 1)
+        elif action is Action.MoveEnd:  # with no cursor yet, Qt would go to the first
+            row = len(self.entries) - 1
         else:
             row = super().moveCursor(action, modifiers).row()
         if row >= 0 and isinstance(self.entries[row], Heading):

@@ -26,6 +26,7 @@ from tagger.ui.session import Session
 from tagger.ui.widgets.painting import paint_box
 
 READ_AHEAD = 24  # rows on either side of those in view
+_MOVES = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Home, Qt.Key.Key_End)
 Index = QModelIndex | QPersistentModelIndex
 
 
@@ -134,8 +135,12 @@ class EventList(QListView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
             self.open(self.entries[self.currentIndex().row()])
-        else:
-            super().keyPressEvent(event)
+            return
+        super().keyPressEvent(event)
+        # Qt selects only where the cursor moves, and it cannot past the last entry.
+        if event.key() in _MOVES and not event.modifiers() and not self.selectionModel().hasSelection():
+            self.setCurrentIndex(self.currentIndex())
+            self.scrollTo(self.currentIndex())
 
     def _select(self, events: set[int], current: int) -> None:
         selection, index, flags = QItemSelection(), self._model.index, QItemSelectionModel.SelectionFlag

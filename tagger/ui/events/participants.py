@@ -3,9 +3,6 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
-from tagger.library import people
-from tagger.library.changes import Change
-from tagger.library.core import Library
 from tagger.library.events import EventCard, set_attendance
 from tagger.library.people import Who
 from tagger.ui.icons import icon
@@ -79,18 +76,10 @@ class Participants(QWidget):
             )
 
     def _add(self, who: Who) -> None:
-        self._session.perform(_attend, self._event, who)
+        self._session.perform(set_attendance, self._event, who)
         self._close_field()
 
     def _close_field(self) -> None:
         self.add_button.show()
         self.add_button.setFocus(Qt.FocusReason.OtherFocusReason)
         self.field.hide()
-
-
-def _attend(library: Library, event: int, who: Who) -> Change:
-    with library.action() as action:
-        person = people.resolve(action.db, who, create=True)
-        action.label = f"{person.name} was at this event"
-        set_attendance(library, event, person.id)
-    return action.change

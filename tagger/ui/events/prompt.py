@@ -10,6 +10,8 @@ from tagger.errors import TaggerError
 from tagger.ui.session import Session
 from tagger.ui.widgets import button, column, label, row
 
+_HEIGHT_WITH_LIST = 560
+
 
 class EditDialog(QDialog):
     """It makes one change to the library, and closes once that is on disk."""
@@ -38,6 +40,11 @@ class EditDialog(QDialog):
         self.body.addWidget(field)
         field.setFocus()
         return field
+
+    def add_list(self, view: QWidget) -> None:
+        """It takes the room that is left, and gives way when a button or an error appears."""
+        self.body.addWidget(view, 1)
+        self.resize(self.minimumWidth(), min(_HEIGHT_WITH_LIST, self.screen().availableSize().height() - 80))
 
     def offer_instead(self, text: str, operation: Callable[..., object], *arguments: object) -> None:
         self.buttons.insertWidget(0, button(text, lambda: self.perform(operation, *arguments), "link"))

@@ -16,14 +16,14 @@ from tagger.ui.view import View
 from tagger.ui.widgets import EmptyState, KeyHints, button, column, row
 
 HINTS = [
-    ("Enter", "open"),
-    ("R", "review"),
-    ("F2", "rename"),
-    ("C", "class"),
-    ("J", "merge"),
-    ("M", "map"),
-    ("N", "context"),
-    ("Ctrl", "click to select"),
+    ("Enter", "Open"),
+    ("R", "Review"),
+    ("F2", "Rename"),
+    ("C", "Class"),
+    ("J", "Merge"),
+    ("M", "Map"),
+    ("N", "Context"),
+    ("Ctrl+click", "Select"),
 ]
 
 
@@ -51,6 +51,7 @@ class EventsView(View):
         self.setFocusProxy(self.gallery)
         self._event: int | None = None
         self._cover: int | None = None  # leads to the event that the open one is merged into
+        self._opened_under: Filter | None = None
         self._shelver = session.reader(self, self._show_shelves, lambda _: self._show_shelves([]))
         self._opener = session.reader(self, self._show_opened)
         self.gallery.opened.connect(self.show_event)
@@ -62,6 +63,7 @@ class EventsView(View):
     def show_event(self, event: int | None) -> None:
         """With None, all of them."""
         self._event, self._cover = event, None
+        self._opened_under = self.session.filter
         self.refresh()
 
     def refresh(self) -> None:
@@ -81,7 +83,8 @@ class EventsView(View):
         self.switch(self._pages, self._overview if found else self.empty)
 
     def _show_opened(self, opened: Opened | None) -> None:
-        if opened is None:
+        """A new search that finds nothing in the open event leads to the events in which it does."""
+        if opened is None or (not opened.photos and self.session.filter != self._opened_under):
             self.show_event(None)
             return
         self._event, self._cover = opened.card.id, opened.card.cover

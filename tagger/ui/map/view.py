@@ -19,12 +19,12 @@ from tagger.ui.widgets import ElidedLabel, EmptyState, KeyHints, button, column,
 
 PANEL_WIDTH = 372
 HINTS = [
-    ("+ −", "zoom"),
-    ("0", "show all"),
-    ("Space", "next marker"),
-    ("Enter", "choose it"),
-    ("Shift", "drag an area"),
-    ("A", "choose all in view"),
+    ("+ −", "Zoom"),
+    ("0", "Show all"),
+    ("Space", "Next marker"),
+    ("Enter", "Choose it"),
+    ("Shift+drag", "Choose an area"),
+    ("A", "Choose all in view"),
 ]
 
 

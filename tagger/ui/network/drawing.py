@@ -28,6 +28,7 @@ MOST_PEOPLE, MOST_PARTS = 5, 3
 SENDER_HEIGHT, RATIOS_WIDTH, RATIOS_HEIGHT, LEAF_HEIGHT, HEADING = 56, 236, 38, 30, 24
 CENTRE_WIDTH, CENTRE_HEIGHT = 200, 222
 NO_SENDERS = "No other event sends it any score yet. Tag people in events near it."
+NO_SENDERS_FOR_ONE = "No other event sends it any score for this person."
 
 
 class Drawing(QWidget):
@@ -39,6 +40,7 @@ class Drawing(QWidget):
         super().__init__(minimumWidth=940, minimumHeight=470)
         self._session = session
         self.centre: Node | None = None
+        self._why_no_links = ""
         self.links: list[tuple[Node, Node, float]] = []  # the sender, the ratios, and the share
         self.groups: dict[str, list[Node]] = {}
 
@@ -47,6 +49,7 @@ class Drawing(QWidget):
             node.hide()
             node.deleteLater()
         session, card = self._session, network.event
+        self._why_no_links = NO_SENDERS_FOR_ONE if person else NO_SENDERS
         self.links = [
             (
                 sender_node(session, link, partial(self.event_chosen.emit, link.event.id)),
@@ -110,7 +113,9 @@ class Drawing(QWidget):
             else:
                 painter.setPen(theme.colour("muted"))
                 room = QRect(60, 0, centre.left() - 120, self.height())
-                painter.drawText(room, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, NO_SENDERS)
+                painter.drawText(
+                    room, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self._why_no_links
+                )
 
     def _paint_links(self, painter: QPainter, centre: QRect) -> None:
         tip, largest = _left(centre) - QPointF(2, 0), max(share for _, _, share in self.links) or 1
@@ -126,9 +131,9 @@ class Drawing(QWidget):
         painter.drawPolygon(QPolygonF([tip, tip + QPointF(-12, -8), tip + QPointF(-12, 8)]))
         sender, ratios, _ = self.links[0]
         top = sender.y() - HEADING
-        paint_line(
-            painter, QRect(8, top, sender.width(), 18), "Events that send it score", "muted", 12, bold=True
-        )
+        is_reached = any(share for _, _, share in self.links)
+        heading = "Events that send it score" if is_reached else "Closest events, which send it no score"
+        paint_line(painter, QRect(8, top, sender.width(), 18), heading, "muted", 12, bold=True)
         for cell, (_, title, _) in zip(
             ratio_cells(QRect(ratios.x(), top, ratios.width(), 18)), TRANSFERS, strict=True
         ):

@@ -76,7 +76,7 @@ def centre_node(session: Session, card: EventCard, action: Callable[[], object])
 def sender_node(session: Session, link: "Link", action: Callable[[], object]) -> Node:
     note = f"sends {link.share:.0%}" if link.share >= 0.005 else "sends under 1%"
     if not link.score:
-        note = "adds nobody new"
+        note = "adds nobody new" if link.object else "shares nobody"
 
     def paint(painter: QPainter, box: QRect, node: Node) -> None:
         paint_listed(painter, box.adjusted(7, 7, -8, -7), link.event, session.thumbnails, node, note)

@@ -77,11 +77,13 @@ class CirclePanel(QFrame):
         self.name = QLineEdit(placeholderText="Name this circle", maxLength=people.LONGEST_NAME)
         self.name.setAccessibleName("Name this circle")
         self.save = button("", self._save, "primary")
+        self.anyone = button("Photos of anyone in the circle", self._show_anyone)
         self.together = button("", self._show_together)
         head = row(
             label("Their circle", "title"), None, tool_button("close", "Close (Esc)", self.dismissed.emit)
         )
-        self.setLayout(column(head, self.advice, self.list, self.name, self.save, self.together, margins=16))
+        actions = self.name, self.save, self.anyone, self.together
+        self.setLayout(column(head, self.advice, self.list, *actions, margins=16))
         self.setFixedWidth(SIDE_WIDTH)
         self.list.toggled.connect(self._update_actions)
         self.name.textChanged.connect(self._update_actions)
@@ -94,7 +96,9 @@ class CirclePanel(QFrame):
         self._picked = tuple(picked)
         self.list.show_items([])
         self.advice.setText("Looking…")
-        self.together.setText("Photos of them together" if len(picked) > 1 else "Their photos")
+        self.together.setText(
+            f"Photos of these {len(picked)} together" if len(picked) > 1 else "Their photos"
+        )
         self._update_actions()
         if picked:
             self._reader.request(_read, self._session.library, self._picked)
@@ -119,13 +123,20 @@ class CirclePanel(QFrame):
         is_taken = name_key(self.name.text()) in self._taken
         self.save.setText("Replace the circle of that name" if is_taken else "Save circle")
         self.save.setEnabled(bool(self.name.text().strip()) and len(self.list.members) > 1)
+        self.anyone.setEnabled(len(self.list.members) > 1)
 
     def _save(self) -> None:
         name, members = self.name.text(), self.list.members
         self._session.perform(circles.name_circle, name, members, then=lambda _: self.saved.emit())
 
+    def _show_anyone(self) -> None:
+        self._show_photos(replace(self._session.filter or Filter(), anyone_of=tuple(self.list.members)))
+
     def _show_together(self) -> None:
-        self._session.set_filter(replace(self._session.filter or Filter(), people=self._picked))
+        self._show_photos(replace(self._session.filter or Filter(), people=self._picked))
+
+    def _show_photos(self, wanted: Filter) -> None:
+        self._session.set_filter(wanted)
         self._session.go.to_photos.emit()
 
 

@@ -82,10 +82,32 @@ def test_places_can_be_named_in_a_worker(library):
 
 def test_scans_get_a_rough_date_and_a_place(library, card):
     scans = add_photos(library, None, place=None, album="Scans")
-    assert card(scans).title == "Undated photos"
+    assert card(scans).title == "Scans"
     events.set_date(library, scans, "about 1985")
     events.set_place(library, scans, "rome")
     assert (card(scans).title, card(scans).dates, card(scans).photos) == ("Rome, about 1985", "about 1985", 6)
+
+
+def test_undated_events_are_told_apart_by_their_albums(library, card):
+    albums = ["100CANON", "1985", "Grandma"]
+    assert [card(add_photos(library, None, place=None, album=name)).title for name in albums] == albums
+
+
+def test_one_photo_far_away_is_called_a_trip_only_by_the_user(library, card):
+    photo = add_photos(library, "2019-06-15T12:00", 1, ROME)
+    assert card(photo).title == "Saturday afternoon in Rome, 15 June 2019"
+    events.reclassify_event(library, card(photo).id, "trip")
+    assert card(photo).title == "Trip to Rome, 15 June 2019"
+
+
+def test_a_country_keeps_its_article(library, card):
+    london, edinburgh = (51.507, -0.128), (55.953, -3.188)
+    for day in range(1, 8):
+        photos = add_photos(library, f"2019-07-0{day}T12:00", place=london if day < 4 else edinburgh)
+    assert (card(photos).title, card(photos).place) == (
+        "7 days in the United Kingdom, July 2019",
+        "United Kingdom",
+    )
 
 
 def test_a_wrong_clock_is_shifted_into_its_party(library, card):

@@ -83,3 +83,14 @@ def test_the_mouse_picks_people_and_shows_them_together(cast, view, qtbot, settl
     view.everyone.circle.together.click()
     settle()
     assert list(session.photo_ids) == [imported[2], imported[5]]
+
+
+def test_a_circle_filters_before_it_is_named(cast, view, window, press, settle, library, session, imported):
+    press(Qt.Key_Space, Qt.Key_Right, Qt.Key_Space, Qt.Key_Tab, Qt.Key_Tab, Qt.Key_Space)  # without Ana
+    view.everyone.circle.anyone.click()
+    settle()
+    assert list(session.photo_ids) == [imported[photo] for photo in (0, 1, 2, 4, 5)]
+    (chip,) = window.search_bar.chips
+    assert (chip.facet.label, circles.named_circles(library)) == ("Ben or Cleo", [])
+    chip.click()
+    assert not session.filter
