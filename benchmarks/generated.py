@@ -18,13 +18,8 @@ from tagger.library.changes import Topic
 from tagger.library.core import Library
 from tagger.library.demo.camera import exif_for
 from tagger.library.events import describe_events, regroup
-from tagger.library.importing.matching import Match
-from tagger.library.importing.reading import Reading
-from tagger.library.importing.storing import store
 from tagger.library.marks import Verdict
-from tagger.media.facts import Facts, Kind
-from tagger.media.folders import MediaFile
-from tagger.media.identity import Fingerprint
+from tagger.library.photos import EPOCH
 
 HOME = 45.76, 4.84
 AWAY = [(41.9, 12.5), (48.86, 2.35), (40.7, -74.0), (35.7, 139.7), (-33.9, 151.2), (38.7, -9.1), (52.5, 13.4)]
@@ -90,11 +85,6 @@ def tag(db, shots_by_photo, share, chance):
             decisions.insert(db, photo, Verdict.CONFIRMED, None, ids[person])
 
 
-class _AllNew:
-    def match(self, *_):
-        return Match()
-
-
 def generate(folder, photos, tagged=0.5, thumbnails=True, seed=0):
     """A library in `folder` whose files do not exist. Returns the folder."""
     all_shots = list(shots(photos, seed))
@@ -102,7 +92,7 @@ def generate(folder, photos, tagged=0.5, thumbnails=True, seed=0):
         if library.setting("generated"):
             return library.folder
         with library.write(*Topic) as db:
-            store(db, [_reading(library, number, shot) for number, shot in enumerate(all_shots)], _AllNew())
+            _catalogue(db, library.folder / "photos", all_shots)
             tag(db, enumerate(all_shots, 1), tagged, random.Random(seed))
         if thumbnails:
             jpegs = list(blurs((400, 300)))
@@ -116,7 +106,29 @@ def generate(folder, photos, tagged=0.5, thumbnails=True, seed=0):
         return library.folder
 
 
-def _reading(library, number, shot):
-    file = MediaFile(os.path.join(library.folder, "photos", shot.name), 1, 1, (), 0, False)
-    facts = Facts(Kind.PICTURE, shot.taken, 3600, lat=shot.lat, lon=shot.lon, width=4000, height=3000)
-    return Reading(file, facts, Fingerprint(number, number))
+def _catalogue(db, root, all_shots):
+    albums = {}
+    for id, shot in enumerate(all_shots, 1):
+        folder, name = os.path.split(os.fsencode(root / shot.name))
+        if folder not in albums:
+            albums[folder] = _insert(db, "albums", path=folder, name=os.path.basename(folder).decode())
+        facts = {
+            "kind": "picture",
+            "taken": (shot.taken - EPOCH).total_seconds(),
+            "utc_offset": 3600,
+            "taken_is_utc": False,
+            "lat": shot.lat,
+            "lon": shot.lon,
+            "width": 4000,
+            "height": 3000,
+            "is_screenshot": False,
+        }
+        stamps = {"size": 1, "mtime_ns": 1, "companions_stamp": 0, "sample": id, "picture": id}
+        where = {"album_id": albums[folder], "name": name, "stem": name, "status": "online"}
+        _insert(db, "photos", id=id, look=id, **facts)
+        _insert(db, "files", photo_id=id, orientation=1, **where, **stamps, **facts)
+
+
+def _insert(db, table, **row):
+    values = ", ".join(f":{column}" for column in row)
+    return db.execute(f"INSERT INTO {table} ({', '.join(row)}) VALUES ({values})", row).lastrowid
