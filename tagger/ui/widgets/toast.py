@@ -9,7 +9,7 @@ from tagger.ui.widgets.basics import button, label, literal, row
 
 SHOWN_MS, ERROR_SHOWN_MS = 4000, 12_000
 WIDEST = 480
-CLEARANCE = 140  # above a filmstrip or a selection's bar
+CLEARANCE = 176  # above a filmstrip with an offer on it, or a selection's bar
 
 
 class Toast(QFrame):
