@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
+from tagger.errors import TaggerError
 from tagger.library import backups, export
 from tagger.library.changes import Change
 from tagger.library.core import Library
@@ -41,9 +42,12 @@ def changing(context: typer.Context) -> Iterator[Library]:
     """The library, for a command that changes it: afterwards, what the window would do by itself is done."""
     with opened(context) as library:
         yield library
-        backups.back_up_if_due(library)
-        if (exported := export.catch_up(library)).problems:
-            say(exported.summary)
+        try:
+            if complaint := export.catch_up(library).complaint:
+                say(f"Tags are safe in the library, but were not exported for {complaint}")
+            backups.back_up_if_due(library)
+        except TaggerError as error:  # the change itself is on disk, so the command has not failed
+            say(str(error))
 
 
 def report(change: Change, as_json: bool, verb: str = "Done") -> None:

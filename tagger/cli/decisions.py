@@ -7,7 +7,7 @@ import typer
 
 from tagger.cli.common import Json, changing, report
 from tagger.errors import TaggerError
-from tagger.library import decisions
+from tagger.library import decisions, pictures
 from tagger.library.core import Library
 from tagger.library.decisions import Target
 from tagger.library.marks import Box
@@ -26,7 +26,10 @@ def confirm(
 ) -> None:
     """Tag a person in a photo. A new name makes a new person."""
     with changing(context) as library:
-        report(decisions.confirm(library, _targets(library, photo, box), name), as_json)
+        targets = _targets(library, photo, box)
+        report(decisions.confirm(library, targets, name), as_json)
+        if box and not pictures.stored_thumbnails(library, [targets[0].photo]):
+            pictures.make_thumbnail(library, targets[0].photo)  # by which the box can follow a later rotation
 
 
 @commands.command()

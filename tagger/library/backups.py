@@ -78,7 +78,8 @@ def _keep_out_later_names(library: Library, later: Path) -> None:
         ).fetchall()
     with library.write() as db:
         db.executemany(
-            "INSERT OR IGNORE INTO seen_names SELECT photo_id, ? FROM files WHERE (photo_id, +picture) = (?, ?)",
+            "INSERT OR IGNORE INTO seen_names SELECT photo_id, ? FROM files "
+            "WHERE (photo_id, +picture) = (?, ?)",
             names,
         )
 

@@ -78,7 +78,7 @@ def test_a_renamed_folder_keeps_its_tags(library, album, imported):
     tag(library, album / "IMG_03.jpg", "Ana", BOX)
     moved = album.rename(album.with_name("elsewhere"))
     assert import_folders(library, [moved]).new_photos == 0
-    rescan(library)
+    assert rescan(library).problems == []
     assert names_in(library, moved / "IMG_03.jpg") == ["Ana"]
     assert [[file.is_online for file in photo.files] for photo in shown(library)] == [[True]] * 12
     assert [one.name for one in albums.albums(library)] == ["elsewhere"]

@@ -7,6 +7,7 @@ import pytest
 from PIL import Image, ImageOps
 
 from tagger.library import analysis, backups, decisions, export, people
+from tagger.library.core import Library
 from tagger.library.decisions import Target
 from tagger.library.importing import import_folders, rescan
 from tagger.library.marks import marks_of
@@ -151,3 +152,82 @@ def test_a_restore_is_not_overturned_by_sidecars_that_were_written_since(library
 def test_a_photo_is_found_by_any_name_of_its_file(library, path, tmp_path):
     (tmp_path / "A.JPG").hardlink_to(path)
     assert names_in(library, tmp_path / "A.JPG") == ["Ana"]
+
+
+@pytest.mark.parametrize("own_tag", [None, "Ben"])
+def test_two_photos_that_become_copies_are_one_unless_a_tag_would_be_lost(library, path, own_tag):
+    other = write_photo(path.with_name("b.jpg"), NOON, 1, 2, picture=portrait())
+    rescan(library)
+    if own_tag:
+        tag(library, other, own_tag)
+    shutil.copy(path, other)
+    rescan(library)
+    assert names_in(library, other) == [own_tag or "Ana"]
+    assert [len(photo.files) for photo in shown(library)] == ([1, 1] if own_tag else [2])
+
+
+@pytest.mark.parametrize("tagged", ["raw/a.dng", "a.jpg"])
+def test_a_raw_file_that_is_moved_beside_its_jpeg_pairs_with_it(library, tmp_path, tagged):
+    folder = tmp_path / "photos"
+    (folder / "raw").mkdir(parents=True)
+    samples.raw(folder / "raw/a.dng")
+    write_photo(folder / "a.jpg", samples.facts(folder / "raw/a.dng").taken)
+    import_folders(library, [folder])
+    tag(library, folder / tagged, "Ana")
+    (folder / "raw/a.dng").rename(folder / "a.dng")
+    rescan(library)
+    assert [len(photo.files) for photo in shown(library)] == [2]
+    assert names_in(library, folder / "a.jpg") == ["Ana"]
+
+
+def test_a_pair_with_one_shared_sidecar_keeps_its_tags_through_export(library, tmp_path):
+    folder = tmp_path / "photos"
+    folder.mkdir()
+    samples.raw(folder / "a.dng")
+    path = write_photo(
+        folder / "a.jpg", samples.facts(folder / "a.dng").taken, people={"Ana": BOX, "Cy": None}
+    )
+    (folder / "a.jpg.xmp").rename(folder / "a.xmp")
+    import_folders(library, [folder])
+    people.rename(library, "Ana", "Anna")
+    people.delete(library, "Cy")
+    export.export_sidecars(library)
+    with Library(tmp_path / "second") as second:
+        import_folders(second, [folder])
+        assert names_in(second, path) == ["Anna"]
+
+
+def test_a_takeout_with_albums_edits_numbers_and_long_names(library, tmp_path):
+    year, album, long = tmp_path / "Takeout/Photos from 2019", tmp_path / "Takeout/Rome", "x" * 43 + ".jpg"
+    for name, record, person in [
+        ("a.jpg", "a.jpg.supplemental-metadata.json", "Ana"),
+        ("a-edited.jpg", "a.jpg.supplemental-metadata.json", "Ana"),
+        ("a(1).jpg", "a.jpg.supplemental-metadata(1).json", "Ben"),
+        (long, long[:46] + ".json", "Cy"),
+    ]:
+        write_photo(year / name)
+        samples.takeout(year / record, people=[person])
+    shutil.copytree(year, album, ignore=shutil.ignore_patterns("a(1)*", "*(1).json", "x*.json"))
+    (album / "metadata.json").write_text('{"title": "Rome"}')
+    report = import_folders(library, [year.parent])
+    assert (report.new_photos, report.problems) == (4, [])
+    assert all(photo.taken for photo in shown(library))
+    paths = [album / "a.jpg", album / "a-edited.jpg", year / "a(1).jpg", album / long]
+    assert [names_in(library, path) for path in paths] == [["Ana"], ["Ana"], ["Ben"], ["Cy"]]
+
+
+def test_copies_move_with_their_folder(library, path):
+    shutil.copy(path, path.with_name("copy.jpg"))
+    rescan(library)
+    import_folders(library, [path.parent.rename(path.parent.with_name("renamed"))])
+    rescan(library)
+    assert [file.is_online for file in shown(library)[0].files] == [True, True]
+
+
+def test_a_box_from_the_command_line_follows_a_rotation_without_analyze(tagger, library, tmp_path):
+    path = write_photo(tmp_path / "photos" / "a.jpg", NOON, picture=portrait())
+    tagger("import", path.parent)
+    tagger("confirm", path, "Ana", "--box", ",".join(map(str, BOX)))
+    write_photo(path, NOON, picture=portrait().transpose(Image.Transpose.ROTATE_90))
+    tagger("rescan")
+    assert is_on_the_face(library, path)

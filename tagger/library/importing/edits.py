@@ -8,6 +8,7 @@ from sqlite3 import Connection
 
 from tagger.errors import TaggerError
 from tagger.library.core import Library
+from tagger.library.importing.lineage import branch
 from tagger.library.importing.matching import KnownFile, known_files, seconds, stem_of
 from tagger.library.importing.reading import Reading
 from tagger.library.jobs import Progress
@@ -48,7 +49,7 @@ class Edits:
         copies = [f for f in others if (f.picture, f.orientation) == (before.picture, before.orientation)]
         photo = before.photo
         if any(not copy.has_left() for copy in copies):
-            photo = _branch(db, photo)
+            photo = branch(db, photo)
         elif any(other.stands_before(before) for other in set(others) - set(copies)):
             return photo  # the boxes are on that file's picture
         self.followed.add(photo)
@@ -61,14 +62,16 @@ class Edits:
 
 def _rewritten_as(db: Connection, reading: Reading) -> list[KnownFile]:
     """The files with boxes that this one may continue with other pixels."""
+    stem = stem_of(reading.file.path)
     files = known_files(
         db,
         f"""files.id IN (
-            SELECT id FROM files WHERE stem = ?1 AND taken = ?2 UNION ALL
-            SELECT id FROM files WHERE stem = ?1 AND album_id = (SELECT id FROM albums WHERE path = ?3)
-        ) AND kind = ?4 AND picture != ?5 AND {_HAS_BOXES}""",
-        stem_of(reading.file.path),
+            SELECT id FROM files WHERE stem = ? AND taken = ? UNION ALL
+            SELECT id FROM files WHERE stem = ? AND album_id = (SELECT id FROM albums WHERE path = ?)
+        ) AND kind = ? AND picture != ? AND {_HAS_BOXES}""",
+        stem,
         seconds(reading.facts.taken),
+        stem,
         os.fsencode(os.path.dirname(reading.file.path)),
         reading.facts.kind,
         reading.fingerprint.picture,
@@ -87,20 +90,6 @@ def _turn_since(thumbnail: bytes, path: str, orientation: int) -> int:
     return turn_since(thumbnail, path, orientation)
 
 
-def _branch(db: Connection, photo: int) -> int:
-    """A new photo with all that the user has said of this one."""
-    branch = db.execute("INSERT INTO photos DEFAULT VALUES").lastrowid
-    assert branch
-    for table in ("decisions", "seen_names", "corrections", "event_pins"):
-        names = db.execute("SELECT name FROM pragma_table_info(?)", (table,))
-        columns = ", ".join(name for (name,) in names if name not in ("id", "photo_id"))
-        db.execute(
-            f"INSERT INTO {table} (photo_id, {columns}) SELECT ?, {columns} FROM {table} WHERE photo_id = ?",
-            (branch, photo),
-        )
-    return branch
-
-
 def _turn_boxes(db: Connection, photo: int, old: int, new: int) -> None:
     """From one orientation to another. Those that undo and redo would bring back turn too."""
     if old == new:
@@ -115,7 +104,8 @@ def _turn_boxes(db: Connection, photo: int, old: int, new: int) -> None:
     for state in ("before", "after"):
         for id, text in db.execute(
             f"SELECT id, {state} FROM step_rows WHERE table_name = 'decisions' "
-            f"AND json_extract({state}, '$.photo_id') = ? AND json_extract({state}, '$.box_left') IS NOT NULL",
+            f"AND json_extract({state}, '$.photo_id') = ? "
+            f"AND json_extract({state}, '$.box_left') IS NOT NULL",
             (photo,),
         ).fetchall():
             row = json.loads(text)

@@ -36,6 +36,9 @@ class KnownFile:
     orientation: int
     kind: str
 
+    def is_same_shot(self, picture: int, taken: float | None) -> bool:
+        return self.picture == picture or (taken is not None and self.taken == taken)
+
     def stands_before(self, other: "KnownFile") -> bool:
         """Whether it has as good a claim as the other to be the file that is shown."""
         kinds = [Kind.PICTURE, Kind.RAW, Kind.VIDEO]
@@ -58,6 +61,7 @@ class Match:
     file: int | None = None  # the row that this file continues
     displaced: int | None = None  # the row of another picture that used to have this path
     before: KnownFile | None = None  # what this file was when it was last read
+    relative: int | None = None  # another known photo that it has turned out to copy or pair with
 
 
 class Matcher:
@@ -97,22 +101,29 @@ class Matcher:
         if before and before.sample == sample:
             return Match(before.photo, before.id, before=before)
         displaced = before.id if before else None
-        for twin in known_files(db, f"sample = ? LIMIT {LOOKALIKES_TRIED}", sample):
-            if before and before.photo == twin.photo:
-                return Match(before.photo, before.id)
-            if twin.has_left():
-                return Match(twin.photo, twin.id, displaced, twin)
-            speaker = self._speakers.get((twin.photo, sample), twin.path)
-            if path in self._hashes and self._hashes[path] == self._hashes.get(speaker):
-                return Match(twin.photo, None, displaced)
+        twins = known_files(db, f"sample = ? LIMIT {LOOKALIKES_TRIED}", sample)
+        if before and any(twin.photo == before.photo for twin in twins):
+            return Match(before.photo, before.id)
+        if moved := next(filter(KnownFile.has_left, twins), None):
+            return Match(
+                moved.photo, moved.id, displaced, moved, _new_partner(db, reading, album, moved.photo)
+            )
+        if original := next((twin for twin in twins if self._is_copy(path, twin)), None):
+            if before and before.is_same_shot(picture, taken):
+                return Match(before.photo, before.id, before=before, relative=original.photo)
+            return Match(original.photo, None, displaced)
         # An edit changes the pixels or the date; a file in which both differ is another photo.
-        if before and (before.picture == picture or None in (before.taken, taken) or before.taken == taken):
+        if before and (before.is_same_shot(picture, taken) or None in (before.taken, taken)):
             return Match(before.photo, before.id, before=before)
         for edited in _earlier_versions(db, reading):
             if edited.has_left():
                 # The old row stays: its drive may only be unplugged.
                 return Match(edited.photo, None, displaced, edited)
         return Match(_partner(db, reading, album), None, displaced)
+
+    def _is_copy(self, path: bytes, twin: KnownFile) -> bool:
+        speaker = self._speakers.get((twin.photo, twin.sample), twin.path)
+        return path in self._hashes and self._hashes[path] == self._hashes.get(speaker)
 
 
 def seconds(taken: datetime | None) -> float | None:
@@ -142,15 +153,23 @@ def _earlier_versions(db: Connection, reading: Reading) -> Iterator[KnownFile]:
         yield from known_files(db, same_shot, stem_of(reading.file.path), taken, kind, reading.facts.camera)
 
 
-def _partner(db: Connection, reading: Reading, album: int) -> int | None:
+def _new_partner(db: Connection, reading: Reading, album: int, photo: int) -> int | None:
+    """For a file that has moved. A photo whose own files are on the move may only have had the same name."""
+    partner = _partner(db, reading, album, other_than=photo)
+    return None if any(file.has_left() for file in known_files(db, "photo_id = ?", partner)) else partner
+
+
+def _partner(db: Connection, reading: Reading, album: int, other_than: int = 0) -> int | None:
     """The photo of a RAW file's JPEG or a Live Photo's other half. A name is not enough: counters wrap."""
     facts = reading.facts
     found = db.execute(
         f"""
-        SELECT photo_id FROM files WHERE live_photo_id = :live AND (kind = 'video') != :is_video
+        SELECT photo_id FROM files
+        WHERE live_photo_id = :live AND photo_id != :own AND (kind = 'video') != :is_video
         UNION ALL
         SELECT photo_id FROM files
-        WHERE album_id = :album AND stem = :stem AND kind != :kind AND status != 'replaced' AND coalesce(
+        WHERE album_id = :album AND stem = :stem AND kind != :kind AND photo_id != :own
+        AND status != 'replaced' AND coalesce(
             abs(taken - iif(:is_utc AND NOT taken_is_utc, coalesce(utc_offset, 0), 0)
                 - :taken + iif(taken_is_utc, :offset, 0)) <= {PAIR_SECONDS},
             kind != 'video' AND NOT :is_video
@@ -159,6 +178,7 @@ def _partner(db: Connection, reading: Reading, album: int) -> int | None:
         {
             "live": facts.live_photo_id,
             "is_video": facts.kind is Kind.VIDEO,
+            "own": other_than,
             "album": album,
             "stem": stem_of(reading.file.path),
             "kind": facts.kind,

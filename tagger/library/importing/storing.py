@@ -8,6 +8,7 @@ import xxhash
 
 from tagger.library.importing.edits import Edits
 from tagger.library.importing.file_tags import adopt_tags
+from tagger.library.importing.lineage import join
 from tagger.library.importing.matching import Matcher, seconds, stem_of
 from tagger.library.importing.reading import Reading
 from tagger.library.text import displayed
@@ -32,8 +33,10 @@ def store(db: Connection, readings: Sequence[Reading], matcher: Matcher, edits: 
         if match.displaced:
             db.execute("UPDATE files SET status = 'replaced' WHERE id = ?", (match.displaced,))
         _write_file(db, reading, match.file, photo, album)
-        touched.add(photo)
         new_photos += photo != match.photo
+        if match.relative:
+            photo = join(db, photo, match.relative)
+        touched.add(photo)
         new_tags += adopt_tags(db, photo, reading.facts.people)
     _gather_facts(db, touched)
     return new_photos, new_tags
@@ -83,6 +86,8 @@ def _gather_facts(db: Connection, photos: Iterable[int]) -> None:
             "picture, orientation FROM files WHERE photo_id = ? ORDER BY preference, album_id",
             (photo,),
         ).fetchall()
+        if not files:  # it has been joined to another
+            continue
         time = min(files, key=lambda file: (file[0] is None, file[2]))[:3]
         place = min(files, key=lambda file: file[3] is None)[3:5]
         *own, picture, orientation = files[0][5:]

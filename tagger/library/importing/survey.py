@@ -63,6 +63,8 @@ class Survey:
                     "WHERE (id, album_id, name) = (?, ?, ?) AND status != 'replaced'",
                     statuses,
                 )
+        if not os.path.lexists(self._root) and not self._has_files():  # it was renamed, or removed
+            self.problems.clear()
         if self.problems != self._old_problems:
             with self._library.write(Topic.FILES) as db:
                 db.execute(f"DELETE FROM problems WHERE {UNDER_ROOT}", under(self._root))
@@ -84,6 +86,13 @@ class Survey:
         for batch in batches(copies, 1000):
             with self._library.write(Topic.FILES, Topic.GROUPING) as db:
                 db.executemany("DELETE FROM files WHERE id = ? AND status != 'online'", batch)
+
+    def _has_files(self) -> bool:
+        query = (
+            f"SELECT 1 FROM albums CROSS JOIN shown_files ON album_id = albums.id WHERE {UNDER_ROOT} LIMIT 1"
+        )
+        with self._library.read() as db:
+            return bool(db.execute(query, under(self._root)).fetchone())
 
     def _is_imported_by_itself(self, album: bytes) -> bool:
         """The walk skips hidden folders, but the user may have asked for one."""
