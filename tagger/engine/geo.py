@@ -10,7 +10,12 @@ EARTH_RADIUS_KM = 6378.0
 
 def great_circle_km(lat1: ArrayLike, lon1: ArrayLike, lat2: ArrayLike, lon2: ArrayLike) -> Floats:
     """The distance as the crow flies; NaN where a position is unknown."""
-    return arc_km(np.linalg.norm(unit_vectors(lat1, lon1) - unit_vectors(lat2, lon2), axis=-1))
+    return km_between(unit_vectors(lat1, lon1), unit_vectors(lat2, lon2))
+
+
+def km_between(one: Floats, other: Floats) -> Floats:
+    """The same, for unit vectors."""
+    return arc_km(np.linalg.norm(one - other, axis=-1))
 
 
 def unit_vectors(lat: ArrayLike, lon: ArrayLike) -> Floats:

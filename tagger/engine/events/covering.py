@@ -65,6 +65,5 @@ def _overlap(
     common = np.minimum(last, end) - np.maximum(first, start)
     # An entry of the default hour often stands for a whole evening, if the two begin together.
     opens = ~all_day & (np.abs(first - start - EARLY) <= HOUR) & (last - first <= 8 * HOUR) & (common > 0)
-    return np.where(opens, 1, common / (last - first)), common / (
-        np.maximum(last, end) - np.minimum(first, start)
-    )
+    together = np.maximum(last, end) - np.minimum(first, start)
+    return np.where(opens, 1, common / (last - first)), common / together

@@ -4,7 +4,7 @@ import numpy as np
 
 from tagger.engine.events.labels import DAY, combined, count, lowest, nearest
 from tagger.engine.events.sessions import HANDFUL
-from tagger.engine.geo import arc_km, unit_vectors
+from tagger.engine.geo import km_between, unit_vectors
 from tagger.engine.photos import Floats, Ints
 
 HOME_KM = 30.0
@@ -30,7 +30,7 @@ def km_from_home(time: Floats, lat: Floats, lon: Floats) -> Floats:
 
     present = np.zeros((count(week), len(centres)))
     for column, centre in enumerate(centres):
-        present[week[visits][_km_between(position[visits], centre) < HOME_KM], column] = 1
+        present[week[visits][km_between(position[visits], centre) < HOME_KM], column] = 1
     home = _best_path(present)
     there = present[np.arange(len(home)), home]
     # A yearly visit makes no home: some of the weeks there must fall in one year.
@@ -39,7 +39,7 @@ def km_from_home(time: Floats, lat: Floats, lon: Floats) -> Floats:
     lived &= np.bincount(home, there)[home] >= LEAST_WEEKS
     if not lived.any():
         # A young library: a few photos a day, day after day, are not how anyone photographs a journey.
-        at_home = _km_between(position, centres[home[week]]) < HOME_KM
+        at_home = km_between(position, centres[home[week]]) < HOME_KM
         photos_a_day = np.bincount(combined(time[rows][at_home] // DAY))
         lived[:] = (photos_a_day <= HANDFUL).sum() >= max(LEAST_DAYS, len(photos_a_day) / 2)
     if lived.any():
@@ -47,12 +47,8 @@ def km_from_home(time: Floats, lat: Floats, lon: Floats) -> Floats:
         home = home[weeks[nearest(weeks.astype(float), np.arange(len(home), dtype=float))]]
         # In the weeks around a move, both homes count.
         homes = (centres[home[np.clip(week + step, 0, len(home) - 1)]] for step in (-1, 1))
-        distance[rows] = np.minimum(*(_km_between(position, centre) for centre in homes))
+        distance[rows] = np.minimum(*(km_between(position, centre) for centre in homes))
     return distance
-
-
-def _km_between(a: Floats, b: Floats) -> Floats:
-    return arc_km(np.linalg.norm(a - b, axis=-1))
 
 
 def _best_path(present: Floats) -> Ints:

@@ -143,9 +143,8 @@ def _keeping_moments_whole(day: Ints, pins: Pins, parent: Ints) -> Ints:
     if pin.max(initial=-1) < 0:
         return day
     moment = combined(parent, pin)
-    anchored = commonest(moment, np.where(pins.hold[Tier.MOMENT] > Hold.MOVED, day, -1), count(moment))[
-        moment
-    ]
+    anchor_day = np.where(pins.hold[Tier.MOMENT] > Hold.MOVED, day, -1)
+    anchored = commonest(moment, anchor_day, count(moment))[moment]
     return np.where((pin >= 0) & (anchored >= 0), anchored, day)
 
 

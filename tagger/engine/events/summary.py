@@ -60,15 +60,12 @@ def summarise(
     hint = np.where(captures.timed | (captures.precision == Precision.DAY), grouping.hint, captures.album)
     album = commonest(event, hint[rows], size)
     filed = np.bincount(event, hint[rows] == album[event], size) > photos / 2
-    distance = (
-        np.abs(rows * photos[event] - np.bincount(event, rows, size)[event]) / photos[event]
-    )  # from the middle
+    from_middle = np.abs(rows * photos[event] - np.bincount(event, rows, size)[event]) / photos[event]
     time, local_time = captures.time[rows], captures.local_time[rows]
     local_start, local_end = lowest(event, local_time), highest(event, local_time)
     precision = np.nan_to_num(lowest(event, np.where(np.isnan(time), np.nan, captures.precision[rows])))
-    from_home = np.round(
-        grouping.km_from_home[typical], -1
-    )  # home's centre drifts a little with every import
+    # Rounded, since home's centre drifts a little with every import.
+    from_home = np.round(grouping.km_from_home[typical], -1)
     everyday = membership.everyday[rows[first]]
     shape = shapes(
         np.where(precision == Precision.TIME, local_start, np.nan), local_end, from_home, photos, everyday
@@ -89,6 +86,6 @@ def summarise(
         lon=captures.lon[typical],
         km_from_home=from_home,
         album=np.where(filed, album, -1),
-        cover=photo[rows[best_rows(event, appeal[rows] - distance / (len(captures) + 1))]],
+        cover=photo[rows[best_rows(event, appeal[rows] - from_middle / (len(captures) + 1))]],
         shape=np.where(tiers[first] == Tier.EVENT, shape, -1),
     )
