@@ -154,6 +154,9 @@ def test_a_search_leaves_an_open_event_in_which_it_finds_nothing(life, window, v
 def test_end_goes_to_the_oldest_event_at_once(life, view, press):
     press(Qt.Key.Key_End)
     assert view.gallery.selected == view.gallery.entries[-1:]
+    view.gallery.scrollToTop()
+    press(Qt.Key.Key_End)
+    assert view.gallery.viewport().rect().intersects(view.gallery.visualRect(view.gallery.currentIndex()))
 
 
 def test_an_arrow_selects_the_only_card_that_a_search_leaves(life, window, view, card_of, press, settle):
@@ -227,7 +230,7 @@ def test_a_dropped_calendar_offers_title_and_class(window, view, card_of, settle
     events.describe_events(window.session.library)
     view.show_event(card_of("london").id)
     settle()
-    view.page.offers[0].buttons["Use as title and class"].click()
+    view.page.offers[0].buttons["Keep as title and class"].click()
     settle()
     card = card_of("london")
     assert (card.title, card.title_is_users) == ("Kim and Sam's wedding", True)

@@ -54,8 +54,8 @@ class Gallery(EventList):
             return str(entry.year or "Undated")
         return f"Everyday snapshots of {entry.year}" if isinstance(entry, Shelf) else super().name_of(entry)
 
-    def size_of(self, entry: object) -> QSize:
-        return self._sizes[type(entry)]
+    def row_size(self, row: int) -> QSize:
+        return self._sizes[type(self.entries[row])]
 
     def is_choice(self, entry: object) -> bool:
         return not isinstance(entry, Heading)
@@ -84,14 +84,8 @@ class Gallery(EventList):
             paint_box(painter, box.adjusted(0, 0, 0, -CAPTION_HEIGHT), 10, theme.colour("hover"))
 
     def moveCursor(self, action: QListView.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
-        """Left and right read on into the next line, and no key stops at a heading."""
-        current, Action = self.currentIndex().row(), QListView.CursorAction
-        if action in (Action.MoveLeft, Action.MoveRight):
-            row = min(max(current + (1 if action is Action.MoveRight else -1), 0), len(self.entries) - 1)
-        elif action is Action.MoveEnd:  # with no cursor yet, Qt would go to the first
-            row = len(self.entries) - 1
-        else:
-            row = super().moveCursor(action, modifiers).row()
+        """No key stops at a heading."""
+        current, row = self.currentIndex().row(), super().moveCursor(action, modifiers).row()
         if row >= 0 and isinstance(self.entries[row], Heading):
             row += -1 if 0 < row < current else 1
         return self.model().index(row, 0)

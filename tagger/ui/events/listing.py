@@ -7,30 +7,28 @@ from typing import Any
 from PySide6.QtCore import (
     QItemSelection,
     QItemSelectionModel,
-    QModelIndex,
-    QPersistentModelIndex,
     QPoint,
     QRect,
     QSize,
-    QStringListModel,
     Qt,
     Signal,
 )
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QListView, QStyle, QStyleOptionViewItem
 
 from tagger.library.events import EventCard, event_cards
 from tagger.ui import theme
 from tagger.ui.events.cards import LINE_HEIGHT, paint_listed, spoken
 from tagger.ui.session import Session
+from tagger.ui.widgets import ENTER_KEYS
+from tagger.ui.widgets.painted_list import PaintedList
 from tagger.ui.widgets.painting import paint_box
 
 READ_AHEAD = 24  # rows on either side of those in view
 _MOVES = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Home, Qt.Key.Key_End)
-Index = QModelIndex | QPersistentModelIndex
 
 
-class EventList(QListView):
+class EventList(PaintedList):
     """Its entries are event ids. A subclass may mix in others, which it then measures and paints."""
 
     opened = Signal(int)
@@ -38,22 +36,13 @@ class EventList(QListView):
     opens_on_click = True
 
     def __init__(self, session: Session, name: str) -> None:
-        super().__init__()
-        self.setMouseTracking(True)
-        self.setAccessibleName(name)
-        self.session = session
+        super().__init__(session, name)
         self.entries: list[Any] = []
         self.cards: dict[int, EventCard] = {}
         self._fresh: set[int] = set()  # other cards stay on screen only until their successors are read
         self._painted: list[int] = []
-        self._model = QStringListModel(self)  # its texts are for screen readers
         self._reader = session.reader(self, self._set_cards)
-        self.setModel(self._model)
-        self.setItemDelegate(_Delegate(self))
-        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
-        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.verticalScrollBar().setSingleStep(32)
 
     @property
@@ -75,7 +64,7 @@ class EventList(QListView):
             if row >= 0 and self.entries[row] in entries:
                 row = entries.index(self.entries[row])
             self.entries = list(entries)
-            self._model.setStringList([self.name_of(entry) for entry in entries])
+            self._spoken.setStringList([self.name_of(entry) for entry in entries])
             self.executeDelayedItemsLayout()
             self._select(selected, current=min(row, len(entries) - 1))
             self.verticalScrollBar().setValue(scrolled)
@@ -84,7 +73,7 @@ class EventList(QListView):
     def name_of(self, entry: object) -> str:
         return spoken(self.cards[entry]) if isinstance(entry, int) and entry in self.cards else "Event"
 
-    def size_of(self, entry: object) -> QSize:
+    def row_size(self, row: int) -> QSize:
         return QSize(0, LINE_HEIGHT)
 
     def paint_entry(self, painter: QPainter, box: QRect, entry: Any) -> None:
@@ -100,12 +89,10 @@ class EventList(QListView):
         has_focus = bool(option.state & QStyle.StateFlag.State_HasFocus)
         is_lit = is_selected or bool(option.state & QStyle.StateFlag.State_MouseOver)
         fill = theme.colour("accent_soft" if is_selected else "hover", is_lit * (1 if is_selected else 0.6))
-        painter.save()
         if self.is_choice(self.entries[row]):
             edge = theme.colour("accent") if has_focus and is_selected else None
             paint_box(painter, option.rect.adjusted(1, 1, -1, -1), 12, fill, edge)
         self.paint_entry(painter, option.rect, self.entries[row])
-        painter.restore()
 
     def is_choice(self, entry: object) -> bool:
         return True
@@ -133,17 +120,17 @@ class EventList(QListView):
             self.menu_wanted.emit(event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
+        if event.key() in ENTER_KEYS and self.currentIndex().isValid():
             self.open(self.entries[self.currentIndex().row()])
             return
         super().keyPressEvent(event)
-        # Qt selects only where the cursor moves, and it cannot past the last entry.
-        if event.key() in _MOVES and not event.modifiers() and not self.selectionModel().hasSelection():
+        # Qt selects and scrolls only if the cursor moves, and it may be there already.
+        if event.key() in _MOVES and not event.modifiers():
             self.setCurrentIndex(self.currentIndex())
             self.scrollTo(self.currentIndex())
 
     def _select(self, events: set[int], current: int) -> None:
-        selection, index, flags = QItemSelection(), self._model.index, QItemSelectionModel.SelectionFlag
+        selection, index, flags = QItemSelection(), self._spoken.index, QItemSelectionModel.SelectionFlag
         for is_selected, run in groupby(range(len(self.entries)), lambda row: self.entries[row] in events):
             if is_selected:
                 rows = list(run)
@@ -159,20 +146,8 @@ class EventList(QListView):
         wanted, cards = answer
         self._fresh.update(wanted.values())
         self.cards.update((card.id, card) for card in cards)
-        self._model.blockSignals(True)  # or the view would lay all of them out again
+        self._spoken.blockSignals(True)  # or the view would lay all of them out again
         for row, event in wanted.items():
-            self._model.setData(self._model.index(row), self.name_of(event))
-        self._model.blockSignals(False)
+            self._spoken.setData(self._spoken.index(row), self.name_of(event))
+        self._spoken.blockSignals(False)
         self.viewport().update()
-
-
-class _Delegate(QStyledItemDelegate):
-    def __init__(self, view: EventList) -> None:
-        super().__init__(view)
-        self._view = view
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return self._view.size_of(self._view.entries[index.row()])
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        self._view.paint_row(painter, option, index.row())

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QFrame, QPushButton, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
 from tagger.library.events import EventCard
 from tagger.library.events.offers import take_offer
@@ -15,7 +15,18 @@ from tagger.ui.events.listing import EventList
 from tagger.ui.events.participants import Participants
 from tagger.ui.photos import PhotoBrowser
 from tagger.ui.session import Session
-from tagger.ui.widgets import ElidedLabel, EmptyState, bind, button, column, label, literal, row, tool_button
+from tagger.ui.widgets import (
+    ElidedLabel,
+    EmptyState,
+    bind,
+    button,
+    column,
+    label,
+    literal,
+    row,
+    styled,
+    tool_button,
+)
 from tagger.ui.widgets.banner import Banner
 
 PARTS_WIDTH = 290
@@ -42,15 +53,10 @@ class EventPage(QWidget):
         self._photos = QStackedWidget()
         self._photos.addWidget(self.browser)
         self._photos.addWidget(self.empty)
-        self._side = QFrame()
-        self._side.setObjectName("side")
+        parts = column(row(6, label("Sub-events", "section")), self.parts, spacing=6, margins=(8, 12, 2, 0))
+        self._side = styled("side", parts)
         self._side.setFixedWidth(PARTS_WIDTH)
-        self._side.setLayout(
-            column(row(6, label("Sub-events", "section")), self.parts, spacing=6, margins=(8, 12, 2, 0))
-        )
-        body = QFrame()
-        body.setObjectName("hints")
-        body.setLayout(row(self._photos, self._side, spacing=0, margins=(0, 1, 0, 0)))
+        body = styled("hints", row(self._photos, self._side, spacing=0, margins=(0, 1, 0, 0)))
         self.setLayout(layout := column(self._heading(), self._offer_column, body, spacing=0))
         layout.setStretchFactor(body, 1)
         self.setFocusProxy(self.browser)
@@ -139,14 +145,12 @@ class EventPage(QWidget):
         for banner in self.offers:
             banner.hide()
             banner.deleteLater()
-        self.offers = [
-            Banner(
-                f"In your calendar: {title}",
-                {"Use as title and class": partial(self._session.perform, take_offer, card.id, title)},
-            )
-            for title in card.offers[:2]
-            if not card.title_is_users
-        ]
+        self.offers = [self._offer(card, title) for title in card.offers[:2] if not card.title_is_users]
         for banner in self.offers:
             self._offer_column.addWidget(banner)
             banner.show()
+
+    def _offer(self, card: EventCard, title: str) -> Banner:
+        verb = "Keep" if title == card.title else "Use"  # it may be the suggestion already
+        take = partial(self._session.perform, take_offer, card.id, title)
+        return Banner(f"In your calendar: {title}", {f"{verb} as title and class": take})

@@ -1,7 +1,7 @@
 """The gallery of events, and the way into one of them and out again."""
 
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from tagger.library.changes import Topic
 from tagger.library.search import Filter
@@ -13,7 +13,7 @@ from tagger.ui.events.page import EventPage
 from tagger.ui.session import Session
 from tagger.ui.shell.importing import choose_calendars
 from tagger.ui.view import View
-from tagger.ui.widgets import EmptyState, KeyHints, button, column, row
+from tagger.ui.widgets import EmptyState, KeyHints, button, column, row, styled
 
 HINTS = [
     ("Enter", "Open"),
@@ -38,9 +38,9 @@ class EventsView(View):
         self.merge_button.hide()
         calendars = button("Import calendars…", lambda: choose_calendars(session, self), "link")
         calendars.setToolTip("Entries in .ics files offer titles, classes and guests for your events")
-        footer = QFrame()
-        footer.setObjectName("hints")
-        footer.setLayout(row(KeyHints(HINTS), None, self.merge_button, calendars, margins=(16, 0, 8, 0)))
+        footer = styled(
+            "hints", row(KeyHints(HINTS), None, self.merge_button, calendars, margins=(16, 0, 8, 0))
+        )
         self._overview = QWidget()
         self._overview.setLayout(column(self.gallery, footer, spacing=0))
         self._overview.setFocusProxy(self.gallery)

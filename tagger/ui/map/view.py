@@ -15,7 +15,17 @@ from tagger.ui.map.canvas import Canvas
 from tagger.ui.photos import PhotoBrowser
 from tagger.ui.session import Session
 from tagger.ui.view import View
-from tagger.ui.widgets import ElidedLabel, EmptyState, KeyHints, button, column, label, row, tool_button
+from tagger.ui.widgets import (
+    ElidedLabel,
+    EmptyState,
+    KeyHints,
+    button,
+    column,
+    label,
+    row,
+    styled,
+    tool_button,
+)
 
 PANEL_WIDTH = 372
 HINTS = [
@@ -45,9 +55,7 @@ class MapView(View):
         self.select_button.setCheckable(True)
         self.canvas.setLayout(column(row(None, self._controls()), None, margins=12))
         self.panel = self._panel()
-        footer = QFrame()
-        footer.setObjectName("hints")
-        footer.setLayout(row(KeyHints(HINTS), None, self.tally, margins=(16, 0, 16, 0)))
+        footer = styled("hints", row(KeyHints(HINTS), None, self.tally, margins=(16, 0, 16, 0)))
         self._map = QWidget()
         self._map.setLayout(column(row(self.canvas, self.panel, spacing=0), footer, spacing=0))
         footer.setFixedHeight(footer.sizeHint().height())
@@ -95,9 +103,6 @@ class MapView(View):
         return controls
 
     def _panel(self) -> QFrame:
-        panel = QFrame()
-        panel.setObjectName("side")
-        panel.setFixedWidth(PANEL_WIDTH)
         heading = row(
             column(self.place, self.count, spacing=1),
             button("Review", lambda: self.session.go.to_review.emit(self.session.photo_ids), "link"),
@@ -106,8 +111,9 @@ class MapView(View):
             margins=(16, 10, 8, 4),
         )
         heading.setStretch(0, 1)
-        panel.setLayout(layout := column(heading, self.browser, spacing=0, margins=(1, 0, 0, 0)))
+        panel = styled("side", layout := column(heading, self.browser, spacing=0, margins=(1, 0, 0, 0)))
         layout.setStretchFactor(self.browser, 1)
+        panel.setFixedWidth(PANEL_WIDTH)
         panel.hide()
         return panel
 

@@ -13,7 +13,7 @@ from tagger.ui import theme
 from tagger.ui.events.cards import paint_card, paint_listed, spoken
 from tagger.ui.icons import paint_icon
 from tagger.ui.session import Session
-from tagger.ui.widgets import paint_avatar, tooltip
+from tagger.ui.widgets import ENTER_KEYS, paint_avatar, tooltip
 from tagger.ui.widgets.painting import paint_box, paint_line
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class Node(QAbstractButton):
             self.clicked.connect(lambda: action())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER_KEYS:
             self.click()
         else:
             super().keyPressEvent(event)

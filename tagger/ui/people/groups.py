@@ -17,11 +17,10 @@ from tagger.library.people import Person, Who
 from tagger.library.text import counted
 from tagger.ui import theme
 from tagger.ui.people.face_grid import FaceTile
-from tagger.ui.people.panes import styled
 from tagger.ui.people.sheet import ENLARGE, STRIKE, Lookalike, Sheet, faces_of
 from tagger.ui.people.tiles import TileGrid, paint_pill
 from tagger.ui.session import Session
-from tagger.ui.widgets import NameField, bind, button, column, row
+from tagger.ui.widgets import NameField, bind, button, column, row, styled
 
 HINTS = [
     ("A–Z", "Type a name"),
@@ -96,7 +95,7 @@ class GroupsPane(Sheet):
         self._guessing = session.reader(self, self._suggest)
         self.title.setText("Who is this?")
         others = row(self.ignore, self.not_faces, self.skip)
-        rule = styled("topbar")
+        rule = styled("topbar", row())
         rule.setFixedHeight(1)
         main = column(self.strip, rule, self.grid, spacing=6)
         self.lay_out_sheet(main, HINTS, self.accept, self.name, others)

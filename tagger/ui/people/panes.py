@@ -20,10 +20,9 @@ from PySide6.QtWidgets import (
 from tagger.library.changes import Topic
 from tagger.library.faces.search_state import SearchState
 from tagger.library.people import Person
-from tagger.ui.people.tiles import ENTER_KEYS
 from tagger.ui.session import Session
 from tagger.ui.view import View
-from tagger.ui.widgets import EmptyState, KeyHints, bind, button, column, row
+from tagger.ui.widgets import ENTER_KEYS, EmptyState, KeyHints, bind, button, column, row, styled
 from tagger.ui.widgets.basics import Item
 from tagger.ui.widgets.face_models import MODELS_NOTE, choose_model_folder
 
@@ -68,8 +67,8 @@ class Pane(View):
         self, main: Item, focus: QWidget, hints: Iterable[tuple[str, str]], side: QWidget | None = None
     ) -> None:
         self._focus = focus
-        self.hints, foot = KeyHints([*hints, NEXT_TAB]), styled("hints")
-        foot.setLayout(column(self.hints, margins=(16, 0, 8, 0)))
+        self.hints = KeyHints([*hints, NEXT_TAB])
+        foot = styled("hints", column(self.hints, margins=(16, 0, 8, 0)))
         body = row(column(main, margins=(10, 8, 4, 0)), *filter(None, [side]), spacing=0)
         self._content.setLayout(column(body, foot, spacing=0))
 
@@ -154,10 +153,9 @@ class Tabs(View):
         return self.panes[self.bar.currentIndex()]
 
     def lay_out(self, *above: Item, beside: Iterable[Item] = ()) -> None:
-        head = styled("topbar")
         line = row(self.bar, None, *beside)
         line.setAlignment(self.bar, Qt.AlignmentFlag.AlignBottom)
-        head.setLayout(column(*above, line, spacing=6, margins=(16, 8, 16, 0)))
+        head = styled("topbar", column(*above, line, spacing=6, margins=(16, 8, 16, 0)))
         whole = column(head, spacing=0)
         whole.addWidget(self.stack, 1)
         self.setLayout(whole)
@@ -184,15 +182,7 @@ class Tabs(View):
         self.bar.setTabText(tab, f"{title}  {number:,}" if number else title)
 
 
-def styled(name: str) -> QFrame:
-    """A frame that the style sheet knows by this name."""
-    frame = QFrame()
-    frame.setObjectName(name)
-    return frame
-
-
 def side_panel(*items: Item) -> QFrame:
-    panel = styled("side")
+    panel = styled("side", column(*items, margins=16))
     panel.setFixedWidth(SIDE_WIDTH)
-    panel.setLayout(column(*items, margins=16))
     return panel

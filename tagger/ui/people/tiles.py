@@ -3,22 +3,22 @@
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, QStringListModel, Qt, Signal
+from PySide6.QtCore import QRect, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPen, QResizeEvent
-from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QListView, QStyle, QStyleOptionViewItem
 
 from tagger.ui import theme
 from tagger.ui.icons import paint_icon
 from tagger.ui.session import Session
+from tagger.ui.widgets import ENTER_KEYS
+from tagger.ui.widgets.painted_list import PaintedList
 from tagger.ui.widgets.painting import paint_box
 
-Index = QModelIndex | QPersistentModelIndex
-ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 CENTRED = Qt.AlignmentFlag.AlignHCenter
 SCROLL_BAR = 12
 
 
-class TileGrid(QListView):
+class TileGrid(PaintedList):
     """Subclasses say how an item is painted, known again and read aloud."""
 
     opened = Signal(object)  # an item, by Enter
@@ -26,24 +26,15 @@ class TileGrid(QListView):
     least_width = 140
 
     def __init__(self, session: Session, name: str) -> None:
-        super().__init__()
-        self.session = session
+        super().__init__(session, name)
         self.items: Sequence[Any] = ()
-        self._spoken = QStringListModel(self)  # laying it out calls no Python, however long it is
-        self.setAccessibleName(name)
-        self.setModel(self._spoken)
-        self.setItemDelegate(_Delegate(self))
         self.setFlow(QListView.Flow.LeftToRight)
         self.setWrapping(True)
-        self.setUniformItemSizes(True)
+        self.setUniformItemSizes(True)  # so laying out calls no Python, however long the list
         self.setResizeMode(QListView.ResizeMode.Adjust)
-        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
-        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollMode(QListView.ScrollMode.ScrollPerPixel)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.verticalScrollBar().setSingleStep(24)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
-        self.setMouseTracking(True)
 
     def tile_height(self, width: int) -> int:
         raise NotImplementedError
@@ -91,17 +82,24 @@ class TileGrid(QListView):
         self._spoken.setData(self._spoken.index(row), self.spoken(self.items[row]))
         self.viewport().update()
 
+    def row_size(self, row: int) -> QSize:
+        return self.gridSize()
+
+    def paint_row(self, painter: QPainter, option: QStyleOptionViewItem, row: int) -> None:
+        rect = option.rect.adjusted(2, 2, -2, -2)
+        is_pointed = bool(option.state & QStyle.StateFlag.State_MouseOver)
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        if option.state & QStyle.StateFlag.State_HasFocus:
+            paint_box(painter, rect, 12, theme.colour("accent_soft", 0.7), theme.colour("accent"))
+        elif is_pointed:
+            paint_box(painter, rect, 12, theme.colour("hover", 0.6))
+        self.paint_tile(painter, rect, self.items[row], is_pointed)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         room = self.width() - SCROLL_BAR - 4  # the same with a scroll bar and without
         width = room // max(1, room // self.least_width) if self.isWrapping() else self.least_width
         self.setGridSize(QSize(width, self.tile_height(width)))
         super().resizeEvent(event)
-
-    def moveCursor(self, action: QListView.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
-        """Left and right read on into the next line."""
-        if step := {QListView.CursorAction.MoveLeft: -1, QListView.CursorAction.MoveRight: 1}.get(action):
-            return self._spoken.index(min(max(self.currentIndex().row() + step, 0), len(self.items) - 1))
-        return super().moveCursor(action, modifiers)
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         super().scrollContentsBy(dx, dy)
@@ -126,28 +124,6 @@ class TileGrid(QListView):
         row = self.currentIndex().row() + lines * (view.width() // tile.width())
         self.go_to(min(max(row, 0), len(self.items) - 1))
         bar.setValue(top)
-
-
-class _Delegate(QStyledItemDelegate):
-    def __init__(self, grid: TileGrid) -> None:
-        super().__init__(grid)
-        self._grid = grid
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return self._grid.gridSize()
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        rect = option.rect.adjusted(2, 2, -2, -2)
-        is_pointed = bool(option.state & QStyle.StateFlag.State_MouseOver)
-        has_cursor = bool(option.state & QStyle.StateFlag.State_HasFocus)
-        painter.save()
-        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-        if has_cursor:
-            paint_box(painter, rect, 12, theme.colour("accent_soft", 0.7), theme.colour("accent"))
-        elif is_pointed:
-            paint_box(painter, rect, 12, theme.colour("hover", 0.6))
-        self._grid.paint_tile(painter, rect, self._grid.items[index.row()], is_pointed)
-        painter.restore()
 
 
 def line_of(rect: QRect, top: int, inset: int = 0) -> QRect:

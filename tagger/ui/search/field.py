@@ -19,6 +19,7 @@ from tagger.ui import theme
 from tagger.ui.icons import icon
 from tagger.ui.search.chip import ICONS
 from tagger.ui.session import Session
+from tagger.ui.widgets import ENTER_KEYS
 from tagger.ui.widgets.painting import paint_box, paint_line
 
 _LIST_WIDTH, _ROW_HEIGHT, _NOTE_WIDTH, _PADDING = 460, 32, 76, 5
@@ -54,7 +55,7 @@ class SearchField(QLineEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, marked = event.key(), self.list.selectedIndexes() if self.list.isVisible() else []
-        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if key in ENTER_KEYS:
             self._enter(self.offers[marked[0].row()].query if marked else self.text())
         elif key == Qt.Key.Key_Escape and self.list.isVisible():
             self._withdraw()

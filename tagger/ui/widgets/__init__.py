@@ -1,13 +1,24 @@
 """Widgets that several views share."""
 
 from tagger.ui.widgets.avatar import Avatar, paint_avatar
-from tagger.ui.widgets.basics import ElidedLabel, button, column, label, literal, row, tool_button, tooltip
+from tagger.ui.widgets.basics import (
+    ElidedLabel,
+    button,
+    column,
+    label,
+    literal,
+    row,
+    styled,
+    tool_button,
+    tooltip,
+)
 from tagger.ui.widgets.empty_state import EmptyState
-from tagger.ui.widgets.keys import KeyHints, bind
+from tagger.ui.widgets.keys import ENTER_KEYS, KeyHints, bind
 from tagger.ui.widgets.name_field import NameField
 from tagger.ui.widgets.outside import open_outside
 
 __all__ = [
+    "ENTER_KEYS",
     "Avatar",
     "ElidedLabel",
     "EmptyState",
@@ -21,6 +32,7 @@ __all__ = [
     "open_outside",
     "paint_avatar",
     "row",
+    "styled",
     "tool_button",
     "tooltip",
 ]

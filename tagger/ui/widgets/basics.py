@@ -8,6 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -77,6 +78,14 @@ def tool_button(icon: str, name: str, clicked: Callable[[], object], token: str 
     made.setToolTip(tooltip(name))
     made.setCursor(Qt.CursorShape.PointingHandCursor)
     made.clicked.connect(lambda: clicked())
+    return made
+
+
+def styled(name: str, layout: QLayout) -> QFrame:
+    """A frame that the style sheet knows by this name."""
+    made = QFrame()
+    made.setObjectName(name)
+    made.setLayout(layout)
     return made
 
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from tagger.ui import theme
 
 KEY_HEIGHT = 20
+ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 def bind(widget: QWidget, keys: str | QKeySequence.StandardKey, action: Callable[[], object]) -> QShortcut:
