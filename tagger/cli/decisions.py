@@ -7,7 +7,7 @@ import typer
 
 from tagger.cli.common import Json, changing, report
 from tagger.errors import TaggerError
-from tagger.library import decisions, pictures
+from tagger.library import decisions
 from tagger.library.core import Library
 from tagger.library.decisions import Target
 from tagger.library.marks import Box
@@ -25,6 +25,8 @@ def confirm(
     context: typer.Context, photo: Path, name: str, box: BoxOption = None, as_json: Json = False
 ) -> None:
     """Tag a person in a photo. A new name makes a new person."""
+    from tagger.library import pictures
+
     with changing(context) as library:
         targets = _targets(library, photo, box)
         report(decisions.confirm(library, targets, name), as_json)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
+from typing import Any
 
 from tagger.errors import TaggerError
 from tagger.library.catalogue.connection import id_list
@@ -74,7 +75,7 @@ def photos_by_id(library: Library, ids: Iterable[int]) -> dict[int, Photo]:
             (id_list(dict.fromkeys(ids)),),
         ).fetchall()
     files = defaultdict(list)
-    firsts = {}
+    firsts: dict[int, Any] = {}
     for row in rows:
         folder, name, kind, is_online, size, orientation, taken = row[12:]
         path = os.fsdecode(os.path.join(folder, name))

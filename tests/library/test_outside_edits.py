@@ -231,3 +231,13 @@ def test_a_box_from_the_command_line_follows_a_rotation_without_analyze(tagger, 
     write_photo(path, NOON, picture=portrait().transpose(Image.Transpose.ROTATE_90))
     tagger("rescan")
     assert is_on_the_face(library, path)
+
+
+def test_a_turned_copy_leaves_the_boxes_of_an_unplugged_original_alone(library, path, tmp_path):
+    away = path.parent.rename(tmp_path / "away")
+    copy = write_photo(tmp_path / "laptop" / "a.jpg", NOON, picture=portrait(), orientation=6)
+    import_folders(library, [copy.parent])
+    away.rename(path.parent)
+    rescan(library)
+    assert is_on_the_face(library, path)
+    assert is_on_the_face(library, copy)

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from sqlite3 import Connection
 
 from tagger.errors import TaggerError
@@ -48,7 +49,7 @@ class Edits:
         )
         copies = [f for f in others if (f.picture, f.orientation) == (before.picture, before.orientation)]
         photo = before.photo
-        if any(not copy.has_left() for copy in copies):
+        if _is_unplugged(db, before, reading) or any(not copy.has_left() for copy in copies):
             photo = branch(db, photo)
         elif any(other.stands_before(before) for other in set(others) - set(copies)):
             return photo  # the boxes are on that file's picture
@@ -58,6 +59,22 @@ class Edits:
         else:
             _turn_boxes(db, photo, 1, self._turns.get((before.id, reading.file.path), 1))
         return photo
+
+
+def _is_unplugged(db: Connection, before: KnownFile, reading: Reading) -> bool:
+    """Whether the earlier file may yet come back unedited, because its imported folder is out of reach."""
+    path = Path(os.fsdecode(before.path))
+    roots = (Path(os.fsdecode(root)) for (root,) in db.execute("SELECT path FROM roots"))
+    return any(
+        path.is_relative_to(root) and not Path(reading.file.path).is_relative_to(root) and _is_empty(root)
+        for root in roots
+    )
+
+
+def _is_empty(folder: Path) -> bool:
+    with suppress(OSError):
+        return not os.listdir(folder)
+    return True
 
 
 def _rewritten_as(db: Connection, reading: Reading) -> list[KnownFile]:
