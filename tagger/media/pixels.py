@@ -19,7 +19,7 @@ THUMBNAIL_SIDE = 400
 
 _THUMBNAIL_QUALITY = 82
 _SMALLEST_USEFUL_PREVIEW = 1000  # a RAW's preview stands in for it from this many pixels across
-_SKETCH_SIZE = (48, 48)
+_SKETCH_SIZE = (24, 24)
 _END_OF_JPEG = b"\xff\xd9"
 _TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -62,7 +62,7 @@ def thumbnail(image: Image.Image) -> bytes:
 def turn_since(earlier_thumbnail: bytes, path: str | Path, orientation: int) -> int:
     """The orientation that makes the thumbnail into the file's picture; 1 unless another clearly does."""
     earlier, present = (
-        ImageOps.equalize(image.convert("L").resize(_SKETCH_SIZE, Image.Resampling.BOX))
+        ImageOps.autocontrast(image.convert("L").resize(_SKETCH_SIZE, Image.Resampling.BOX))
         for image in (Image.open(BytesIO(earlier_thumbnail)), decode(path, orientation, THUMBNAIL_SIDE))
     )
     (least, best), (next_least, _), *_ = sorted(
