@@ -71,7 +71,7 @@ def staged(
     stages: Sequence[Callable],
     rng: np.random.Generator,
 ) -> Iterator[Examples]:
-    """Examples from one library at several stages, with slow evidence that is fresh, stale or not there yet."""
+    """Examples from one library at several stages, with slow evidence that is fresh, stale or absent."""
     truth = TagIndex(Occasions(photos), decisions)
     for stage in stages:
         rows, hidden, unseen = stage(truth, rng)

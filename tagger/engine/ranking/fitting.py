@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tagger.engine.ontology import Ontology
-from tagger.engine.photos import Bools, Decisions, Floats, Ints, Photos
+from tagger.engine.photos import Decisions, Floats, Ints, Photos
 from tagger.engine.ranking.background import Background
 from tagger.engine.ranking.confidence import LACKING_SOMEONE, clues, ranked
 from tagger.engine.ranking.hiding import Examples, Hidden, examples, hide
@@ -22,7 +22,7 @@ _EXAMPLES = {Hidden.ALL: 1500, Hidden.ONE: 1500, Hidden.LAST: 1000, Hidden.NONE:
 _FOLDS, _MOST_ROUNDS = 10, 20
 _ROUND_BUDGET = 100_000  # photos times rounds: each round propagates over the whole library
 # The ranks on which confidence is fitted, and how much each matters.
-_RANKS = {0: 1.0, 1: 0.3, 2: 0.3, 3: 0.3, 5: 0.3, 8: 0.3, 20: 0.3}
+_RANKS = {0: 1.0, 1: 0.1, 2: 0.1, 3: 0.1, 5: 0.1, 8: 0.1, 20: 0.1}
 
 
 def fit(
@@ -86,7 +86,13 @@ def fit_examples(
     for state in State:
         often = _how_often(seen, state)
         part, often = seen[often > 0], often[often > 0]
-        ordering[state], scores = _fit_ordering(part, prior, state, strengths[0])
+        terms, lesson = prior.terms(part.pieces, part.setting), part.chosen.any(axis=1)
+        answers = part.chosen[lesson], part.offered[lesson]
+        ordering[state] = fit_softmax(
+            terms[lesson], *answers, ordering[state], strengths[0], part.importance[lesson]
+        )
+        # Scores on the examples just fitted flatter a little; scores fitted on half of them measured worse.
+        scores = terms @ ordering[state]
         confidence[state] = _fit_confidence(part, often, scores, prior.confidence[state], strengths[1])
     return replace(prior, ordering=ordering, confidence=confidence)
 
@@ -105,21 +111,6 @@ def _how_often(seen: Examples, state: State) -> Floats:
     stands_for = drawn_from / np.bincount(seen.hidden)[seen.hidden]
     often = np.choose(seen.hidden, by_hidden[state]) * stands_for
     return often * often.sum() / max((often**2).sum(), 1e-30)  # sums to the effective number of examples
-
-
-def _fit_ordering(seen: Examples, prior: Weights, state: State, strength: float) -> tuple[Floats, Floats]:
-    """The weights, and for confidence to learn from, each example's scores by weights not fitted on it."""
-    terms = prior.terms(seen.pieces, seen.setting)
-
-    def fitted(among: Bools) -> Floats:
-        among = among & seen.chosen.any(axis=1)
-        lesson = terms[among], seen.chosen[among], seen.offered[among]
-        return fit_softmax(*lesson, prior.ordering[state], strength, seen.importance[among]).astype(
-            np.float32
-        )
-
-    odd = seen.rows % 2 == 1
-    return fitted(np.ones_like(odd)), np.where(odd[:, None], terms @ fitted(~odd), terms @ fitted(odd))
 
 
 def _fit_confidence(seen: Examples, often: Floats, scores: Floats, prior: Floats, strength: float) -> Floats:

@@ -24,7 +24,6 @@ class Hidden(IntEnum):
 
 @dataclass(frozen=True)
 class Examples:
-    rows: Ints
     hidden: Ints  # a Hidden for each
     size: Ints  # how many people the photo really holds
     usual_size: Floats  # of a tagged photo in its library
@@ -86,10 +85,10 @@ def examples(
     """The truth only marks the answers: evidence sees nothing but what is `left`."""
     index = TagIndex(truth.occasions, left)
     sizes = truth.sizes[truth.sizes > 0]
-    facts = np.broadcast_arrays(rows, hidden, truth.sizes[rows], sizes.mean(), (sizes > 1).mean())
+    facts = np.broadcast_arrays(hidden, truth.sizes[rows], sizes.mean(), (sizes > 1).mean())
     for part in chunks(index, len(rows)):
         around = Surroundings(index, background, rows[part])
         chosen = around.pick(truth.confirmed[rows[part]].toarray()) & around.offered
         pieces, setting = measure(around)
-        row, how, size, usual_size, groups = (fact[part] for fact in facts)
-        yield Examples(row, how, size, usual_size, groups, pieces, setting, around.offered, chosen)
+        how, size, usual_size, groups = (fact[part] for fact in facts)
+        yield Examples(how, size, usual_size, groups, pieces, setting, around.offered, chosen)
