@@ -1,7 +1,5 @@
 """The command that ranks people for the rows of a table."""
 
-import csv
-import json
 import sys
 from enum import StrEnum
 from functools import cache
@@ -13,7 +11,6 @@ import typer
 from tagger.cli.common import Json, say
 
 commands = typer.Typer()
-_COLUMNS = ("item", "rank", "person", "score")
 
 
 class Method(StrEnum):
@@ -35,19 +32,17 @@ def rank(
     people are needed. The output is CSV: item, rank, person, score.
     """
     from tagger.library.table.formulas import harmless
-    from tagger.library.table.ranking import rank_table
+    from tagger.library.table.ranking import COLUMNS, rank_table
     from tagger.library.table.reading import read_table
 
     table = read_table(path)
     if not table.names:
         say("Nobody is named in the people column, so there is nobody to rank.")
-    ranked = rank_table(table, method.value, top)
-    if as_json:
-        sys.stdout.writelines(json.dumps(dict(zip(_COLUMNS, row, strict=True))) + "\n" for row in ranked)
-        return
-    safe = cache(harmless)
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(_COLUMNS)
-    writer.writerows(
-        (safe(item), place, safe(person), f"{score:.5g}") for item, place, person, score in ranked
-    )
+    if not as_json:
+        print(",".join(COLUMNS))
+    for frame in rank_table(table, method.value, top):
+        if not as_json:
+            frame[["item", "person"]] = frame[["item", "person"]].map(cache(harmless))
+            frame.to_csv(sys.stdout, header=False, index=False, float_format="%.5g", lineterminator="\n")
+        elif len(frame):
+            frame.to_json(sys.stdout, orient="records", lines=True)

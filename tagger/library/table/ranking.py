@@ -4,31 +4,33 @@ from collections.abc import Callable, Iterator
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 
 from tagger.engine.context import Context
 from tagger.engine.photos import Floats, Ints
 from tagger.engine.ranking import NOBODY_IN_TABLES, Ranker, fit
 from tagger.library.table.reading import Table
 
+COLUMNS = ("item", "rank", "person", "score")
 Method = Literal["learned", "propagation", "diffusion"]
 _Shortlist = Callable[[Ints], tuple[Ints, Floats]]  # people and their scores by row, padded with person -1
 _SCORES_AT_ONCE = 2_000_000
 
 
-def rank_table(table: Table, method: Method, top: int) -> Iterator[tuple[str, int, str, float]]:
-    """(item, rank, person, score) in the order of the file, without the people already in each row."""
+def rank_table(table: Table, method: Method, top: int) -> Iterator[pd.DataFrame]:
+    """Frames of COLUMNS in the order of the file, without the people already in each row."""
     if not table.names:
         return
     top = min(top, len(table.names))
     shortlist = _learned(table, top) if method == "learned" else _from_context(table, method, top)
-    step = min(4096, max(1, _SCORES_AT_ONCE // len(table.names)))
+    items, names = np.array(table.items, object), np.array(table.names, object)
+    step = min(4096, max(1, _SCORES_AT_ONCE // len(names)))
     for first in range(0, len(table.rows), step):
         rows = table.rows[first : first + step]
         people, scores = shortlist(rows)
-        for row, its_people, its_scores in zip(rows, people.tolist(), scores.tolist(), strict=True):
-            for rank, (person, score) in enumerate(zip(its_people, its_scores, strict=True), 1):
-                if person >= 0:
-                    yield table.items[row], rank, table.names[person], score
+        row, place = offered = np.nonzero(people >= 0)
+        columns = items[rows[row]], place + 1, names[people[offered]], scores[offered].astype(float)
+        yield pd.DataFrame(dict(zip(COLUMNS, columns, strict=True)))
 
 
 def _learned(table: Table, top: int) -> _Shortlist:
