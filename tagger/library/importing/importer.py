@@ -33,6 +33,8 @@ class ImportReport:
         if not (self.read or self.unchanged or self.problems):
             return "No photos were found."
         parts = [f"Imported {counted(self.new_photos, 'new photo')}" if self.new_photos else "No new photos"]
+        if self.read and not self.new_photos:
+            parts.append(f"{counted(self.read, 'file')} moved, copied or changed")
         parts += [f"{counted(self.new_tags, 'tag')} from the files"] * bool(self.new_tags)
         parts += [f"{counted(self.unchanged, 'file')} unchanged"] * bool(self.unchanged)
         parts += [f"{counted(len(self.problems), 'file')} with a problem"] * bool(self.problems)

@@ -9,10 +9,10 @@ from sqlite3 import Connection
 
 from tagger.errors import TaggerError
 from tagger.library.catalogue.connection import id_list
+from tagger.library.clock import seconds_of
 from tagger.library.core import Library
 from tagger.library.importing.reading import Reading
 from tagger.library.jobs import Progress
-from tagger.library.photos import EPOCH
 from tagger.library.workers import Priority
 from tagger.media.facts import Kind
 from tagger.media.identity import fingerprint, whole_hash
@@ -127,7 +127,7 @@ class Matcher:
 
 
 def seconds(taken: datetime | None) -> float | None:
-    return (taken - EPOCH).total_seconds() if taken else None
+    return seconds_of(taken) if taken else None
 
 
 def stem_of(path: str) -> bytes:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:  # the ranker brings scipy, which the view can be shown withou
 
 KEYS = 9
 FIRST_OFFERED = 6  # the other keys are kept for people whom a later answer brings up
-LATER_OFFERED = 3  # a newcomer must rank this high, or the unlikely would use those keys up
+WORTH_A_LATE_KEY = 0.05  # or the unlikely would use those keys up
 
 
 class State(Enum):
@@ -52,8 +52,9 @@ class Slots:
             if (id := slot.person.id) in everyone
         ]
         present = {slot.person.id for slot in self.shown}
-        for candidate in ranked[: LATER_OFFERED if self._given else FIRST_OFFERED]:
-            if candidate.person.id not in present and self._given < KEYS:
+        least = WORTH_A_LATE_KEY if self._given else 0
+        for candidate in ranked[:FIRST_OFFERED]:
+            if candidate.person.id not in present and candidate.probability >= least and self._given < KEYS:
                 self._given += 1
                 self.shown.append(Slot(self._given, candidate.person, candidate))
 

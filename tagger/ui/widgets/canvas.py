@@ -11,6 +11,7 @@ from shiboken6 import isValid
 
 from tagger.errors import TaggerError
 from tagger.library import pictures
+from tagger.library.changes import Change, Topic
 from tagger.library.core import Library
 from tagger.ui import theme
 from tagger.ui.icons import paint_icon
@@ -20,6 +21,8 @@ SIDE_STEP = 256  # so that resizing the window seldom means decoding again
 LONGEST_SIDE = 8192
 MOST_ZOOM = 16
 DECODED_AT_ONCE = 2
+
+_Decoded = tuple[int, QImage | str]  # the side asked for; the picture or its problem
 
 
 class Canvas(QWidget):
@@ -36,14 +39,13 @@ class Canvas(QWidget):
         self._centre = QPointF(0.5, 0.5)  # the point of the photo in the middle of the widget
         self._shape = QSizeF()
         self._neighbours: list[int] = []
-        self._decoded: dict[
-            int, tuple[int, QImage | str]
-        ] = {}  # the side asked for; the picture or its problem
+        self._decoded: dict[int, _Decoded] = {}
         self._decoding: set[int] = set()
         self._grip: QPointF | None = None
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(240, 160)
+        session.changed.connect(self._notice)
 
     def show_photo(self, photo: int | None, neighbours: Sequence[int] = ()) -> None:
         """The neighbours are decoded ahead, the likeliest first."""
@@ -124,6 +126,13 @@ class Canvas(QWidget):
 
     def paint_over(self, painter: QPainter) -> None:
         """For subclasses, once there is a picture."""
+
+    def _notice(self, change: Change) -> None:
+        if change.touches(Topic.FILES):  # a file that was offline may be back
+            self._decoded = {
+                photo: kept for photo, kept in self._decoded.items() if isinstance(kept[1], QImage)
+            }
+            self.update()
 
     def _paint_photo(self, painter: QPainter, photo: int) -> None:
         _, sharp = self._decoded.get(photo, (0, ""))

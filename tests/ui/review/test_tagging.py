@@ -269,3 +269,17 @@ def test_review_empties_when_its_album_is_removed(review, settle, library):
     albums.remove_albums(library, albums.albums(library))
     settle()
     assert review.empty.isVisible()
+
+
+def test_a_photo_that_was_offline_is_shown_once_its_folder_is_found(
+    library, album, imported, open_window, qtbot
+):
+    moved = album.rename(album.with_name("moved"))
+    window = open_window(library)
+    review = window.show_page(Page.REVIEW)
+    wait_until_settled(qtbot, window.session)
+    assert not review.stage.is_sharp
+    window.session.background.import_folders([moved])
+    wait_until_settled(qtbot, window.session)
+    assert review.stage.is_sharp
+    assert window.toast.notice.text == "No new photos; 12 files moved, copied or changed."
