@@ -15,11 +15,11 @@ from PIL import Image, ImageFilter
 
 from tagger.library import decisions, people
 from tagger.library.changes import Topic
+from tagger.library.clock import seconds_of
 from tagger.library.core import Library
 from tagger.library.demo.camera import exif_for
 from tagger.library.events import describe_events, regroup
 from tagger.library.marks import Verdict
-from tagger.library.photos import EPOCH
 
 HOME = 45.76, 4.84
 AWAY = [(41.9, 12.5), (48.86, 2.35), (40.7, -74.0), (35.7, 139.7), (-33.9, 151.2), (38.7, -9.1), (52.5, 13.4)]
@@ -114,7 +114,7 @@ def _catalogue(db, root, all_shots):
             albums[folder] = _insert(db, "albums", path=folder, name=os.path.basename(folder).decode())
         facts = {
             "kind": "picture",
-            "taken": (shot.taken - EPOCH).total_seconds(),
+            "taken": seconds_of(shot.taken),
             "utc_offset": 3600,
             "taken_is_utc": False,
             "lat": shot.lat,

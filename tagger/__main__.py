@@ -2,9 +2,12 @@
 
 
 def main() -> None:
-    from tagger.cli.main import run
+    try:
+        from tagger.cli.main import run
 
-    run()
+        run()
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None
 
 
 if __name__ == "__main__":

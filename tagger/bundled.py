@@ -3,4 +3,6 @@
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
-RESOURCES = next(folder for folder in (_PACKAGE / "resources", _PACKAGE.parent / "resources") if folder.is_dir())
+RESOURCES = next(
+    folder for folder in (_PACKAGE / "resources", _PACKAGE.parent / "resources") if folder.is_dir()
+)

@@ -7,9 +7,9 @@ import numpy as np
 
 from tagger.engine.events.labels import run_starts
 from tagger.engine.photos import Floats, Ints
+from tagger.library.clock import EPOCH
 from tagger.library.core import Library
 from tagger.library.events.titles import dates_in_words
-from tagger.library.photos import EPOCH
 from tagger.library.timeline import Precision, load_timeline
 
 DAY_SECONDS = 86_400

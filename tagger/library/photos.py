@@ -5,18 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from tagger.errors import TaggerError
 from tagger.library.catalogue.connection import id_list
+from tagger.library.clock import moment_at
 from tagger.library.core import Library
 from tagger.library.paths import absolute
 from tagger.library.text import displayed
 from tagger.media.identity import fingerprint
-
-EPOCH = datetime(1970, 1, 1)
 
 
 @dataclass(frozen=True)
@@ -121,4 +120,4 @@ def _photo_by_another_name(library: Library, path: Path) -> int | None:
 
 
 def _local(seconds: float | None) -> datetime | None:
-    return None if seconds is None else EPOCH + timedelta(seconds=seconds)
+    return None if seconds is None else moment_at(seconds)

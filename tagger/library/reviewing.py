@@ -60,14 +60,7 @@ def sheet(library: Library, suggestions: "Suggestions", photo: int) -> Sheet | N
 def set_attended(library: Library, photo: int, who: Who, attended: bool = True) -> Change:
     """Say that someone, who may be new, was at the event of this photo."""
     occasion = events.occasion_of(library, photo)
-    with library.action() as action:
-        if occasion:
-            person = people.resolve(action.db, who, create=attended)
-            events.set_attendance(library, occasion, person.id, attended)
-            action.label = (
-                f"{person.name} was at this event" if attended else f"Take {person.name} off this event"
-            )
-    return action.change
+    return events.set_attendance(library, occasion, who, attended) if occasion else Change()
 
 
 def _bursts(timeline: Timeline, strip: Ints, row: int) -> list[Ints]:

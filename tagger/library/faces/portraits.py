@@ -1,7 +1,7 @@
 """People's confirmed faces, and pictures of faces. These calls wait for a disk: make them from threads."""
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from tagger.errors import TaggerError
 from tagger.library import analysis, pictures
@@ -38,13 +38,6 @@ def portrait_face(library: Library, person: int) -> Face | None:
         )
     )
     return max(faces, key=lambda face: clarity.get(face.detection, 0), default=None)
-
-
-def portraits_of(library: Library, people: Iterable[int]) -> dict[int, bytes]:
-    """A square JPEG for each of these people that has one."""
-    faces = {person: face for person in people if (face := portrait_face(library, person))}
-    crops = face_crops(library, list(faces.values()))
-    return {person: jpeg for person, jpeg in zip(faces, crops, strict=True) if jpeg}
 
 
 def face_crops(library: Library, faces: Sequence[Face]) -> list[bytes | None]:

@@ -7,8 +7,8 @@ import numpy as np
 
 from tagger.engine.photos import Bools, Decisions, Floats, Ints
 from tagger.engine.ranking import Ranker, describe
+from tagger.library.clock import EPOCH
 from tagger.library.people import Person
-from tagger.library.photos import EPOCH
 from tagger.library.suggestions.results import Candidate
 from tagger.library.timeline import Timeline
 

@@ -192,4 +192,4 @@ def test_a_library_without_faces_has_empty_sheets(library, imported, suggestions
     ana = people.find(library, "Ana").id
     assert sheets.unnamed_groups(suggestions) == sheets.offers_for(suggestions, ana) == []
     assert sheets.doubtful_faces(suggestions) == []
-    assert portraits.portraits_of(library, [ana]) == sheets.waiting_counts(suggestions) == {}
+    assert (portraits.portrait_face(library, ana), sheets.waiting_counts(suggestions)) == (None, {})

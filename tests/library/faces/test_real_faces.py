@@ -86,6 +86,8 @@ def test_a_drawn_box_is_searched_once_and_has_a_picture(library, tmp_path, make_
     assert library.revision("faces") == revision
 
     for _ in ("from the file", "from the thumbnail"):
-        crops = portraits.portraits_of(library, people.everyone(library))
-        assert [Image.open(io.BytesIO(jpeg)).format for jpeg in crops.values()] == ["JPEG"] * 2
+        crops = portraits.face_crops(
+            library, [portraits.portrait_face(library, id) for id in people.everyone(library)]
+        )
+        assert [Image.open(io.BytesIO(jpeg)).format for jpeg in crops] == ["JPEG"] * 2
         path.unlink(missing_ok=True)
