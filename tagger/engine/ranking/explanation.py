@@ -26,12 +26,12 @@ _THEMES = [
 ]
 _MOST = 2
 _MINOR = 0.2  # a theme that adds under this share of the one before is not worth telling
+_FAINT = 0.005  # a propagated score under this comes from events that nobody would call similar
 _CLOSE_SECONDS, _CLOSE_STEPS, _FAR_STEPS = 3600, 3, 200
 _TOPICS = list(Topic)
 _BY_TOPIC = np.array([[topic is own for topic in _TOPICS] for own in PIECES.values()], np.float32)
 _BY_THEME = np.array([[topic in theme for theme in _THEMES] for topic in _TOPICS], np.float32)
 _SPANS = np.array(list(SPANS))
-_PLAIN = {Topic.ATTENDED, Topic.INVITED, Topic.SIMILAR, Topic.FRIENDS}
 
 
 class Explanation:
@@ -41,6 +41,7 @@ class Explanation:
         self._around = around
         self._shown = np.arange(len(places))[:, None], places
         self._steps, self._seconds = around.steps[self._shown], around.seconds[self._shown]
+        self._propagated = around.pick(around.propagated)[self._shown]
         self._counts = self._count_in_groups()
         self._spans, self._in_span = self._count_in_time()
         self._together, self._theirs = self._count_together()
@@ -73,8 +74,12 @@ class Explanation:
             return self._in_time(topic, row, rank)
         if self._by_topic[row][rank][_TOPICS.index(topic)] <= 0:
             return None
-        if topic in _PLAIN:
+        if topic in (Topic.ATTENDED, Topic.INVITED):
             return Reason(topic)
+        if topic is Topic.SIMILAR:
+            return Reason(topic) if self._propagated[row, rank] >= _FAINT else None
+        if topic is Topic.FRIENDS:
+            return Reason(topic) if self._around.tagged[row] or self._around.in_event[row].any() else None
         if topic is Topic.COMPANY:
             return self._with_companion(row, rank)
         counts, cut_short = self._counts[topic]

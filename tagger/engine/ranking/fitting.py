@@ -20,7 +20,7 @@ FEWEST_PHOTOS = 20  # a handful of tags, all from one afternoon, would only teac
 ORDERING_STRENGTH, CONFIDENCE_STRENGTH = 3.0, 50.0
 _EXAMPLES = {Hidden.ALL: 1500, Hidden.ONE: 1500, Hidden.LAST: 1000, Hidden.NONE: 800}
 _FOLDS, _MOST_ROUNDS = 10, 20
-_ROUND_BUDGET = 100_000  # photos times rounds: each round propagates over the whole library
+_ROUND_BUDGET = 100_000  # over all rounds, in photos
 # The ranks on which confidence is fitted, and how much each matters.
 _RANKS = {0: 1.0, 1: 0.1, 2: 0.1, 3: 0.1, 5: 0.1, 8: 0.1, 20: 0.1}
 
@@ -50,7 +50,7 @@ def _rounds(truth: TagIndex, rng: np.random.Generator) -> Iterator[tuple[Ints, I
     tagged = np.flatnonzero(truth.sizes)
     event = truth.occasions.photos.event[tagged] + 1
     wanted = -(-_EXAMPLES[Hidden.ALL] * _FOLDS // len(tagged))
-    rounds = int(np.clip(min(max(wanted, _FOLDS), _ROUND_BUDGET // len(truth.complete)), 1, _MOST_ROUNDS))
+    rounds = int(np.clip(min(max(wanted, _FOLDS), _ROUND_BUDGET // _cost_of_round(truth)), 1, _MOST_ROUNDS))
     whole_events = _share_of_untouched_events(truth)
     for turn in range(rounds):
         if turn % _FOLDS == 0:
@@ -67,6 +67,12 @@ def _rounds(truth: TagIndex, rng: np.random.Generator) -> Iterator[tuple[Ints, I
             drawn.append(rng.permutation(tagged[pool])[: count // rounds])
         hidden = np.repeat(list(_EXAMPLES), [len(rows) for rows in drawn])
         yield np.concatenate(drawn), hidden, tagged[emptied & as_one]
+
+
+def _cost_of_round(truth: TagIndex) -> float:
+    """Each round computes the slow evidence anew, which is dearer with crowds and with many people."""
+    pairs = np.square(truth.sizes, dtype=float).sum()
+    return len(truth.complete) + pairs / 200 + len(truth.occasions.outermost) * truth.people / 2000
 
 
 def _share_of_untouched_events(truth: TagIndex) -> float:

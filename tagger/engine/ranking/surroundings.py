@@ -55,7 +55,8 @@ class Surroundings:
 
         # The background was computed with the row's own tags, so it cannot serve where they are left out.
         self.has_background = (own_tags | ~own.any(axis=1)) & (background is not None)
-        self.afar = self._from_afar(background)
+        scores = self._from_afar(background)
+        self.propagated, self.afar = Afar(*scores).propagation, Afar(*shares_of(scores))
 
         promise = self._promise()
         self.least_confirmed = np.where(self.given, promise, np.inf).min(axis=1, keepdims=True)
@@ -106,8 +107,8 @@ class Surroundings:
     def _steps_to(self, others: Ints) -> Floats:
         return np.where(others >= 0, np.abs(others - self.rows[:, None, None]), np.inf).astype(np.float32)
 
-    def _from_afar(self, background: Background | None) -> Afar:
-        """Everyone's share of each kind of slow evidence."""
+    def _from_afar(self, background: Background | None) -> Floats:
+        """Everyone's score under each field of Afar."""
         scores = np.zeros((len(Afar._fields), *self.given.shape), np.float32)
         if background is not None:
             timeline = self.windows["timeline"]
@@ -115,7 +116,7 @@ class Surroundings:
             # Who is present is known afresh, even of people whom the background has not met.
             shares = shares_of(self.given), shares_of(nearby)
             scores[:] = background.about(self.rows, *shares, self.present | self.given)
-        return Afar(*shares_of(scores * (self.has_background[:, None] & ~self.given)))
+        return scores * (self.has_background[:, None] & ~self.given)
 
     def _promise(self) -> Floats:
         """A cheap score for everyone, which only has to get the right people onto the shortlist."""

@@ -67,7 +67,7 @@ def test_it_learns_a_habit_that_the_shipped_weights_do_not_expect():
 
 
 def test_probabilities_hold_in_a_generated_library():
-    trial = generated_trial()
+    trial = generated_trial(6000)  # with fewer photos, luck alone moves the error by 0.02
     with_people = trial.truth.any(axis=1)
     photos = Photos(*(column[with_people] for column in vars(trial.photos).values()))
     trial = Trial("no scenery", photos, trial.truth[with_people], of_nobody=0)

@@ -110,6 +110,13 @@ def test_with_no_evidence_it_says_so():
     assert Ranker(photos, said()).rank([0, 1]) == [[], []]
 
 
+def test_strangers_years_and_continents_away_are_given_no_link():
+    time, places = 1.5e9 + np.arange(4) * 1e8, np.array([-120.0, -40, 40, 120])
+    photos = replace(parties(4, 1), time=time, local_time=time, lat=places / 3, lon=places)
+    [candidates] = Ranker(photos, said([(0, ANA), (1, BEN), (2, CY)])).rank([3])
+    assert [each.reasons[0].topic for each in candidates] == [Topic.NOTHING] * 3
+
+
 @pytest.mark.parametrize("seed", range(25))
 def test_any_small_library_gives_sound_candidates(seed):
     rng = np.random.default_rng(seed)
