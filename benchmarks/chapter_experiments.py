@@ -1,6 +1,6 @@
 """Repeat the sources' experiments, print their figures and draw docs/images/chapter.png.
 
-    python benchmarks/chapter_experiments.py [--table TABLE.csv]...
+    python -m benchmarks.chapter_experiments [--table TABLE.csv]...
 
 Tags are removed from generated events, and from the events of each table in the format of `tagger rank`.
 """
@@ -10,11 +10,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from block_model import block_model
-from chapter_model import chapter_transfers, random_network, random_ontology
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from benchmarks.block_model import block_model
+from benchmarks.chapter_model import chapter_transfers, random_network, random_ontology
 from tagger.engine import Context, Decay, Transfers, propagate, search_community, within_reach
 from tagger.library.table.reading import read_table
 

@@ -1,6 +1,6 @@
 """Boundary errors of event grouping on generated libraries, beside Shotwell's and LibrePhotos' rules.
 
-    python benchmarks/event_grouping.py [FIRST_SEED [LIBRARIES_PER_STYLE]]
+    python -m benchmarks.event_grouping [FIRST_SEED [LIBRARIES_PER_STYLE]]
 
 Seeds below 1000 served development. Photos are laid out in their true order; an error is a pair of
 neighbours that a method parts though they share an event, or keeps together though they do not.
@@ -10,8 +10,8 @@ Whether two everyday snapshots share an event is a matter of taste, so no method
 import sys
 
 import numpy as np
-from generated_lives import DAY, HOUR, SNAPSHOT, STYLES, generate
 
+from benchmarks.generated_lives import DAY, HOUR, SNAPSHOT, STYLES, generate
 from tagger.engine.events.capture import settle
 from tagger.engine.events.grouping import group
 

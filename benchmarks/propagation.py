@@ -1,6 +1,6 @@
 """Propagation and diffusion at the chapter's size, each beside its baseline at the same error.
 
-    python benchmarks/propagation.py [--events 10000] [--only propagation|diffusion]
+    python -m benchmarks.propagation [--events 10000] [--only propagation|diffusion]
 
 scikit-learn's LabelSpreading takes a few minutes at the full size. Everything runs on one thread.
 """
@@ -11,7 +11,12 @@ import warnings
 from bisect import bisect_left
 
 import numpy as np
-from chapter_model import (
+from scipy import sparse
+from scipy.spatial import KDTree
+from sklearn.semi_supervised import LabelSpreading
+from threadpoolctl import threadpool_limits
+
+from benchmarks.chapter_model import (
     PEOPLE,
     SPACE_WINDOW,
     TIME_WINDOW,
@@ -19,11 +24,6 @@ from chapter_model import (
     random_network,
     random_ontology,
 )
-from scipy import sparse
-from scipy.spatial import KDTree
-from sklearn.semi_supervised import LabelSpreading
-from threadpoolctl import threadpool_limits
-
 from tagger.engine import diffuse, propagate, within_reach
 
 

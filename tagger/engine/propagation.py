@@ -37,10 +37,14 @@ def propagate(
         unsettled = in_step | (averaging @ totals - received >= epsilon)
         for tile, (at, values) in zip(tiles, pins, strict=True):
             if np.count_nonzero(unsettled[tile.rows]):
-                new = tile.times(source)
+                new, inflow = tile.times(source), tile.times(totals)
                 new.put(at, values)
-                received[tile.rows] = tile.times(totals)
-                scores[tile.rows], totals[tile.rows] = new, new @ ones
+                if not in_step:  # the strongest links lie within a tile, so its rise is passed on at once
+                    passed_on = tile.inner @ (new - scores[tile.rows])
+                    new += passed_on
+                    new.put(at, values)
+                    inflow += passed_on @ ones
+                scores[tile.rows], totals[tile.rows], received[tile.rows] = new, new @ ones, inflow
         deltas.append(float((totals - before).max(initial=0)))
         if deltas[-1] < epsilon:
             return Solution(scores, tuple(deltas), True)

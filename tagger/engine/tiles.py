@@ -5,6 +5,7 @@ so they fit in a small dense matrix, which multiplies faster than CSR.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -12,7 +13,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from tagger.engine.photos import Floats, Ints
 
-_CLUSTER_ROWS = 20
+_CLUSTER_ROWS = 24
 _SPARSE_ROWS = 256  # a piece of the product that stays in the processor's cache
 # Below any of these, dense tiles cost more than they save.
 _LEAST_FILL, _LEAST_DEGREE, _LEAST_WIDTH = 0.18, 20, 64
@@ -27,6 +28,13 @@ class Tile:
     def times(self, dense: Floats) -> Floats:
         """This tile's rows of the product."""
         return self.weights @ dense[self.columns]
+
+    @cached_property
+    def inner(self) -> Floats | sparse.csr_array:
+        """The weights among this tile's own rows."""
+        if isinstance(self.columns, slice):
+            return self.weights[:, self.rows[0] : self.rows[-1] + 1]
+        return self.weights @ (self.columns[:, None] == self.rows).astype(self.weights.dtype)
 
 
 def tiles_of(matrix: sparse.csr_array, width: int) -> list[Tile]:
