@@ -1,7 +1,9 @@
 """Count the keys of a simulated user who tags each table from nothing, beside a most-recently-used list.
 
 1 to 9 confirm a candidate. Otherwise the user types until Down and Enter reach the name among its ranked
-completions; a new name is typed whole. Enter then marks the photo done and moves on.
+completions; a new name is typed whole. Enter then marks the photo done and moves on. When
+the likely people are just those who are missing, one key confirms them and moves on. A list of recent names
+has no such key; it is also tried with one that repeats the last photo's people.
 
 python -m benchmarks.ranking_effort TABLE.csv... [--left-out DIR] [--order review]
 """
@@ -15,20 +17,24 @@ from benchmarks.ranking_orders import ORDERS
 from benchmarks.ranking_trials import Trial, calibration_error, print_header, print_row, trial_parser, trials
 from tagger.engine.photos import Decisions, Ints
 from tagger.engine.ranking import Ranker, fit
+from tagger.library.reviewing import LIKELY
 
 KEYS, COMPLETIONS, NAME_LENGTH = 9, 6, 6
 REFRESH_EVERY, REFIT_GROWTH = 20, 1.5  # far rarer than in the window, to keep the run short
 
 
 class Picker(Protocol):
+    likely: set[int]  # as of the last offer
+
     def offer(self, row: int) -> list[int]: ...
     def confirm(self, row: int, person: int) -> None: ...
     def done(self, row: int) -> None: ...
 
 
 class RecentlyUsed:
-    def __init__(self) -> None:
+    def __init__(self, *, repeats: bool = False) -> None:
         self.recent: dict[int, int] = {}  # person to the row that they were last confirmed in
+        self.repeats, self.likely = repeats, set()
 
     def offer(self, row: int) -> list[int]:
         return [person for person, last in reversed(self.recent.items()) if last != row]
@@ -36,9 +42,10 @@ class RecentlyUsed:
     def confirm(self, row: int, person: int) -> None:
         self.recent.pop(person, None)
         self.recent[person] = row
+        self.likely.discard(person)
 
     def done(self, row: int) -> None:
-        pass
+        self.likely = {person for person, last in self.recent.items() if self.repeats and last == row}
 
 
 class Learned:
@@ -58,6 +65,7 @@ class Learned:
     def offer(self, row: int) -> list[int]:
         best = self.ranker.with_decisions(self.decisions()).shortlist([row], in_hand=[row])
         ranked = [person for person in best.people[0].tolist() if person >= 0]
+        self.likely = set(best.people[0, best.probability[0] >= LIKELY].tolist())
         if ranked:
             self.firsts.append((best.probability[0, 0], self.trial.truth[row, ranked[0]]))
         counts = np.bincount(self.tags[:, 1])
@@ -69,7 +77,6 @@ class Learned:
         self.tags = np.vstack([self.tags, (row, person)])
 
     def done(self, row: int) -> None:
-        self.offer(row)  # the user sees, and turns down, the candidates for a photo that is whole
         self.complete = np.append(self.complete, row)
         if len(self.complete) % REFRESH_EVERY == 0:
             if len(self.complete) > self.fitted_at * REFIT_GROWTH:
@@ -103,20 +110,25 @@ def keys_per_tag(trial: Trial, order: Ints, picker: Picker) -> float:
     names, keys = made_up_names(trial.truth.shape[1]), 0
     for row in order.tolist():
         missing = set(np.flatnonzero(trial.truth[row]).tolist())
-        while missing:
+        while True:
             offered = picker.offer(row)
-            person = next((each for each in offered if each in missing), min(missing))
+            if not missing or missing == picker.likely:
+                break
+            wanted = missing - picker.likely or missing  # the likely can wait for the one key
+            person = next((each for each in offered if each in wanted), min(wanted))
             keys += 1 if person in offered[:KEYS] else keys_to_type(person, offered, names)
             picker.confirm(row, person)
             missing.remove(person)
+        for person in sorted(missing):
+            picker.confirm(row, person)
         picker.done(row)
         keys += 1
     return keys / trial.truth.sum()
 
 
 def fewest_possible(trial: Trial) -> float:
-    """One key a tag, one a photo, and each name typed once."""
-    return 1 + (len(trial.truth) + trial.truth.any(axis=0).sum() * NAME_LENGTH) / trial.truth.sum()
+    """One key a photo, and each name typed once."""
+    return (len(trial.truth) + trial.truth.any(axis=0).sum() * (NAME_LENGTH + 1)) / trial.truth.sum()
 
 
 def main() -> None:
@@ -128,6 +140,7 @@ def main() -> None:
         "Tagger",
         "recent, same order",
         "recent, capture order",
+        "and with a key to repeat",
         "fewest possible",
         "calibration error",
     )
@@ -135,6 +148,7 @@ def main() -> None:
         order, learned = ORDERS[args.order](trial), Learned(trial)
         ours = keys_per_tag(trial, order, learned)
         recent = [keys_per_tag(trial, rows, RecentlyUsed()) for rows in (order, np.sort(order))]
+        recent.append(keys_per_tag(trial, np.sort(order), RecentlyUsed(repeats=True)))
         error = calibration_error(*np.array(learned.firsts).T)
         print_row(trial.name, ours, *recent, fewest_possible(trial), error)
 

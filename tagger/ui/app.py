@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from tagger.errors import TaggerError
 from tagger.library.catalogue.opening import CatalogueSetAside
 from tagger.library.core import Library
+from tagger.library.workers import core_count
 from tagger.ui import theme
 from tagger.ui.icons import app_icon
 from tagger.ui.session import Session, log
@@ -26,6 +27,8 @@ SWITCH_SECONDS = 0.0001
 
 
 def run(library_folder: Path, folders: Sequence[Path] = (), *, demo: bool = False) -> int:
+    # Before numpy loads: its threads spin while they wait, and would leave no core for the window.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", str(max(1, core_count() // 2)))
     app = QApplication(["tagger"])
     app.setApplicationName("Tagger")
     app.setDesktopFileName("tagger")

@@ -1,5 +1,6 @@
 """The column beside the photo: who is confirmed, the question being asked, and its candidates."""
 
+import textwrap
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
@@ -11,9 +12,10 @@ from tagger.library.people import Person
 from tagger.ui.review.rows import CHIP_HEIGHT, CandidateRow, Chip
 from tagger.ui.review.slots import KEYS, Slot, State
 from tagger.ui.session import Session
-from tagger.ui.widgets import ElidedLabel, NameField, button, column, label, row, tool_button
+from tagger.ui.widgets import ElidedLabel, NameField, button, column, label, literal, row, tool_button
 
 WIDTH, MARGIN, CHIP_GAP = 344, 12, 5
+OFFER_LETTERS = 40
 
 
 class Panel(QFrame):
@@ -23,6 +25,7 @@ class Panel(QFrame):
     asked_why = Signal(object)
     taken_back = Signal(object)  # a Chip
     finished = Signal()
+    accepted = Signal()
     skipped = Signal()
     is_stranger = Signal()
     is_no_face = Signal()
@@ -35,16 +38,13 @@ class Panel(QFrame):
         self._session = session
         self.chips: list[Chip] = []
         self._slots: Sequence[Slot] = ()
-        self._lit: int | None = (
-            None  # a row's index, or counting back from the last chip; None follows the best
-        )
+        # A row's index, or counting back from the last chip; None follows the best.
+        self._lit: int | None = None
 
         self._nobody = label("Nobody yet", "muted")
         self._chip_holder = QWidget()
         self._chip_area = _scrolling(self._chip_holder, "In this photo")
-        self._chip_area.setFixedHeight(
-            2 * CHIP_HEIGHT + CHIP_GAP
-        )  # so that nothing below moves under the pointer
+        self._chip_area.setFixedHeight(2 * CHIP_HEIGHT + CHIP_GAP)  # so that nothing moves under the pointer
         self._nobody.setParent(self._chip_holder)
         self._nobody.setGeometry(0, 0, WIDTH, CHIP_HEIGHT)
         attend = button("Was at this event…", self.wants_attendee.emit, "link")
@@ -64,6 +64,8 @@ class Panel(QFrame):
         rows.setLayout(column(*self.rows, self.note, None, spacing=0))
         self._row_area = _scrolling(rows, "Candidates")
         self.done = button("", self.finished.emit, "primary")
+        self.likely = button("", self.accepted.emit)
+        self.likely.setToolTip("Confirm these people, and go to the next photo (Ctrl+Enter)")
         skip = button("Skip", self.skipped.emit)
 
         words = column(None, self.question, self.detail, None, spacing=1)
@@ -76,9 +78,10 @@ class Panel(QFrame):
             heading, self._chip_area, asking, self.name_field, spacing=6, margins=(MARGIN, 8, MARGIN, MARGIN)
         )
         layout.addWidget(self._row_area, 1)
+        layout.addWidget(self.likely)
         layout.addLayout(ending)
         self.setLayout(layout)
-        for each in (attend, skip, self.done, *self.face_tools):
+        for each in (attend, skip, self.done, self.likely, *self.face_tools):
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     @property
@@ -124,6 +127,11 @@ class Panel(QFrame):
         self.note.setText(note)
         self.note.setVisible(bool(note))
         self._light()
+
+    def offer(self, names: Sequence[str]) -> None:
+        """One key must not confirm a name that cannot be read, so long lists take more lines."""
+        self.likely.setText(literal("\n".join(textwrap.wrap(f"Yes, just {', '.join(names)}", OFFER_LETTERS))))
+        self.likely.setVisible(bool(names))
 
     def reset_light(self) -> None:
         self._lit = None

@@ -11,9 +11,9 @@ from PySide6.QtCore import QObject, Signal
 from tagger.library import decisions, reviewing
 from tagger.library.changes import Change
 from tagger.library.decisions import Target
-from tagger.library.marks import Box, Face, Verdict
+from tagger.library.marks import Box, Decision, Face, Verdict
 from tagger.library.people import Who
-from tagger.library.reviewing import Sheet
+from tagger.library.reviewing import Answer, Sheet
 from tagger.ui.review.queue import Queue
 from tagger.ui.review.slots import Slot, Slots, State
 from tagger.ui.session import Session
@@ -39,6 +39,8 @@ class Reviewer(QObject):
         self.selection: frozenset[int] = frozenset()
         self._slots: dict[Box | None, Slots] = defaultdict(Slots)
         self._answered: set[Box] = set()  # faces whose answers may not be on disk yet
+        self._likely: Answer = ()
+        self._likely_given: tuple[Decision, ...] | None = None  # the decisions that it was chosen under
         self._picks_face = True
         self._history: list[int] = []
         self._unsaved = 0
@@ -64,6 +66,11 @@ class Reviewer(QObject):
         if not self.sheet:
             return ()
         return self.sheet.suggestions.faces.get(self.face, ()) if self.face else self.sheet.suggestions.whole
+
+    @property
+    def likely(self) -> Answer:
+        """Like the number keys, it holds still until something is decided about the photo."""
+        return self._likely if self.sheet and not (self.selection or self._likely_given is None) else ()
 
     @property
     def photos(self) -> list[int]:
@@ -100,6 +107,7 @@ class Reviewer(QObject):
             self.photo, self.sheet, self.faces, self.face, self._picks_face = photo, None, [], None, True
             self._slots.clear()
             self._answered.clear()
+            self._likely_given = None
             self.read_sheet()
             self.question_changed.emit()
         self.updated.emit()
@@ -189,10 +197,11 @@ class Reviewer(QObject):
     def finish(self) -> None:
         """Nobody else is here. A photo that has not been shown yet cannot be answered for."""
         if self.sheet:
-            photos = self.photos
-            self.queue.finish(photos)
-            self._perform(decisions.set_complete, photos, quiet=len(photos) == 1)
-            self._jump(self.queue.after(self.photo))
+            self._finish_with(decisions.set_complete, self.photos)
+
+    def accept_likely(self) -> None:
+        if self.likely:
+            self._finish_with(reviewing.accept, self.likely)
 
     def ignore_stranger(self) -> None:
         if (face := self.current_face) and face.person is None:
@@ -225,6 +234,11 @@ class Reviewer(QObject):
     def _targets(self) -> list[Target]:
         return [Target(photo, self.face if photo == self.photo else None) for photo in self.photos]
 
+    def _finish_with(self, operation: Callable[..., Change], subject: object) -> None:
+        self.queue.finish(self.photos)
+        self._perform(operation, subject)
+        self._jump(self.queue.after(self.photo))
+
     def _perform(
         self, operation: Callable[..., Change], *arguments: object, quiet: bool | None = None
     ) -> None:
@@ -243,6 +257,7 @@ class Reviewer(QObject):
 
         photo, self._picks_face = self.photo, False
         self._unsaved += 1
+        self._likely_given = None
         self._sheets.cancel()
         if self._orders.is_busy:
             self._orders.cancel()
@@ -283,6 +298,8 @@ class Reviewer(QObject):
             return
         self.sheet, self.strip, self.faces = sheet, sheet.strip, list(sheet.suggestions.marks.faces)
         self._answered.clear()
+        if (decided := sheet.suggestions.marks.decisions) != self._likely_given:
+            self._likely, self._likely_given = sheet.likely, decided
         if self._picks_face or (self.face and not self.current_face):
             self.face, self._picks_face = self._first_unnamed(), False
             self.question_changed.emit()

@@ -96,6 +96,7 @@ class ReviewView(View):
         panel.asked_why.connect(self._why)
         panel.taken_back.connect(self._take_back)
         panel.finished.connect(reviewer.finish)
+        panel.accepted.connect(reviewer.accept_likely)
         panel.skipped.connect(reviewer.skip)
         panel.is_stranger.connect(reviewer.ignore_stranger)
         panel.is_no_face.connect(reviewer.remove_face)
@@ -122,6 +123,7 @@ class ReviewView(View):
         reviewer, panel = self.reviewer, self.panel
         answers: dict[str, Callable[[], object]] = {
             "Return Enter": reviewer.finish,
+            "Ctrl+Return Ctrl+Enter": reviewer.accept_likely,
             "-": self._reject,
             "+ =": lambda: self._attended(panel.lit_slot),
             "Ctrl+E": self._ask_attendee,
@@ -188,6 +190,7 @@ class ReviewView(View):
         self.remaining.setText(wording.remaining(reviewer))
         self.panel.set_people(sheet.caption.people if sheet else (), sheet.attendees if sheet else ())
         self.panel.set_slots(reviewer.slots.shown, wording.note(reviewer))
+        self.panel.offer([person.name for _, person in reviewer.likely])
         ranked = [*reviewer.candidates, *(sheet.suggestions.whole if sheet else ())]
         self.panel.name_field.set_ranked([candidate.person.id for candidate in ranked])
         if sheet:  # until then the last photo's words stay, rather than flicker
@@ -239,9 +242,7 @@ class ReviewView(View):
             reviewer.go_to(photo)
 
     def _menu(self, photo: int | None, at: QPoint) -> None:
-        from tagger.ui.photos.menu import (
-            show_photo_menu,
-        )  # with the events' dialogs, which a launch can spare
+        from tagger.ui.photos.menu import show_photo_menu  # a launch can spare the events' dialogs
 
         if photo is not None:
             show_photo_menu(

@@ -1,10 +1,9 @@
 """What Review says about the state that it is in."""
 
 from tagger.library.marks import Box
+from tagger.library.reviewing import LIKELY
 from tagger.library.text import counted
 from tagger.ui.review.reviewer import Reviewer
-
-LIKELY = 0.5
 
 
 def question(reviewer: Reviewer) -> tuple[str, str]:
@@ -63,6 +62,7 @@ def remaining(reviewer: Reviewer) -> str:
 def hints(reviewer: Reviewer) -> list[tuple[str, str]]:
     """The most useful first, since a narrow window drops the last."""
     always = [("1–9", "Confirm"), ("A–Z", "Name"), ("−", "Reject"), ("Enter", "Done")]
+    always += [("Ctrl+Enter", "Yes, and next")] * bool(reviewer.likely)
     faces = [("Tab", "Next face")] * bool(reviewer.faces)
     faces += [("0", "Stranger"), ("Del", "Not a face")] * bool(reviewer.face)
     moving = [("Space", "Widen" if reviewer.selection else "Burst"), ("← →", "Move")]

@@ -18,6 +18,7 @@ REVIEW = {
     "?": "Why: the event's network",
     "Backspace": "Untag",
     "Enter": "Nobody else here; next photo",
+    "Ctrl+Enter": "Yes to the likely people; next photo",
     "PgDn PgUp": "Skip; go back",
     "← →": "Move along the filmstrip (Shift selects)",
     "Space": "Select the burst, then ever more",

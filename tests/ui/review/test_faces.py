@@ -157,3 +157,24 @@ def test_any_run_of_keys_leaves_the_screen_true_to_the_disk(two_faces, review, s
                 slot.person for slot in reviewer.slots.shown
             }
             assert review.stage.hasFocus()
+
+
+def test_one_key_takes_the_likely_name_of_every_face(two_faces, review, settle, faces, library, imported):
+    assert review.panel.likely.text() == "Yes, just Ben, Ana"
+    press("Ctrl+Return", "Ctrl+Return")  # the second comes before the next photo's answer is shown
+    settle()
+    assert (tagged(library, imported[1]), all(face.person for face in faces())) == (["Ben", "Ana"], True)
+    assert [photo for photo, marks in marks_of(library, imported).items() if marks.is_complete] == [
+        imported[1]
+    ]
+    press("Ctrl+Z")
+    settle()
+    assert (review.reviewer.photo, tagged(library, imported[1])) == (imported[1], [])
+
+
+def test_a_rejected_name_leaves_no_likely_answer(two_faces, review, settle, library, imported):
+    press("-", "Ctrl+Return")
+    settle()
+    press("Ctrl+Return")
+    settle()
+    assert (review.panel.likely.isVisible(), tagged(library, imported[1])) == (False, [])
