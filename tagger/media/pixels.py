@@ -53,7 +53,7 @@ def thumbnail(image: Image.Image) -> bytes:
     scale = THUMBNAIL_SIDE / max(image.size)
     if scale < 1:
         size = (max(1, round(image.width * scale)), max(1, round(image.height * scale)))
-        image = image.resize(size, Image.Resampling.HAMMING, reducing_gap=2)
+        image = image.resize(size, Image.Resampling.HAMMING, reducing_gap=1.25)
     encoded = BytesIO()
     image.save(encoded, "JPEG", quality=_THUMBNAIL_QUALITY)
     return encoded.getvalue()

@@ -21,12 +21,12 @@ from tagger.library.marks import Marks, marks_of
 from tagger.library.ontology import ontology_of
 from tagger.library.suggestions.decided import Decided, photos_in_hand
 from tagger.library.suggestions.joining import joined
+from tagger.library.suggestions.learning import Learning, is_due
 from tagger.library.suggestions.occasion import Occasions
 from tagger.library.suggestions.recognition import Guess, Recognition
 from tagger.library.suggestions.results import PhotoSuggestions
 from tagger.library.timeline import load_timeline
 
-REFIT_AT_CHANGE = 0.1  # in the number of named faces
 _DECIDING = (Topic.DECISIONS, Topic.PEOPLE, Topic.EVENTS)
 
 
@@ -37,7 +37,7 @@ class Suggestions:
         self._library = library
         self._decided, self._sayings = Decided(library), sayings(library)
         self._lock, self._indexing = threading.RLock(), threading.Lock()
-        self._weights = ranking.SHIPPED
+        self._learning = Learning(library)
         self._occasions: Occasions | None = None
         self._revision: tuple[int, ...] = ()
         self._index: FaceIndex | None = None
@@ -98,9 +98,9 @@ class Suggestions:
     def _refresh_occasions(self, progress: Progress) -> None:
         start = self._current_occasions()
         photos, ontology = start.timeline.photos(), ontology_of(self._library)
-        self._weights = ranking.fit(photos, start.decisions, ontology=ontology)
+        weights = self._learning.update(photos, start.decisions, ontology)
         progress.check()
-        ranker = Ranker(photos, start.decisions, self._weights, ontology)
+        ranker = Ranker(photos, start.decisions, weights, ontology)
         with self._lock:
             now = self._current_occasions()
             if now.timeline is start.timeline:  # else it is stale
@@ -111,7 +111,7 @@ class Suggestions:
     def _refresh_recognition(self, progress: Progress) -> None:
         start = self._current_recognition()
         graph, labels = start.said.index.graph, start.namer.gallery.labels
-        if abs(len(labels.named) - self._fitted_on) > REFIT_AT_CHANGE * self._fitted_on:
+        if is_due(len(labels.named), self._fitted_on):
             self._face_weights = faces.fit(graph, labels, start.open_question, progress.check)
             self._fitted_on = len(labels.named)
         namer = Namer(graph, labels, self._face_weights).with_diffusion(progress.check)
@@ -177,7 +177,7 @@ class Suggestions:
             if last:
                 ranker = last.ranker.with_decisions(decisions)
             else:
-                ranker = Ranker.quick(timeline.photos(), decisions, self._weights)
+                ranker = Ranker.quick(timeline.photos(), decisions, self._learning.weights)
             in_hand = timeline.rows(photos_in_hand(self._library))
             self._occasions = Occasions(timeline, everyone, decisions, ranker, in_hand)
             self._revision = revision
