@@ -1,11 +1,14 @@
 """Running the application as `tagger` starts it, with a script at the keyboard."""
 
 import json
+import os
+import sys
 import time
 import traceback
 
 from PySide6.QtCore import QCoreApplication, QEventLoop, Qt, QTimer
 
+from tagger.__main__ import main
 from tagger.ui import app
 
 
@@ -23,13 +26,13 @@ def drive(library, script):
         window.close()
 
     app.MainWindow._start = start_and_drive
-    app.run(library)
+    os.environ["TAGGER_LIBRARY"], sys.argv[1:] = str(library), []
+    main()
 
 
 class Driver:
     def __init__(self, window):
         self.window, self.session = window, window.session
-        self.first_paint = time.time()
 
     def timed(self, act, is_done):
         started = time.perf_counter()

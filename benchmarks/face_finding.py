@@ -1,4 +1,4 @@
-"""Find faces in 12 MP photos, beside OpenCV's plain pipeline, on one core.
+"""Find faces in 12 MP photos, beside OpenCV's plain pipeline: on one core, then as whole runs on all.
 
     python -m benchmarks.face_finding MODELS FACES SCENES [--photos 30]
 
@@ -7,9 +7,15 @@ people. Heads are pasted on the scenes: two to a photo, and 24 small ones to a g
 """
 
 import argparse
+import os
 import random
+import subprocess
+import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 
 import cv2
@@ -17,6 +23,7 @@ import numpy as np
 import onnx
 from PIL import Image, ImageOps
 
+from tagger.library.workers import core_count
 from tagger.media.faces.finder import DECODE_SIDE, FaceFinder
 from tagger.media.faces.models import SFACE, YUNET
 from tagger.media.pixels import decode
@@ -24,6 +31,7 @@ from tagger.media.pixels import decode
 SIZE, CELL = (4000, 3000), 1000
 HEAD, FACE_WIDTH = (45, 25, 205, 225), 100  # in a portrait
 PLAIN_SIZE = (1024, 768)
+WHOLE_RUN = 600
 
 
 def make_photo(path, scene, portraits, count, widths, rng):
@@ -75,6 +83,35 @@ def measure(finders, photos):
     return totals
 
 
+def whole_runs(models, scratch, paths):
+    """Photos a second with a process on each core, starting up included. Ours also makes thumbnails."""
+    album = scratch / "album"
+    album.mkdir()
+    for number in range(WHOLE_RUN):  # a byte count of its own keeps each from being taken for a copy
+        (album / f"{number}.jpg").write_bytes(paths[number % len(paths)].read_bytes() + bytes(number))
+    tagger = [sys.executable, "-m", "tagger", "--library", scratch / "library"]
+    run = partial(
+        subprocess.run, check=True, capture_output=True, env=os.environ | {"TAGGER_MODEL_DIR": str(models)}
+    )
+    run([*tagger, "import", album])
+    os.sync()
+    files, cores = sorted(album.iterdir()), core_count()
+    start = time.perf_counter()
+    with ProcessPoolExecutor(cores, get_context("spawn")) as pool:
+        list(pool.map(partial(plain_run, models), [files[core::cores] for core in range(cores)]))
+    middle = time.perf_counter()
+    run([*tagger, "analyze"])
+    return {"OpenCV": WHOLE_RUN / (middle - start), "Tagger": WHOLE_RUN / (time.perf_counter() - middle)}
+
+
+def plain_run(models, paths):
+    cv2.setNumThreads(1)
+    with tempfile.TemporaryDirectory() as scratch:
+        find = plain_pipeline(models, Path(scratch))
+    for path in paths:
+        find(path)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     for folder in ("models", "faces", "scenes"):
@@ -103,6 +140,9 @@ def main():
                 kind = f"{count} faces, {widths[0]} to {widths[1]} pixels wide"
                 misses = f"{missed:.0f} of {number * count}"
                 print(f"| {kind} | {name} | {number / seconds:.1f} | {misses} | {false:.0f} |")
+            if count == 2:
+                for name, rate in whole_runs(args.models, Path(scratch), paths).items():
+                    print(f"| the same, {WHOLE_RUN} on {core_count()} cores | {name} | {rate:.1f} | | |")
 
 
 if __name__ == "__main__":

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from tagger.cli.common import Json, changing, opened, report, say, show
+from tagger.cli.common import Json, changing, opened, report, show
+from tagger.cli.terminal import say
 
 commands = typer.Typer()
 

@@ -10,20 +10,19 @@ from typing import Annotated, Any
 
 import typer
 
+from tagger.cli.terminal import printable, say
 from tagger.errors import TaggerError
 from tagger.library import backups, export
 from tagger.library.changes import Change
 from tagger.library.core import Library
 from tagger.library.jobs import Progress, Status
 from tagger.library.location import default_library
-from tagger.library.text import displayed
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Record = Mapping[str, Any]
 
 _ROWS_MEASURED = 2000
 _WIDEST_PADDING = 48
-_CONTROL_CHARACTERS = dict.fromkeys([*range(32), *range(127, 160)], " ")
 
 
 def library_folder(context: typer.Context) -> Path:
@@ -70,10 +69,6 @@ def show(records: Iterable[Record], as_json: bool, columns: Sequence[str]) -> No
         print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
 
 
-def say(message: str) -> None:
-    print(_as_text(message), file=sys.stderr)
-
-
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
     """On standard error: a bar on a terminal, otherwise a line for each tenth of long work."""
@@ -114,4 +109,4 @@ def _as_text(value: Any) -> str:
         return _as_text(value["name"])
     if isinstance(value, float):
         return f"{value:.4f}"
-    return displayed(str(value)).translate(_CONTROL_CHARACTERS)  # a file name must not steer the terminal
+    return printable(str(value))

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tagger.cli.common import Json, Record, changing, opened, report, say, show
+from tagger.cli.common import Json, Record, changing, opened, report, show
+from tagger.cli.terminal import say
 from tagger.errors import TaggerError
 from tagger.library import people
 from tagger.library.core import Library

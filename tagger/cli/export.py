@@ -8,8 +8,9 @@ from typing import Annotated
 
 import typer
 
-from tagger.cli.common import Json, opened, progress_bar, say
+from tagger.cli.common import Json, opened, progress_bar
 from tagger.cli.listing import found
+from tagger.cli.terminal import say
 from tagger.library import export
 from tagger.library.export import Report, Table
 

@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from tagger.cli.common import Json, changing, opened, progress_bar, say, show
+from tagger.cli.common import Json, changing, opened, progress_bar, show
+from tagger.cli.terminal import say
 from tagger.library import importing
 from tagger.library.importing import ImportReport
 from tagger.library.problems import problems

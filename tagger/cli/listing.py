@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tagger.cli.common import Json, Record, opened, say, show
+from tagger.cli.common import Json, Record, opened, show
+from tagger.cli.terminal import say
 from tagger.library import people
 from tagger.library.batching import batches
 from tagger.library.core import Library

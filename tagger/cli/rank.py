@@ -8,7 +8,8 @@ from typing import Annotated
 
 import typer
 
-from tagger.cli.common import Json, say
+from tagger.cli.common import Json
+from tagger.cli.terminal import say
 
 commands = typer.Typer()
 

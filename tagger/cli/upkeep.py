@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from tagger.cli.common import Json, changing, opened, report, say, show
+from tagger.cli.common import Json, changing, opened, report, show
+from tagger.cli.terminal import say
 from tagger.errors import TaggerError
 from tagger.library import albums, backups
 from tagger.library.backups import Backup

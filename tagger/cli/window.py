@@ -1,12 +1,12 @@
 """Commands that open the window."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from tagger.cli.common import library_folder, progress_bar
+from tagger.cli.launching import launch
 from tagger.library.importing import checked_folders
 from tagger.library.location import demo_folder
 from tagger.ui.requirements import check_requirements
@@ -20,23 +20,15 @@ def open_window(
     folders: Annotated[list[Path] | None, typer.Argument(metavar="[FOLDER]...")] = None,
 ) -> None:
     """Open the window, importing any folders."""
-    folders = checked_folders(folders or [])
-    check_requirements()
-    _run(library_folder(context), folders)
+    launch(library_folder(context), checked_folders(folders or []))
 
 
 @commands.command()
 def demo() -> None:
     """Open the window on a generated sample library, apart from your own."""
-    check_requirements()
+    check_requirements()  # before the wait, not after it
     from tagger.library.demo.building import build_demo
 
     with progress_bar() as progress:
         folder = build_demo(demo_folder(), progress)
-    _run(folder, [], demo=True)
-
-
-def _run(library: Path, folders: Sequence[Path], *, demo: bool = False) -> None:
-    from tagger.ui.app import run
-
-    raise typer.Exit(run(library, folders, demo=demo))
+    launch(folder, demo=True)

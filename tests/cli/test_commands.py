@@ -133,3 +133,11 @@ def test_an_empty_library_option_is_refused(tagger):
 def test_a_name_in_another_encoding_is_refused_rather_than_cut(tagger, album, imported):
     assert "UTF-8" in tagger("confirm", album / "IMG_00.jpg", "Jos\udce9").err
     assert tagger("people", "--json").json == []
+
+
+def test_the_library_can_be_named_in_the_environment(tmp_path):
+    environment = os.environ | {"TAGGER_LIBRARY": str(tmp_path / "mine")}
+    subprocess.run(
+        [sys.executable, "-m", "tagger", "people"], env=environment, check=True, capture_output=True
+    )
+    assert (tmp_path / "mine" / "catalogue.sqlite").exists()

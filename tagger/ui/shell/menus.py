@@ -1,6 +1,5 @@
 """The menu bar, and with it the keys that work in every view."""
 
-import importlib.metadata
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -115,6 +114,8 @@ class Menus:
         self._session.perform(lambda _: launcher.install(), then=lambda _: self._session.notify(done))
 
     def _about(self) -> None:
+        import importlib.metadata  # a launch can spare it
+
         box = QMessageBox(self._window, textFormat=Qt.TextFormat.PlainText)
         box.setWindowTitle("About Tagger")
         box.setIconPixmap(self._window.windowIcon().pixmap(64))

@@ -130,17 +130,17 @@ class MainWindow(QMainWindow):
         session = self.session
         session.background.import_folders(self._folders)
         session.background.start()
-        session.courier.run(self.page.load, self._show_first_view, session.fail)
+        session.courier.run(self._load_first_view, self._show_first_view, session.fail)
 
-    def _show_first_view(self, _: object) -> None:
-        self.show_page(self.page)
-        self.status_bar.start()
-        load = partial(pkgutil.resolve_name, "tagger.ui.search:SearchBar")
-        self.session.courier.run(load, self._add_search, self.session.fail)
+    def _load_first_view(self) -> Any:
+        self.page.load()
+        return pkgutil.resolve_name("tagger.ui.search:SearchBar")
 
-    def _add_search(self, search_bar: Callable[[Session], QWidget]) -> None:
+    def _show_first_view(self, search_bar: Callable[[Session], QWidget]) -> None:
         self.search_bar = search_bar(self.session)
         self._top.addWidget(self.search_bar)
+        self.show_page(self.page)
+        self.status_bar.start()
         self.session.courier.run(self._load_the_rest, lambda _: self.loaded.emit(), self.session.fail)
 
     def _load_the_rest(self) -> object:
