@@ -27,7 +27,7 @@ def main():
     from benchmarks.generated import generate, write_files
 
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[3000, 30_000, 100_000, 300_000])
+    parser.add_argument("--sizes", type=int, nargs="+", default=[3000, 10_000, 30_000, 100_000, 300_000])
     parser.add_argument("--folder", type=Path, help="keeps the generated libraries for the next run")
     parser.add_argument("--photos", type=Path, help="by default, 10,000 small files")
     options = parser.parse_args()
