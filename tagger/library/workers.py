@@ -48,6 +48,13 @@ def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _room_for_workers() -> int:
+    """One that finds faces takes up to 300 MB, and many cores do not always come with much memory."""
+    if not hasattr(os, "sysconf"):
+        return 8
+    return max(1, os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 30)
+
+
 class Workers:
     """One process per core, started on demand, taking the most urgent task first.
 
@@ -55,7 +62,7 @@ class Workers:
     """
 
     def __init__(self) -> None:
-        self.count = core_count()
+        self.count = min(core_count(), _room_for_workers())
         self.patience = PATIENCE_SECONDS
         self._tasks: queue.PriorityQueue[_Task] = queue.PriorityQueue()
         self._numbers = itertools.count()
@@ -162,7 +169,7 @@ def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to handle
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # there is a worker on every core
     if hasattr(os, "nice"):
-        os.nice(5)  # the window goes first
+        os.nice(12)  # the window goes first
     threading.Thread(target=_end_with_parent, daemon=True).start()
     with suppress(EOFError, OSError):
         pipe.send("ready")
