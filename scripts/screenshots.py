@@ -16,7 +16,7 @@ from tagger.library.timeline import load_timeline
 from tagger.ui.shell.pages import Page
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
-PHOTO = 78  # in time order: one with no tags, between two that have some
+PHOTO = 79  # in time order: one with no tags, between two that have some
 
 
 def script(driver):
