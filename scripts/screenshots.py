@@ -8,15 +8,14 @@ from PIL import ImageQt
 from PySide6.QtWidgets import QDialog
 
 from benchmarks.driving import drive
-from tagger.library import events, export
-from tagger.library.core import Library
+from tagger.library import events
 from tagger.library.demo.building import build_demo
 from tagger.library.jobs import Progress
 from tagger.library.timeline import load_timeline
 from tagger.ui.shell.pages import Page
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
-PHOTO = 79  # in time order: one with no tags, between two that have some
+PHOTO = 80  # in time order: one with no tags, between two that have some
 
 
 def script(driver):
@@ -62,6 +61,4 @@ if __name__ == "__main__":
 
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["TAGGER_MODEL_DIR"] = scratch
-        with Library(build_demo(Path(scratch), Progress())) as library:
-            export.decline_switch(library)
-        drive(library.folder, script)
+        drive(build_demo(Path(scratch), Progress()), script)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tagger.library import decisions
+from tagger.library import decisions, export
 from tagger.library.core import Library
 from tagger.library.decisions import Target
 from tagger.library.demo.drawing import draw
@@ -37,5 +37,6 @@ def build_demo(folder: Path, progress: Progress) -> Path:
                 for name, box in drawings[shot].result().items():
                     decisions.confirm(library, [Target(photo, box)], name)
                 decisions.set_complete(library, [photo])
+        export.decline_switch(library)  # no other program has a use for these tags
         library.set_setting(_BUILT, True)
         return library.folder
