@@ -1,4 +1,4 @@
-"""Time every command, as a whole process, at several library sizes. Not for Windows.
+"""Time the commands, as a whole process, at several library sizes. Not for Windows.
 
     python -m benchmarks.commands [--sizes 3000 30000 300000] [--folder KEPT]
 
@@ -16,6 +16,16 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 SEARCH = ["Ana", "Italy", "2019"]
+CALENDAR = """BEGIN:VCALENDAR
+BEGIN:VEVENT
+UID:weekly
+SUMMARY:Lunch
+DTSTART:20050102T120000
+DTEND:20050102T150000
+RRULE:FREQ=WEEKLY
+END:VEVENT
+END:VCALENDAR
+"""
 
 
 def steps(files, photo, scratch):
@@ -32,7 +42,9 @@ def steps(files, photo, scratch):
         "reject": ["reject", photo, "Newcomer"],
         "undo": ["undo"],
         "redo": ["redo"],
+        "done": ["done", photo],
         "people": ["people"],
+        "problems": ["problems"],
         "albums": ["albums"],
         "photos": ["photos", "--json"],
         "photos QUERY": ["photos", *SEARCH],
@@ -40,10 +52,15 @@ def steps(files, photo, scratch):
         "suggest": ["suggest", "--json"],
         "circle": ["circle", "Femi", "Greta"],
         "person merge": ["person", "merge", "Ben", "Clara"],
-        "set-date": ["set-date", photo, "--to", "about 1985"],
+        "set-date": ["set-date", photo, "--to", "1985-06-01 12:00"],
+        "set-place": ["set-place", photo, "--to", "41.9, 12.5"],
+        "shift-clock": ["shift-clock", photo, "--by", "+2h"],
+        "event move": ["event", "move", photo],
+        "calendar": ["calendar", scratch / "weekly.ics"],
         "export csv": ["export", "csv"],
         "export xmp QUERY": ["export", "xmp", *SEARCH],
         "export copies QUERY": ["export", "copies", scratch / "copies", *SEARCH],
+        "remove": ["remove", photo.parent],
         "restore": ["restore"],
     }
 
@@ -91,6 +108,7 @@ def measure(kept, size):
     column = {}
     with tempfile.TemporaryDirectory() as scratch:
         library = Path(scratch, "library")
+        Path(scratch, "weekly.ics").write_text(CALENDAR)
         for name, arguments in steps(files, next(files.glob("2012/*/*.jpg")), Path(scratch)).items():
             if len(column) == 3:
                 apart(tag_half, library, size)
