@@ -105,6 +105,6 @@ def _finest_unit(start: float, end: float, most: float) -> str:
 
 def _edges_between(start: float, end: float, unit: str) -> np.ndarray:
     """The beginnings of the days, months or years that this time touches, and the end of the last."""
-    first, last = np.array([start, end]).astype("datetime64[s]").astype(f"datetime64[{unit}]")
-    step = np.array(1, f"timedelta64[{unit}]")
-    return np.arange(first, last + 2 * step, step).astype("datetime64[s]").astype(np.int64)
+    periods = f"datetime64[{unit}]"
+    first, last = np.array([start, end]).astype("datetime64[s]").astype(periods).astype(np.int64).tolist()
+    return np.arange(first, last + 2).astype(periods).astype("datetime64[s]").astype(np.int64)
