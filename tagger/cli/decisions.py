@@ -10,8 +10,8 @@ from tagger.errors import TaggerError
 from tagger.library import decisions
 from tagger.library.core import Library
 from tagger.library.decisions import Target
+from tagger.library.importing import photo_now_at
 from tagger.library.marks import Box
-from tagger.library.photos import photo_at
 
 commands = typer.Typer()
 
@@ -25,13 +25,8 @@ def confirm(
     context: typer.Context, photo: Path, name: str, box: BoxOption = None, as_json: Json = False
 ) -> None:
     """Tag a person in a photo. A new name makes a new person."""
-    from tagger.library import pictures
-
     with changing(context) as library:
-        targets = _targets(library, photo, box)
-        report(decisions.confirm(library, targets, name), as_json)
-        if box and not pictures.stored_thumbnails(library, [targets[0].photo]):
-            pictures.make_thumbnail(library, targets[0].photo)  # by which the box can follow a later rotation
+        report(decisions.confirm(library, _targets(library, photo, box), name), as_json)
 
 
 @commands.command()
@@ -56,7 +51,7 @@ def untag(
 def done(context: typer.Context, photo: Path, as_json: Json = False) -> None:
     """Say that nobody else is in a photo."""
     with changing(context) as library:
-        report(decisions.set_complete(library, [photo_at(library, photo)]), as_json)
+        report(decisions.set_complete(library, [photo_now_at(library, photo)]), as_json)
 
 
 @commands.command()
@@ -78,7 +73,7 @@ def redo(context: typer.Context, as_json: Json = False) -> None:
 
 
 def _targets(library: Library, photo: Path, box: str | None) -> list[Target]:
-    return [Target(photo_at(library, photo), None if box is None else _parsed(box))]
+    return [Target(photo_now_at(library, photo), None if box is None else _parsed(box))]
 
 
 def _parsed(text: str) -> Box:

@@ -10,6 +10,7 @@ from tagger.cli.terminal import say
 from tagger.errors import TaggerError
 from tagger.library import people
 from tagger.library.core import Library
+from tagger.library.importing import photo_now_at
 from tagger.library.photos import photo_at, photos_by_id
 from tagger.library.text import counted
 
@@ -194,7 +195,7 @@ def _record(card: "EventCard") -> Record:
 
 
 def _photos(library: Library, paths: list[Path]) -> list[int]:
-    return [photo_at(library, path) for path in paths]
+    return [photo_now_at(library, path) for path in paths]
 
 
 def _either(value: str | None, clear: bool) -> str | None:

@@ -73,9 +73,14 @@ def copies(context: typer.Context, folder: Path, query: Query = None, as_json: J
 
 
 def _finish(report: Report, as_json: bool, **more: bool) -> None:
-    for problem in report.problems:
+    for problem in report.skipped + report.problems:
         say(f"{problem.path}: {problem.cause}")
-    counts = {"written": report.done, "unchanged": report.unchanged, "problems": len(report.problems)}
+    counts = {
+        "written": report.done,
+        "unchanged": report.unchanged,
+        "problems": len(report.problems),
+        "skipped": len(report.skipped),
+    }
     print(json.dumps(counts | more) if as_json else report.summary)
     if report.problems:
         raise typer.Exit(1)

@@ -1,14 +1,16 @@
 """Commands that bring photos in."""
 
 import json
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from tagger.cli.common import Json, changing, opened, progress_bar, show
+from tagger.cli.common import Json, changing, opened, progress_bar, report, show
 from tagger.cli.terminal import say
 from tagger.library import importing
+from tagger.library.doubts import open_doubts, settle_doubts
 from tagger.library.importing import ImportReport
 from tagger.library.problems import problems
 from tagger.library.text import counted
@@ -68,12 +70,37 @@ def analyze(
 
 @commands.command("problems")
 def list_problems(context: typer.Context, as_json: Json = False) -> None:
-    """List the files that could not be read, with the cause."""
+    """List the files that could not be read, with the cause, and the doubts that wait for `settle`."""
     with opened(context) as library:
-        show(({"path": str(p.path), "cause": p.cause} for p in problems(library)), as_json, ["path", "cause"])
+        records = [{"path": str(each.path), "cause": each.cause, "doubt": None} for each in problems(library)]
+        doubts = [
+            {"path": str(each.path), "cause": each.question, "doubt": each.id}
+            for each in open_doubts(library)
+        ]
+        show([*records, *doubts], as_json, ["doubt"] * bool(doubts) + ["path", "cause"])
+
+
+class Answer(StrEnum):
+    YES = "yes"
+    NO = "no"
+
+
+@commands.command()
+def settle(
+    context: typer.Context,
+    answer: Answer,
+    doubts: Annotated[list[int], typer.Argument(metavar="DOUBT...")],
+    as_json: Json = False,
+) -> None:
+    """Answer doubts, by their numbers in `problems`."""
+    with changing(context) as library:
+        report(settle_doubts(library, doubts, answer is Answer.YES), as_json)
 
 
 def _print(report: ImportReport, as_json: bool) -> None:
     for problem in report.problems:
         say(f"{problem.path}: {problem.cause}")
-    print(json.dumps(vars(report) | {"problems": len(report.problems)}) if as_json else report.summary)
+    for doubt in report.doubts:
+        say(f"{doubt.path}: {doubt.question} Answer with `settle yes {doubt.id}` or `settle no {doubt.id}`.")
+    counts = {"problems": len(report.problems), "doubts": len(report.doubts)}
+    print(json.dumps(vars(report) | counts) if as_json else report.summary)

@@ -4,11 +4,23 @@ from typing import Annotated
 
 import typer
 
-from tagger.cli import circles, decisions, events, export, importing, listing, people, rank, upkeep, window
+from tagger.cli import (
+    circles,
+    decisions,
+    events,
+    export,
+    importing,
+    listing,
+    people,
+    rank,
+    removal,
+    upkeep,
+    window,
+)
 from tagger.errors import TaggerError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for module in (window, importing, listing, decisions, people, circles, events, export, rank, upkeep):
+for module in (window, importing, listing, decisions, people, circles, events, export, rank, removal, upkeep):
     app.add_typer(module.commands)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tagger.cli.common import Json, changing, opened, report, show
+from tagger.cli.common import Json, changing, opened, show
 from tagger.cli.terminal import say
 from tagger.errors import TaggerError
 from tagger.library import albums, backups
@@ -23,13 +23,6 @@ def list_albums(context: typer.Context, as_json: Json = False) -> None:
             for album in albums.albums(library)
         )
         show(records, as_json, ["name", "photos", "path"])
-
-
-@commands.command()
-def remove(context: typer.Context, folder: Path, as_json: Json = False) -> None:
-    """Take a folder's albums out of the library. No file is touched."""
-    with changing(context) as library:
-        report(albums.remove_albums(library, albums.albums_under(library, folder)), as_json)
 
 
 @commands.command()

@@ -11,17 +11,20 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import TYPE_CHECKING
 
-from tagger.library import face_models
+from tagger.library import face_models, holdups, signing
 from tagger.library.catalogue.connection import id_list
-from tagger.library.changes import Topic
+from tagger.library.changes import Change, Topic
 from tagger.library.core import Library
 from tagger.library.importing.reading import cause_of
 from tagger.library.jobs import Progress
 from tagger.library.marks import BOX_COLUMNS, Box, marks_of
 from tagger.library.workers import Priority, WorkerLost
-from tagger.media.facts import SAME_FACE_OVERLAP
+from tagger.media.facts import SAME_FACE_OVERLAP, OutOfReach
+from tagger.media.identity import ChangedFile, Scanned
 
 if TYPE_CHECKING:
+    from PIL.Image import Image
+
     from tagger.media.faces.finder import Face, FaceFinder
 
 SAVED_AT_ONCE = 16
@@ -40,8 +43,19 @@ class Source:
 
     photo: int
     look: int
-    path: str
+    file: Scanned
     orientation: int
+
+    @property
+    def path(self) -> str:
+        return self.file.path
+
+    def decode(self, longest_side: int | None) -> "Image":
+        """Runs in a worker. Another picture that has taken the path must not pass for this photo."""
+        from tagger.media.pixels import decode
+
+        self.file.check()
+        return decode(self.path, self.orientation, longest_side)
 
 
 @dataclass(frozen=True)
@@ -50,21 +64,32 @@ class Analysis:
     thumbnail: bytes | None = None
     faces: "Sequence[Face] | None" = None  # None: not searched
     problem: str | None = None
+    holdup: str | None = None  # a problem for which the machine may be to blame
+    is_outdated: bool = False  # the file has changed since the last scan
     regions: Sequence[Box] = ()  # the user's boxes that the search looked into
 
 
 def sources_of(library: Library, photos: Iterable[int], condition: str = "1") -> list[Source]:
     """Those of the photos that have a file within reach."""
     rows = library.rows(
-        "SELECT photo.id, look, albums.path, photo.name, orientation FROM json_each(?) AS asked "
-        "CROSS JOIN shown_photos AS photo ON photo.id = asked.value "
-        f"CROSS JOIN albums ON albums.id = album_id WHERE status = 'online' AND ({condition})",
+        "SELECT photo.id, look, albums.path, files.name, size, mtime_ns, picture, files.orientation "
+        "FROM json_each(?) AS asked CROSS JOIN shown_photos AS photo ON photo.id = asked.value "
+        "CROSS JOIN files ON files.id = file_id CROSS JOIN albums ON albums.id = files.album_id "
+        "WHERE files.status = 'online' AND photo.id NOT IN unsettled "
+        f"AND ({condition})",
         id_list(photos),
     )
     return [
-        Source(id, look, os.fsdecode(os.path.join(folder, name)), turn)
-        for id, look, folder, name, turn in rows
+        Source(id, look, Scanned(os.fsdecode(os.path.join(folder, name)), *stamps), turn)
+        for id, look, folder, name, *stamps, turn in rows
     ]
+
+
+def due_sources(library: Library, photos: Iterable[int], condition: str = "1") -> list[Source]:
+    """Less those that were held up, and have to wait."""
+    waiting = holdups.waiting(library)
+    sources = sources_of(library, photos, condition)
+    return [source for source in sources if (source.path, source.file.mtime_ns) not in waiting]
 
 
 def analyze(library: Library, models: Path | None, progress: Progress | None = None) -> int:
@@ -88,16 +113,17 @@ def analyze(library: Library, models: Path | None, progress: Progress | None = N
             progress.report(text, done, len(photos))
     finally:
         save(library, finished)
+    signing.sign_from_thumbnails(library, None, progress)
     return done
 
 
 def analyze_now(library: Library, photos: Iterable[int]) -> None:
     """Search photos that are on screen for faces, ahead of the background work, if there are models."""
-    sources = sources_of(library, photos, _LACKS_FACES)
+    sources = due_sources(library, photos, _LACKS_FACES)
     if sources and (models := face_models.available(library)):
         under_way = [(source, submit(library, source, Priority.ON_SCREEN, models)) for source in sources]
         for source, future in under_way:
-            save(library, [outcome(source, future, Progress(), searched=True)])
+            save(library, [outcome(source, future, Progress())])
 
 
 def submit(
@@ -111,20 +137,25 @@ def undetected_boxes(library: Library, photo: int) -> list[Box]:
     return [face.box for face in marks_of(library, [photo])[photo].faces if not face.detection]
 
 
-def outcome(
-    source: Source, future: Future[Analysis], progress: Progress, *, searched: bool = False
-) -> Analysis:
+def outcome(source: Source, future: Future[Analysis], progress: Progress) -> Analysis:
     try:
         return progress.result_of(future)
     except WorkerLost as lost:
-        return Analysis(source, faces=() if searched else None, problem=str(lost))
+        return Analysis(source, holdup=str(lost))
 
 
 def save(library: Library, analyses: Sequence[Analysis]) -> None:
-    # A file that is merely out of reach is tried again next time.
-    analyses = [analysis for analysis in analyses if analysis.thumbnail or analysis.problem]
+    for analysis in analyses:
+        if analysis.holdup:
+            holdups.note(library, analysis.source.path, analysis.source.file.mtime_ns, analysis.holdup)
+    if any(analysis.is_outdated for analysis in analyses):
+        library.announce(Change(frozenset({Topic.OUTDATED})))
+    # A file that is out of reach is tried again next time. A photo removed meanwhile leaves nothing.
+    shown = {source.photo for source in sources_of(library, (each.source.photo for each in analyses))}
+    analyses = [each for each in analyses if (each.thumbnail or each.problem) and each.source.photo in shown]
     if not analyses:
         return
+    holdups.clear(library, [analysis.source.path for analysis in analyses])
     with library.write_cache() as db:
         for analysis in analyses:
             key = analysis.source.photo, analysis.source.look
@@ -161,12 +192,12 @@ def _analyses(
     try:
         for start in range(0, len(photos), SAVED_AT_ONCE):
             progress.check()
-            for source in sources_of(library, photos[start : start + SAVED_AT_ONCE], undone):
+            for source in due_sources(library, photos[start : start + SAVED_AT_ONCE], undone):
                 under_way.append((source, submit(library, source, Priority.BACKGROUND, models)))
                 if len(under_way) > 4 * library.workers.count:
-                    yield outcome(*under_way.popleft(), progress, searched=bool(models))
+                    yield outcome(*under_way.popleft(), progress)
         while under_way:
-            yield outcome(*under_way.popleft(), progress, searched=bool(models))
+            yield outcome(*under_way.popleft(), progress)
     finally:
         for _, future in under_way:
             future.cancel()
@@ -174,17 +205,21 @@ def _analyses(
 
 def _analyze_one(source: Source, models: Path | None, known: Sequence[Box]) -> Analysis:
     """Runs in a worker."""
-    from tagger.media.pixels import THUMBNAIL_SIDE, decode, thumbnail
+    from tagger.media.pixels import THUMBNAIL_SIDE, thumbnail
 
     finder, side = _finder(models) if models else (None, THUMBNAIL_SIDE)
     try:
-        image = decode(source.path, source.orientation, side)
+        image = source.decode(side)
         return Analysis(
             source, thumbnail(image), finder.find(image, known) if finder else None, regions=known
         )
+    except ChangedFile:
+        return Analysis(source, is_outdated=True)
     except Exception as error:
         if not os.access(source.path, os.R_OK):
             return Analysis(source)
+        if isinstance(error, OutOfReach | MemoryError):
+            return Analysis(source, holdup=cause_of(error))
         return Analysis(source, faces=() if finder else None, problem=cause_of(error))
 
 

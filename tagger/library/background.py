@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tagger.library import analysis, backups, export, face_models, importing
+from tagger.library import analysis, backups, export, face_models, holdups, importing, signing
+from tagger.library.catalogue.opening import CatalogueSetAside
 from tagger.library.changes import Change, Topic
 from tagger.library.core import Library
 from tagger.library.faces.regions import search_regions
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 WATCH_SECONDS = 0.4
 BACKUP_CHECK_SECONDS = 15
 CLOSING_SECONDS = 0.7
+UNASKED_RESCAN_SECONDS = 10  # between those that a changed file sets off
+RETRY_SECONDS = 600
 
 
 class Background:
@@ -32,12 +35,16 @@ class Background:
         self.library = library
         self._on_imported = on_imported
         self._dropped: list[Path] = []
+        self._on_error = on_error
         self._wants_rescan = False
+        self._next_unasked_rescan = 0.0
         self._importing = Job(self._import, on_error)
         self._downloading = Job(self._download, on_error)
         self._analysing = Job(self._analyze, on_error)
         self._marked: list[int] = []
         self._searching_regions = Job(self._search_regions, on_error)
+        self._unsigned: list[int] = []
+        self._signing = Job(self._sign, on_error)
         self._describing = Job(self._describe, on_error)
         self._propagating = Job(self._propagate, on_error)
         self._watching = Job(self._watch, on_error)
@@ -47,11 +54,13 @@ class Background:
         self._working = [
             *self._cancellable,
             self._searching_regions,
+            self._signing,
             self._describing,
             self._propagating,
             self._sidecars.job,
         ]
         library.subscribe(self._react)
+        library.followers["sign"] = self._sign_later  # a decision must not wait for a decoder
 
     def start(self) -> None:
         self.rescan()
@@ -115,6 +124,17 @@ class Background:
             self._searching_regions.request()
         if change.touches(Topic.SETTINGS):
             self._analysing.request()
+        if change.topics == {Topic.OUTDATED} and time.monotonic() > self._next_unasked_rescan:
+            self._next_unasked_rescan = time.monotonic() + UNASKED_RESCAN_SECONDS
+            self.rescan()
+
+    def _sign_later(self, library: Library, change: Change) -> None:
+        self._unsigned += change.photos or ()
+        self._signing.request()
+
+    def _sign(self, progress: Progress) -> None:
+        photos, self._unsigned = self._unsigned, []
+        signing.sign(self.library, photos, progress)
 
     def _import(self, progress: Progress) -> None:
         try:
@@ -126,7 +146,7 @@ class Background:
         if self._wants_rescan:
             report = importing.rescan(self.library, None, progress, as_it_goes=True)
             self._wants_rescan = False
-            if report.new_photos or report.new_tags:
+            if report.new_photos or report.new_tags or report.doubts:
                 self._on_imported(report)
         for job in (self._analysing, self._describing, self._propagating):
             job.request()
@@ -158,12 +178,22 @@ class Background:
     def _watch(self, progress: Progress) -> None:
         while True:
             progress.pause(WATCH_SECONDS)
-            self.library.notice_other_processes()
+            try:
+                self.library.notice_other_processes()
+            except CatalogueSetAside as recovery:
+                self._on_error(recovery)
 
     def _back_up(self, progress: Progress) -> None:
         while True:
             progress.pause(BACKUP_CHECK_SECONDS)
             backups.back_up_if_due(self.library)
+            if (
+                self.is_idle
+                and time.monotonic() > self._next_unasked_rescan
+                and holdups.any_due(self.library)
+            ):
+                self._next_unasked_rescan = time.monotonic() + RETRY_SECONDS
+                self.rescan()
 
 
 def _new_suggestions(library: Library) -> "Suggestions":

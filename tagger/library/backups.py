@@ -6,14 +6,18 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from tagger.errors import TaggerError
-from tagger.library import export
-from tagger.library.catalogue import opening, schema, snapshots
+from tagger.library import doubts, export
+from tagger.library.catalogue import journal, opening, schema, snapshots
 from tagger.library.catalogue.connection import connect
 from tagger.library.catalogue.snapshots import Backup
 from tagger.library.changes import Topic
 from tagger.library.core import Library
+from tagger.library.marks import BOX_COLUMNS, Box
 from tagger.library.paths import absolute
+from tagger.library.settling import settle
 from tagger.library.text import displayed
+from tagger.media.facts import PersonTag
+from tagger.media.orientation import stored_box
 
 __all__ = ["Backup", "back_up", "back_up_if_due", "backups", "restore"]
 
@@ -42,7 +46,9 @@ def back_up_if_due(library: Library) -> None:
         changed < latest[0].made.timestamp() or datetime.now().astimezone() - latest[0].made < INTERVAL
     ):
         return
-    if library.rows("SELECT 1 FROM steps UNION ALL SELECT 1 FROM decisions LIMIT 1"):
+    with library.read() as db:
+        has_decisions = journal.has_steps(db) or db.execute("SELECT 1 FROM decisions").fetchone()
+    if has_decisions:
         back_up(library, "automatic")
 
 
@@ -57,31 +63,49 @@ def restore(library: Library, backup: Path) -> None:
             raise TaggerError(f"{displayed(backup)} is not a backup of a Tagger library.")
         present = back_up(library, "restore")
         library.replace_catalogue(source)
-    _keep_out_later_names(library, present.path)
+    _respect_later_exports(library, present.path)
     export.mark_all_behind(library)
 
 
-def _keep_out_later_names(library: Library, later: Path) -> None:
-    """Sidecars may hold what the user decided after the backup, and a rescan must not bring that back.
+def _respect_later_exports(library: Library, later: Path) -> None:
+    """Sidecars may hold what the user decided after the backup. A rescan must not bring that back, and an
+    export must not take it out, so each such name becomes a doubt.
 
     Names that came from the files themselves may come again.
     """
+    (last_decision,) = library.rows(
+        "SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'decisions'"
+    )
     with closing(connect(later, read_only=True)) as db:
-        names = db.execute(
-            """
-            SELECT DISTINCT name_key, photo_id, picture FROM seen_names AS seen JOIN files USING (photo_id)
-            WHERE NOT EXISTS (
-                SELECT 1 FROM tags CROSS JOIN people ON people.id = person_id
-                WHERE (photo_id, name_key, source) = (seen.photo_id, seen.name_key, 'file') AND tags.id > ?
-            )""",
-            library.rows("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'decisions'")[0],
+        tags = db.execute(
+            f"""SELECT photo_id, name_key, source = 'file' AND tags.id > ?, name, namesake,
+                lost_in, box_picture, box_orientation, {BOX_COLUMNS}
+            FROM seen_names JOIN people USING (name_key) JOIN tags USING (photo_id)
+            JOIN photos ON photos.id = photo_id WHERE person_id = people.id""",
+            last_decision,
         ).fetchall()
-    with library.write() as db:
-        db.executemany(
-            "INSERT OR IGNORE INTO seen_names SELECT photo_id, ? FROM files "
-            "WHERE (photo_id, +picture) = (?, ?)",
-            names,
+        seen = set(db.execute("SELECT * FROM seen_names")) - {tag[:2] for tag in tags if tag[2]}
+        corrected = db.execute("SELECT * FROM seen_corrections").fetchall()
+        pictures = set(
+            db.execute("SELECT photo_id, picture FROM files UNION SELECT photo_id, picture FROM versions")
         )
+    with library.write(Topic.DECISIONS) as db:
+        same = {row[0] for row in pictures.intersection(db.execute("SELECT photo_id, picture FROM files"))}
+        db.executemany(
+            "INSERT OR IGNORE INTO seen_names VALUES (?, ?)", (row for row in seen if row[0] in same)
+        )
+        db.executemany(
+            "INSERT OR IGNORE INTO seen_corrections VALUES (?, ?)",
+            (row for row in corrected if row[0] in same),
+        )
+        tagged = set(db.execute("SELECT photo_id, name_key FROM tags JOIN people ON people.id = person_id"))
+        for photo, key, is_from_file, name, namesake, lost_in, picture, orientation, *sides in tags:
+            if photo in same and not is_from_file and (photo, key) not in tagged:
+                box = None if sides[0] is None else Box(*sides)
+                if box and lost_in is None:
+                    box, lost_in = stored_box(box, orientation), picture
+                doubts.add_name(db, photo, PersonTag(name, box, namesake), lost_in=lost_in)
+                settle(db, [photo])
 
 
 def _is_catalogue(db: sqlite3.Connection) -> bool:

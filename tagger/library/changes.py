@@ -15,6 +15,7 @@ class Topic(StrEnum):
     FACES = "faces"
     SUGGESTIONS = "suggestions"
     SETTINGS = "settings"
+    OUTDATED = "outdated"  # a file was found to hold another picture than at the last scan
 
 
 @dataclass(frozen=True)

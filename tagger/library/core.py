@@ -15,6 +15,7 @@ from tagger.errors import TaggerError
 from tagger.library.catalogue import opening, schema
 from tagger.library.catalogue.connection import connect, for_user, is_damage, transaction, uri_of
 from tagger.library.catalogue.journal import Journal, next_step
+from tagger.library.catalogue.locks import Lock
 from tagger.library.changes import Change, Topic
 from tagger.library.paths import absolute
 from tagger.library.workers import Workers
@@ -39,21 +40,24 @@ class Library:
         self.folder = absolute(folder)
         self.cache_folder = (self.folder / opening.CACHE).parent
         self.workers = Workers()
-        self._writing = threading.RLock()
-        self._caching = threading.Lock()
+        self.followers = _followers()
         self._acting = False
         self._idle_readers: list[Connection] = []
         self._listeners: list[Listener] = []
         self._memos: dict[Callable[..., Any], tuple[tuple[int, ...], Any]] = {}
         self._memo_locks: dict[Callable[..., Any], threading.RLock] = {}
-        try:
-            with self._failures_explained():
-                self._writer = opening.open_catalogue(self.folder)
-                self._cache_writer = schema.open_cache(self.folder / opening.CACHE)
-                self._journal = Journal(self._writer)
-                self._known_revisions = _revisions(self._writer)
-        except OSError as error:
-            raise TaggerError(f"The library in {self.folder} cannot be opened: {error.strerror}.") from error
+        self._files: list[int] | None = []  # the two databases that are open, by inode; None once closed
+        with self._failures_explained():
+            try:
+                self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                # SQLite before 3.51.3 can lose a commit if one connection writes as another checkpoints.
+                self._writing, self._caching = (
+                    Lock(self.folder / f"{name}.lock") for name in ("catalogue", "cache")
+                )
+            except OSError as error:
+                raise self._cannot_open(error) from error
+            with self._writing:
+                self._connect()
 
     def __enter__(self) -> Self:
         return self
@@ -63,11 +67,12 @@ class Library:
 
     def close(self) -> None:
         self.workers.close()
-        with self._writing, self._caching:
-            while self._idle_readers:
-                self._idle_readers.pop().close()
-            self._cache_writer.close()
-            self._writer.close()
+        if self._files is not None:
+            with self._failures_explained(), self._writing, self._caching:
+                self._disconnect()
+                self._files = None
+            self._writing.close()
+            self._caching.close()
 
     # Reading
 
@@ -75,8 +80,9 @@ class Library:
     def read(self) -> Iterator[Connection]:
         """One consistent view of the catalogue, with the cache attached as `cache`. It never waits."""
         with self._failures_explained():
+            idle = self._idle_readers  # a new list once the files have been opened anew
             try:
-                db = self._idle_readers.pop()
+                db = idle.pop()
             except IndexError:
                 db = connect(self.folder / opening.CATALOGUE)
                 db.execute("ATTACH ? AS cache", (uri_of(self.folder / opening.CACHE),))
@@ -85,7 +91,7 @@ class Library:
                 with transaction(db, "BEGIN"):
                     yield db
             finally:
-                self._idle_readers.append(db)
+                idle.append(db) if idle is self._idle_readers else db.close()
 
     def rows(self, query: str, *parameters: object) -> list[Any]:
         with self.read() as db:
@@ -115,14 +121,14 @@ class Library:
     @contextmanager
     def action(self, label: str = "") -> Iterator[Action]:
         """One transaction and one undo step. An action begun inside another becomes part of it."""
-        with self._writing:
+        with self._failures_explained(), self._writing:
             if self._acting:
                 yield Action(self._writer, label)
                 return
             self._acting = True
-            action = Action(self._writer, label)
             try:
-                with self._transaction():
+                with self._transaction() as db:
+                    action = Action(db, label)
                     self._journal.start()
                     yield action
                     change = self._journal.finish(action.label)
@@ -156,8 +162,15 @@ class Library:
 
     @contextmanager
     def write_cache(self) -> Iterator[Connection]:
-        with self._caching, self._failures_explained(), transaction(self._cache_writer) as db:
+        with self._failures_explained(), self._caching, transaction(self._cache_writer) as db:
             yield db
+
+    def empty_logs(self) -> None:
+        """So that nothing which was deleted lingers in a write-ahead log."""
+        with self._failures_explained():
+            for lock, db in ((self._writing, self._writer), (self._caching, self._cache_writer)):
+                with lock:
+                    db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def touch(self, *topics: Topic, photos: Iterable[int] | None = None) -> None:
         """Announce a change that was made outside the catalogue, such as in the cache."""
@@ -169,7 +182,8 @@ class Library:
             db.execute("REPLACE INTO settings VALUES (?, ?)", (name, json.dumps(value)))
 
     def replace_catalogue(self, source: Connection) -> None:
-        with self._writing, self._failures_explained():
+        with self._failures_explained(), self._writing:
+            self._stay_connected()
             source.backup(self._writer)
             schema.migrate(self._writer)
             self._journal = Journal(self._writer)
@@ -187,11 +201,47 @@ class Library:
                 listener(change)
 
     def notice_other_processes(self) -> None:
-        with self._writing, self._failures_explained():
+        with self._failures_explained(), self._writing:
+            self._stay_connected()
             topics = self._foreign_topics()
         self.announce(Change(topics))
 
     # Internals
+
+    def _connect(self) -> None:
+        try:
+            with self._caching:
+                self._writer = opening.open_catalogue(self.folder)
+                self._cache_writer = schema.open_cache(self.folder / opening.CACHE)
+        except OSError as error:
+            raise self._cannot_open(error) from error
+        self._journal = Journal(self._writer)
+        self._known_revisions = _revisions(self._writer)
+        self._files = self._files_on_disk()
+
+    def _disconnect(self) -> None:
+        idle, self._idle_readers = self._idle_readers, []
+        for db in (*idle, self._cache_writer, self._writer):
+            db.close()
+
+    def _stay_connected(self) -> None:
+        """Another process may have set the catalogue aside, and nothing must be written to that one."""
+        if self._files is not None and (
+            self._files != self._files_on_disk() or opening.is_suspect(self.folder)
+        ):
+            with self._caching:
+                self._disconnect()
+                self._files = []
+                self._connect()
+            self._memos.clear()
+            self.announce(Change(frozenset(Topic)))
+
+    def _files_on_disk(self) -> list[int]:
+        paths = (self.folder / name for name in (opening.CATALOGUE, opening.CACHE))
+        return [path.stat().st_ino if path.exists() else 0 for path in paths]
+
+    def _cannot_open(self, error: OSError) -> TaggerError:
+        return TaggerError(f"The library in {self.folder} cannot be opened: {error.strerror}.")
 
     def _foreign_topics(self) -> frozenset[Topic]:
         known, self._known_revisions = self._known_revisions, _revisions(self._writer)
@@ -211,23 +261,25 @@ class Library:
                 self._known_revisions[topic] = number
 
     def _play(self, *, backwards: bool) -> Change:
+        from tagger.library.contradictions import make_room
+
         with self._transaction():
-            change = self._journal.play(backwards=backwards)
+            change = self._journal.play(make_room, backwards=backwards)
             self._revise(change.topics)
         return self._follow_up(change)
 
     def _follow_up(self, change: Change) -> Change:
-        if change.touches(Topic.GROUPING):
-            from tagger.library.events import regroup  # events are built on this module
-
-            regroup(self)
+        for follow in self.followers.values() if change else ():
+            follow(self, change)
         self.announce(change)
         return change
 
     @contextmanager
     def _transaction(self) -> Iterator[Connection]:
-        with self._writing, self._failures_explained(), transaction(self._writer) as db:
-            yield db
+        with self._failures_explained(), self._writing:
+            self._stay_connected()
+            with transaction(self._writer) as db:
+                yield db
 
     @contextmanager
     def _failures_explained(self) -> Iterator[None]:
@@ -237,6 +289,23 @@ class Library:
             if is_damage(error):
                 raise opening.suspect_damage(self.folder) from error
             raise for_user(error, self.folder) from None
+
+
+def _followers() -> dict[str, Callable[[Library, Change], object]]:
+    from tagger.library import forgetting, settling, signing  # they are built on this module
+
+    def regroup(library: Library, change: Change) -> None:
+        if change.touches(Topic.GROUPING):
+            from tagger.library import events
+
+            settling.settle_pending(library)
+            events.regroup(library)
+
+    return {
+        "regroup": regroup,
+        "sign": signing.sign_changed,
+        "purge": lambda library, _: forgetting.purge_if_due(library),
+    }
 
 
 def _revisions(db: Connection) -> dict[Topic, int]:

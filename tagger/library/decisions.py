@@ -11,6 +11,7 @@ from tagger.library.changes import Change
 from tagger.library.core import Library
 from tagger.library.marks import (
     BOX_COLUMNS,
+    SAYS_WHO_IT_IS,
     Box,
     Decision,
     Marks,
@@ -25,7 +26,6 @@ from tagger.library.text import counted, name_key
 from tagger.media.facts import SAME_FACE_OVERLAP
 
 SMALLEST_SIDE = 0.001
-SAYS_WHO_IT_IS = (Verdict.CONFIRMED, Verdict.STRANGER, Verdict.NOT_A_FACE)
 
 
 class Target(NamedTuple):
@@ -129,6 +129,8 @@ def move_box(library: Library, face: Target, to: Box) -> Change:
         for marks, box in _located(library, action.db, [face]):
             if not box or box == to:
                 continue
+            if any(other.box == to and other.box != box for other in marks.faces if not other.wants_name):
+                raise TaggerError("There is a face in that very box already.")
             _claim(action.db, marks, to)
             about = [(*to, d.id) for d in marks.decisions if d.box == box]
             action.db.executemany(f"UPDATE decisions SET ({BOX_COLUMNS}) = (?, ?, ?, ?) WHERE id = ?", about)
@@ -179,7 +181,7 @@ def _located(
 
 
 def _confirm(db: Connection, marks: Marks, box: Box | None, person: Person) -> None:
-    if any(box in (None, tag.box) for tag in marks.having(Verdict.CONFIRMED, person.id)):
+    if any(box in (None, tag.box) and not tag.is_lost for tag in marks.having(Verdict.CONFIRMED, person.id)):
         return
     outdated = [d for d in marks.decisions if d.person == person.id and d.box in (None, box)]
     if box:

@@ -7,12 +7,14 @@ from enum import StrEnum
 from sqlite3 import Connection
 
 from tagger.library.catalogue.connection import id_list
+from tagger.library.catalogue.journal import Row
 from tagger.library.core import Library
 from tagger.media.facts import SAME_FACE_OVERLAP, Box
 
 __all__ = ["Box", "Decision", "Face", "Marks", "Verdict", "marks_of"]
 
 BOX_COLUMNS = "box_left, box_top, box_width, box_height"
+ONE_FACE_OVERLAP = 0.6  # more than two faces side by side ever have
 
 
 class Verdict(StrEnum):
@@ -24,12 +26,16 @@ class Verdict(StrEnum):
     NOT_A_FACE = "not_a_face"
 
 
+SAYS_WHO_IT_IS = (Verdict.CONFIRMED, Verdict.STRANGER, Verdict.NOT_A_FACE)
+
+
 @dataclass(frozen=True)
 class Decision:
     id: int
     verdict: Verdict
     person: int | None
     box: Box | None  # None: about the photo as a whole
+    is_lost: bool = False  # a tag whose box has no place since an edit: nothing is learned from it
 
 
 @dataclass(frozen=True)
@@ -83,12 +89,14 @@ def read_tags(library: Library, photos: Sequence[int]) -> dict[int, list[Decisio
 
 def read_decisions(db: Connection, photos: Sequence[int]) -> dict[int, list[Decision]]:
     decisions = defaultdict(list)
-    for photo, id, verdict, person, *box in db.execute(
-        f"SELECT photo_id, id, verdict, person_id, {BOX_COLUMNS} FROM decisions "
-        "WHERE photo_id IN (SELECT value FROM json_each(?)) ORDER BY id",
+    for photo, id, verdict, person, is_lost, *sides in db.execute(
+        f"SELECT photo_id, id, verdict, person_id, lost_in IS NOT NULL, {BOX_COLUMNS} FROM decisions "
+        "WHERE photo_id IN (SELECT value FROM json_each(?)) AND (lost_in IS NULL OR verdict = 'confirmed') "
+        "ORDER BY id",
         (id_list(photos),),
     ):
-        decisions[photo].append(Decision(id, Verdict(verdict), person, None if box[0] is None else Box(*box)))
+        box = None if is_lost or sides[0] is None else Box(*sides)
+        decisions[photo].append(Decision(id, Verdict(verdict), person, box, bool(is_lost)))
     return decisions
 
 
@@ -108,6 +116,10 @@ def combine(
     photos: Sequence[int], decisions: dict[int, list[Decision]], detections: dict[int, dict[int, Box]]
 ) -> dict[int, Marks]:
     return {photo: _marks(photo, decisions.get(photo, []), detections.get(photo, {})) for photo in photos}
+
+
+def box_of(row: Row) -> Box | None:
+    return None if row["box_left"] is None else Box(*(row[side] for side in BOX_COLUMNS.split(", ")))
 
 
 def rounded(box: Box) -> Box:

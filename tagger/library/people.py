@@ -1,5 +1,6 @@
 """People: finding them by name, and renaming, merging, hiding and deleting them."""
 
+import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
@@ -7,6 +8,7 @@ from sqlite3 import Connection
 
 from tagger.errors import TaggerError
 from tagger.library.changes import Change, Topic
+from tagger.library.contradictions import drop_weaker
 from tagger.library.core import Library
 from tagger.library.text import folded, name_key, tidy
 
@@ -19,6 +21,7 @@ class Person:
     name: str
     born: date | None
     hidden: bool  # keeps their tags, but is neither listed nor suggested
+    namesake: str = ""  # by which files tell them from an earlier person of this name
 
 
 @dataclass(frozen=True)
@@ -85,9 +88,21 @@ def named(db: Connection, name: str) -> list[Person]:
     return _select(db, "name_key = ?", name_key(name))
 
 
-def add(db: Connection, name: str) -> Person:
+def bearers(db: Connection, name: str, namesake: str | None) -> list[int]:
+    """Who goes, or else went, by this name in files. With None, any of its namesakes."""
+    present = [person.id for person in named(db, name) if namesake in (None, person.namesake)]
+    former = db.execute(
+        "SELECT person_id FROM former_names WHERE name_key = ?", (_former_key(name, namesake or ""),)
+    )
+    return present + [id for (id,) in former]
+
+
+def add(db: Connection, name: str, namesake: str | None = None, id: int | None = None) -> Person:
     name = _checked(name)
-    cursor = db.execute("INSERT INTO people (name, name_key) VALUES (?, ?)", (name, name_key(name)))
+    cursor = db.execute(
+        "INSERT INTO people (id, name, name_key, namesake) VALUES (?, ?, ?, ?)",
+        (id, name, name_key(name), _new_namesake(named(db, name)) if namesake is None else namesake),
+    )
     return _select(db, "id = ?", cursor.lastrowid)[0]
 
 
@@ -99,9 +114,11 @@ def rename(library: Library, who: int | str, name: str, *, allow_namesake: bool 
         others = [other for other in named(action.db, name) if other.id != person.id]
         if others and not allow_namesake:
             raise NameTaken(others[0])
-        _remember_name(action.db, person.name, person.id)
+        _remember_name(action.db, person, person.id)
+        namesake = person.namesake if name_key(name) == name_key(person.name) else _new_namesake(others)
         action.db.execute(
-            "UPDATE people SET name = ?, name_key = ? WHERE id = ?", (name, name_key(name), person.id)
+            "UPDATE people SET name = ?, name_key = ?, namesake = ? WHERE id = ?",
+            (name, name_key(name), namesake, person.id),
         )
     return action.change
 
@@ -115,8 +132,8 @@ def merge(library: Library, who: int | str, into: int | str) -> Change:
         action.label = f"Merge {gone.name} into {kept.name}"
         for table in _tables_about_people(db):
             db.execute(f"UPDATE OR IGNORE {table} SET person_id = ? WHERE person_id = ?", (kept.id, gone.id))
-        _drop_redundant_decisions(db, kept.id)
-        _remember_name(db, gone.name, kept.id)
+        drop_weaker(db, "person_id", kept.id)
+        _remember_name(db, gone, kept.id)
         _erase(db, gone.id)
         _set_born(db, kept.id, kept.born or gone.born)
     return action.change
@@ -169,9 +186,12 @@ def _checked(name: str) -> str:
 
 
 def _select(db: Connection, condition: str, *parameters: object) -> list[Person]:
-    rows = db.execute(f"SELECT id, name, born, hidden FROM people WHERE {condition} ORDER BY id", parameters)
+    rows = db.execute(
+        f"SELECT id, name, born, hidden, namesake FROM people WHERE {condition} ORDER BY id", parameters
+    )
     return [
-        Person(id, name, born and date.fromisoformat(born), bool(hidden)) for id, name, born, hidden in rows
+        Person(id, name, born and date.fromisoformat(born), bool(hidden), namesake)
+        for id, name, born, hidden, namesake in rows
     ]
 
 
@@ -193,10 +213,18 @@ def _set_born(db: Connection, person: int, born: date | None) -> None:
     db.execute("UPDATE people SET born = ? WHERE id = ?", (born and born.isoformat(), person))
 
 
-def _remember_name(db: Connection, name: str, person: int) -> None:
+def _new_namesake(others: list[Person]) -> str:
+    return secrets.token_hex(4) if others else ""
+
+
+def _former_key(name: str, namesake: str) -> str:
+    return f"{name_key(name)}\n{namesake}".rstrip()
+
+
+def _remember_name(db: Connection, former: Person, person: int) -> None:
     db.execute(
         "INSERT INTO former_names VALUES (?, ?) ON CONFLICT DO UPDATE SET person_id = excluded.person_id",
-        (name_key(name), person),
+        (_former_key(former.name, former.namesake), person),
     )
 
 
@@ -211,19 +239,3 @@ def _erase(db: Connection, person: int) -> None:
     for table in _tables_about_people(db):
         db.execute(f"DELETE FROM {table} WHERE person_id = ?", (person,))
     db.execute("DELETE FROM people WHERE id = ?", (person,))
-
-
-def _drop_redundant_decisions(db: Connection, person: int) -> None:
-    """After a merge: no repeats, a box beats no box, and a tag beats a rejection."""
-    db.execute(
-        """
-        DELETE FROM decisions AS weak WHERE person_id = ? AND EXISTS (
-            SELECT 1 FROM decisions AS strong INDEXED BY decisions_by_photo
-            WHERE strong.photo_id = weak.photo_id AND strong.person_id = weak.person_id AND CASE
-                WHEN (strong.box_left, strong.box_top) IS (weak.box_left, weak.box_top)
-                THEN (strong.verdict, strong.id) < (weak.verdict, weak.id)  -- 'confirmed' sorts first
-                ELSE strong.verdict = 'confirmed' AND weak.box_left IS NULL
-            END
-        )""",
-        (person,),
-    )

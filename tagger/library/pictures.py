@@ -7,10 +7,12 @@ from tagger.errors import TaggerError
 from tagger.library import analysis
 from tagger.library.analysis import Source
 from tagger.library.catalogue.connection import id_list
+from tagger.library.changes import Change, Topic
 from tagger.library.core import Library
 from tagger.library.importing.reading import cause_of
 from tagger.library.jobs import Progress
 from tagger.library.workers import Priority
+from tagger.media.identity import ChangedFile
 
 OFFLINE = "Its file is offline."
 
@@ -42,7 +44,7 @@ def stored_thumbnails(library: Library, photos: Iterable[int]) -> dict[int, Thum
 
 def make_thumbnail(library: Library, photo: int) -> Thumbnail:
     """For a photo on screen that has none yet. It goes ahead of all background work."""
-    for source in analysis.sources_of(library, [photo]):
+    for source in analysis.due_sources(library, [photo]):
         made = analysis.outcome(source, analysis.submit(library, source, Priority.ON_SCREEN), Progress())
         analysis.save(library, [made])
         if made.thumbnail or made.problem:
@@ -53,16 +55,20 @@ def make_thumbnail(library: Library, photo: int) -> Thumbnail:
 def picture(library: Library, photo: int, longest_side: int | None) -> Pixels:
     """The photo at no more than this size, or whole."""
     for source in analysis.sources_of(library, [photo]):
-        return library.workers.submit(Priority.VIEWED, _decode, source, longest_side).result()
+        try:
+            return library.workers.submit(Priority.VIEWED, _decode, source, longest_side).result()
+        except ChangedFile:
+            library.announce(Change(frozenset({Topic.OUTDATED})))
+            raise
     raise TaggerError(OFFLINE)
 
 
 def _decode(source: Source, longest_side: int | None) -> Pixels:
     """Runs in a worker."""
-    from tagger.media.pixels import decode
-
     try:
-        image = decode(source.path, source.orientation, longest_side)
+        image = source.decode(longest_side)
+    except ChangedFile:
+        raise
     except Exception as error:
         raise TaggerError(cause_of(error)) from None
     if longest_side:

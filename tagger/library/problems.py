@@ -20,5 +20,6 @@ def problems(library: Library) -> list[Problem]:
         "CROSS JOIN shown_photos AS photo ON (photo.id, photo.look) = (photo_id, thumbnails.look) "
         "CROSS JOIN albums ON albums.id = album_id WHERE problem IS NOT NULL"
     )
-    causes = {os.path.join(folder, name): cause for folder, name, cause in undecoded} | dict(unread)
+    held_up = library.rows("SELECT path, cause FROM holdups")
+    causes = {os.path.join(folder, name): cause for folder, name, cause in undecoded} | dict(held_up + unread)
     return [Problem(Path(os.fsdecode(path)), cause) for path, cause in sorted(causes.items())]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tagger.media.dates import Moment
-from tagger.media.facts import Box, PersonTag
+from tagger.media.facts import UNCORRECTED, Box, Correction, PersonTag
 from tagger.media.names import tidy
 
 
@@ -24,10 +24,12 @@ class Claims:
     position: Position | None = None
     orientation: int | None = None
     camera: str | None = None
+    camera_serial: str | None = None
     is_screenshot: bool = False
     live_photo_id: str | None = None
     people: Mapping[str, tuple[PersonTag, ...]] = field(default_factory=dict)  # by field; stored frame
     supersedes: frozenset[str] | None = None  # of a sidecar that we wrote: digests of names
+    correction: Correction = UNCORRECTED
 
 
 def position(lat: float | None, lon: float | None) -> Position | None:

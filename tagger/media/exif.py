@@ -36,6 +36,8 @@ _MAIN_TAGS = {
     0x9292: "SubSecTimeDigitized",
     0xA002: "PixelXDimension",
     0xA003: "PixelYDimension",
+    0xA431: "SerialNumber",
+    0xC62F: "SerialNumber",  # DNG's
 }
 _GPS_TAGS = {1: "LatitudeRef", 2: "Latitude", 3: "LongitudeRef", 4: "Longitude", 7: "GPSTime", 29: "GPSDate"}
 _MAIN, _GPS = ({tag: (name, None) for tag, name in names.items()} for names in (_MAIN_TAGS, _GPS_TAGS))
@@ -98,6 +100,7 @@ def read_claims(tags: Tags) -> Claims:
         position=claims.position(_degrees(tags, "Latitude"), _degrees(tags, "Longitude")),
         orientation=orientation.valid(integer(tags, "Orientation")),
         camera=claims.camera_name(text(tags, "Make"), text(tags, "Model")),
+        camera_serial=tidy(text(tags, "SerialNumber")) or None,
         is_screenshot=tags.get("IsScreenshot", False),
         live_photo_id=tidy(text(tags, "ContentIdentifier")) or None,
     )

@@ -1,8 +1,8 @@
 """What a photo's files say about it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 from tagger.errors import TaggerError
@@ -16,6 +16,10 @@ class UnreadableFile(TaggerError):
     def as_clause(self) -> str:
         """The message, to follow a colon."""
         return str(self)[:1].lower() + str(self)[1:]
+
+
+class OutOfReach(UnreadableFile):
+    """The disk or the machine is to blame, so another try may succeed."""
 
 
 class Kind(StrEnum):
@@ -45,10 +49,32 @@ class Box(NamedTuple):
         return across * down / (self.width * self.height * other.width * other.height) ** 0.5
 
 
+class Origin(Enum):
+    EMBEDDED = auto()
+    COMPANION = auto()  # another program's file beside the photo
+    EXPORTED = auto()  # our sidecar, as we wrote it
+    EDITED = auto()  # our sidecar, as another program changed it
+
+
 @dataclass(frozen=True)
 class PersonTag:
     name: str
     box: Box | None = None
+    namesake: str = ""  # tells the second and later people of one name from the first
+    origin: Origin = field(default=Origin.EMBEDDED, compare=False)
+
+
+class Correction(NamedTuple):
+    """What the user has said of a photo's time and place."""
+
+    taken: int | None = None  # seconds since 1970 on the local clock
+    precision: int | None = None
+    shift: int | None = None  # seconds
+    lat: float | None = None
+    lon: float | None = None
+
+
+UNCORRECTED = Correction()
 
 
 @dataclass(frozen=True)
@@ -63,7 +89,10 @@ class Facts:
     height: int | None = None
     orientation: int = 1  # EXIF's 1 to 8: how the stored pixels become upright
     camera: str | None = None
+    camera_serial: str | None = None
     is_screenshot: bool = False
     live_photo_id: str | None = None  # shared by the still and the clip of a Live Photo
     people: tuple[PersonTag, ...] = ()
+    correction: Correction = UNCORRECTED  # from our sidecar; the facts above are without it
+    has_stray_sidecar: bool = False  # one of ours, written for another picture
     warnings: tuple[str, ...] = ()  # what could not be used, such as a sidecar that does not parse

@@ -13,14 +13,14 @@ from typing import NamedTuple
 
 from tagger.media import companions
 from tagger.media.facts import UnreadableFile
-from tagger.media.formats import KINDS
+from tagger.media.formats import APPLE_LIBRARIES, KINDS
+from tagger.media.identity import wrapped
 
 _SKIPPED_FOLDERS = re.compile(
     r"\..*|@eadir|@__thumb|[#@](recycle|snapshot|recently-snapshot)|\$recycle\.bin|recycler|__macosx"
     r"|system volume information|lost\+found|.*\.lrdata|.*\.cosessiondb|captureone",
     re.IGNORECASE | re.DOTALL,
 )
-_APPLE_LIBRARIES = (".photoslibrary", ".photolibrary", ".aplibrary")
 _APPLE_ORIGINALS = ("originals", "masters")
 _ICLOUD_STUB = ".icloud"
 _WINDOWS_NOT_LOCAL = 0x1000 | 0x40000 | 0x400000  # OFFLINE, RECALL_ON_OPEN, RECALL_ON_DATA_ACCESS
@@ -36,6 +36,7 @@ class MediaFile(NamedTuple):
     companions: tuple[str, ...] = ()  # sidecars, Takeout JSON and Picasa files, the weightiest first
     companions_stamp: int = 0  # changes when any companion does
     is_placeholder: bool = False  # its content is in the cloud; opening it would download it
+    changed_ns: int = 0  # also moves with a rename, and with an edit that keeps the size and the time
 
 
 @dataclass(frozen=True)
@@ -140,9 +141,10 @@ def _media_files(
         status = everything[name]
         found = {prefix + other: others[other] for other in index.of(name)} | picasa
         is_placeholder = name not in media or _is_in_the_cloud(status, counts_blocks)
+        modified, changed = wrapped(status.st_mtime_ns), wrapped(status.st_ctime_ns)
         files.append(
             MediaFile(
-                prefix + name, status.st_size, status.st_mtime_ns, tuple(found), _stamp(found), is_placeholder
+                prefix + name, status.st_size, modified, tuple(found), _stamp(found), is_placeholder, changed
             )
         )
     return tuple(files)
@@ -178,7 +180,7 @@ def _is_in_the_cloud(status: os.stat_result, counts_blocks: bool) -> bool:
 
 
 def _may_hold_photos(parent: str, name: str) -> bool:
-    if parent.lower().endswith(_APPLE_LIBRARIES):
+    if parent.lower().endswith(APPLE_LIBRARIES):
         return name.lower() in _APPLE_ORIGINALS
     return not _SKIPPED_FOLDERS.fullmatch(name)
 

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
 
-from tagger.media.facts import Kind, UnreadableFile
+from tagger.media.facts import Kind, OutOfReach, UnreadableFile
 
 MAX_PIXELS = 500_000_000
 MAX_METADATA_BYTES = 32 << 20
+APPLE_LIBRARIES = (".photoslibrary", ".photolibrary", ".aplibrary")
 
 KINDS = {
     f".{suffix}": kind
@@ -49,10 +50,10 @@ def opened(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     except UnreadableFile:
         raise
     except MemoryError as error:
-        raise UnreadableFile("There is not enough memory to read the file.") from error
+        raise OutOfReach("There is not enough memory to read the file.") from error
     except Exception as error:  # each decoder has its own family of errors for damaged input
         if isinstance(error, OSError) and error.strerror:
-            raise UnreadableFile(f"The file cannot be read ({error.strerror}).") from error
+            raise OutOfReach(f"The file cannot be read ({error.strerror}).") from error
         cause = " ".join(str(error).split()).rstrip(".")[:120] or type(error).__name__
         raise UnreadableFile(f"The file is damaged ({cause}).") from error
 

@@ -7,7 +7,7 @@ from datetime import timedelta
 from tagger.media import dates, zones
 from tagger.media.claims import Claims, Position
 from tagger.media.dates import Moment
-from tagger.media.facts import Facts, Kind
+from tagger.media.facts import UNCORRECTED, Facts, Kind
 from tagger.media.folders import MediaFile
 from tagger.media.orientation import turned_size
 from tagger.media.people import MAX_PEOPLE, people_in
@@ -47,16 +47,21 @@ def read_facts(file: MediaFile) -> Facts:
         height=height,
         orientation=orientation,
         camera=next((claims.camera for claims in (embedded.claims, *ranked) if claims.camera), None),
+        camera_serial=next(
+            (each.camera_serial for each in (embedded.claims, *ranked) if each.camera_serial), None
+        ),
         is_screenshot=any(claims.is_screenshot for claims in ranked)
         or bool(_SCREENSHOT_NAME.search(sources.name)),
         live_photo_id=embedded.claims.live_photo_id,
         people=tuple(people[:MAX_PEOPLE]),
+        correction=next((each.correction for each in edits if each.correction != UNCORRECTED), UNCORRECTED),
+        has_stray_sidecar=bool(sources.strays),
         warnings=tuple(sources.warnings),
     )
 
 
 def _edits(sidecar: Claims, packets: list[Claims]) -> Claims:
-    """A sidecar begun as a copy of the file's XMP overrides EXIF only where it has been changed since."""
+    """Where a sidecar only repeats the file's XMP, it does not override EXIF."""
     if not packets:
         return sidecar
     copied = packets[0]

@@ -1,8 +1,9 @@
 """Settle who is in a photo when several fields and files name people."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
-from tagger.media.facts import SAME_FACE_OVERLAP, Kind, PersonTag
+from tagger.media.facts import SAME_FACE_OVERLAP, Kind, Origin, PersonTag
 from tagger.media.names import digest, name_key
 from tagger.media.orientation import upright_box
 from tagger.media.sources import Sources
@@ -20,37 +21,47 @@ def people_in(sources: Sources) -> list[PersonTag]:
     hidden_fields: set[str] = set()
     hidden_names: set[str] = set()
 
-    def add(tags: Iterable[PersonTag], orientation: int) -> None:
+    def add(tags: Iterable[PersonTag], orientation: int, origin: Origin) -> None:
         current = (tag for tag in tags if digest(name_key(tag.name)) not in hidden_names)
-        fields.append([PersonTag(tag.name, tag.box and upright_box(tag.box, orientation)) for tag in current])
+        fields.append(
+            [
+                replace(
+                    tag,
+                    box=tag.box and upright_box(tag.box, orientation),
+                    origin=origin if tag.origin is Origin.EMBEDDED else tag.origin,
+                )
+                for tag in current
+            ]
+        )
 
     for claims in (*sources.sidecars.values(), *sources.packets, sources.takeout):
+        is_embedded = any(claims is packet for packet in sources.packets)
         for field, tags in claims.people.items():
             if field not in hidden_fields:
-                add(tags, sources.orientation)
+                add(tags, sources.orientation, Origin.EMBEDDED if is_embedded else Origin.COMPANION)
         if claims.supersedes is None:
             hidden_fields.update(claims.people)
         else:
             hidden_names.update(claims.supersedes)
-    add(sources.picasa, 1 if sources.embedded.kind is Kind.RAW else sources.orientation)
+    add(sources.picasa, 1 if sources.embedded.kind is Kind.RAW else sources.orientation, Origin.COMPANION)
     return _merged(fields)
 
 
 def _merged(fields: list[list[PersonTag]]) -> list[PersonTag]:
     """A lesser field adds names, but neither renames a face nor boxes a person a second time."""
     faces: list[PersonTag] = []
-    unboxed: dict[str, PersonTag] = {}
+    unboxed: dict[tuple[str, str], PersonTag] = {}
     for tags in fields:
         settled = [face.box for face in faces if face.box]
         boxed = {name_key(face.name) for face in faces}
         for tag in list(dict.fromkeys(tags))[: MAX_PEOPLE + 1]:
             if tag.box is None:
-                unboxed.setdefault(name_key(tag.name), tag)
+                unboxed.setdefault((name_key(tag.name), tag.namesake), tag)
             elif (
                 name_key(tag.name) not in boxed
                 and len(faces) <= MAX_PEOPLE
                 and all(tag.box.overlap(box) < SAME_FACE_OVERLAP for box in settled)
             ):
                 faces.append(tag)
-    boxed = {name_key(face.name) for face in faces}
-    return faces + [tag for key, tag in unboxed.items() if key not in boxed]
+    placed = {(name_key(face.name), face.namesake) for face in faces}
+    return faces + [tag for person, tag in unboxed.items() if person not in placed]

@@ -6,7 +6,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
-from PIL import Image, ImageChops, ImageOps, ImageStat
+from PIL import Image
 from PIL.ImageFile import ImageFile
 
 from tagger.media import colour
@@ -19,7 +19,6 @@ THUMBNAIL_SIDE = 400
 
 _THUMBNAIL_QUALITY = 82
 _SMALLEST_USEFUL_PREVIEW = 1000  # a RAW's preview stands in for it from this many pixels across
-_SKETCH_SIZE = (24, 24)
 _END_OF_JPEG = b"\xff\xd9"
 _TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -43,7 +42,7 @@ def decode(path: str | Path, orientation: int, longest_side: int | None) -> Imag
         else:
             image, applied = _still(stream, longest_side)
     if applied != orientation:
-        image = _turned(_turned(image, inverse(applied)), orientation)
+        image = turned(turned(image, inverse(applied)), orientation)
     image.info = {}  # the file's orientation and profile no longer describe these pixels
     return image
 
@@ -59,20 +58,7 @@ def thumbnail(image: Image.Image) -> bytes:
     return encoded.getvalue()
 
 
-def turn_since(earlier_thumbnail: bytes, path: str | Path, orientation: int) -> int:
-    """The orientation that makes the thumbnail into the file's picture; 1 unless another clearly does."""
-    earlier, present = (
-        ImageOps.autocontrast(image.convert("L").resize(_SKETCH_SIZE, Image.Resampling.BOX))
-        for image in (Image.open(BytesIO(earlier_thumbnail)), decode(path, orientation, THUMBNAIL_SIDE))
-    )
-    (least, best), (next_least, _), *_ = sorted(
-        (ImageStat.Stat(ImageChops.difference(_turned(earlier, turn), present)).mean[0], turn)
-        for turn in (1, *_TURNS)
-    )
-    return best if least < next_least / 2 else 1
-
-
-def _turned(image: Image.Image, orientation: int) -> Image.Image:
+def turned(image: Image.Image, orientation: int) -> Image.Image:
     return image.transpose(_TURNS[orientation]) if orientation in _TURNS else image
 
 

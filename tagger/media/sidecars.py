@@ -4,22 +4,23 @@ import os
 import shutil
 import stat
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence, Set
+from collections.abc import Callable, Collection, Set
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from tagger.errors import TaggerError
 from tagger.media import folders, safe_writing
-from tagger.media.facts import PersonTag, UnreadableFile
+from tagger.media.contents import Contents
+from tagger.media.facts import UNCORRECTED, Correction, PersonTag, UnreadableFile
 from tagger.media.folders import MediaFile
 from tagger.media.formats import read_companion
-from tagger.media.names import digest, name_key, tidy
-from tagger.media.orientation import stored_box
+from tagger.media.names import digest, name_key
 from tagger.media.people import people_in
 from tagger.media.sources import Sources, gather, sidecars_of
-from tagger.media.xmp import editing, packet, people
+from tagger.media.xmp import copying, corrections, editing, packet, people, receipt
 from tagger.media.xmp.packet import Element
+from tagger.media.xmp.receipt import Receipt
 from tagger.media.xmp.writing import write_people
 
 _ATTEMPTS = 3
@@ -27,6 +28,11 @@ _ATTEMPTS = 3
 
 class SidecarNotWritten(TaggerError):
     """The message gives the cause, without the photo's path. The sidecar is as it was."""
+
+
+class Written(NamedTuple):
+    has_changed: bool
+    contested: dict[PersonTag, str]  # tags left out, and the name that another program gave each face
 
 
 class Destination(NamedTuple):
@@ -47,39 +53,84 @@ def destinations(folder: Path, names: Collection[str]) -> dict[str, Destination]
     return found
 
 
-def write_tags(
-    destination: Destination, tags: Sequence[PersonTag], removed: Set[str], orientation: int
-) -> bool:
-    """Write `tags`, and take out the names whose keys are in `removed`. False if nothing had to change.
-
-    The boxes are on the picture as `orientation` turns it.
-    """
+def write_sidecars(destination: Destination, contents: Contents, strays: Path) -> Written:
+    """A sidecar that we wrote for another picture is moved to the folder `strays`, and a new one begun."""
     if destination.file.is_placeholder:
         raise SidecarNotWritten("The photo is only in the cloud, so its own metadata cannot be carried over.")
-    sources = gather(destination.file)
-    tags = [PersonTag(tidy(tag.name), tag.box and stored_box(tag.box, orientation)) for tag in tags]
-    ours = removed | {name_key(tag.name) for tag in tags}
+    safe_writing.check_allowed(Path(destination.file.path).parent)
+    sources = gather(destination.file, contents.versions)
+    ours = contents.removed | {name_key(tag.name) for tag in contents.tags}
     superseded = _superseded(sources, destination, ours)
+    has_news = contents.tags or superseded & ours or contents.correction != UNCORRECTED
+    contested: dict[PersonTag, str] = {}
 
     def revised(path: str, present: bytes | None) -> bytes | None:
-        if present is None and not tags and not superseded & ours:
+        if present is None and not has_news:
             return None
-        lesser = _lesser_packets(path, sources)
-        rdf = packet.parse(present) if present else _first_draft(lesser)
-        _inherit_people(rdf, lesser)
-        before = editing.serialise(rdf)
-        write_people(rdf, tags, ours, sources.embedded.size)
+        rdf = packet.parse(present or b"")
+        before = packet.digests(rdf)
+        contested.update(
+            _revise(rdf, contents, _lesser_packets(path, sources), sources.embedded.size, is_new=not present)
+        )
         editing.set_texts(rdf, people.SUPERSEDES, sorted(map(digest, superseded)))
-        after = editing.serialise(rdf)
-        return None if present and after == before else after
+        return None if present and packet.digests(rdf) == before else editing.serialise(rdf)
 
     try:
+        for path in (moved := [path for path in destination.sidecars if path in sources.strays]):
+            _move_stray(Path(path), strays)
         rewritten = [path for path in destination.sidecars if _rewrite(path, revised)]
     except UnreadableFile as error:
         raise SidecarNotWritten(f"Its sidecar was left alone: {error.as_clause()}") from error
     except OSError as error:
         raise SidecarNotWritten(f"Its sidecar cannot be written ({error.strerror}).") from error
-    return bool(rewritten)
+    return Written(bool(moved or rewritten), contested)
+
+
+def _revise(
+    rdf: Element, contents: Contents, lesser: list[Element], size: tuple[int, int] | None, *, is_new: bool
+) -> dict[PersonTag, str]:
+    source, tags = lesser[0] if lesser else packet.parse(b""), contents.tags
+    last = (
+        receipt.read(rdf)
+        or receipt.of_format_5(rdf, source, tags)
+        or Receipt(0, None, copied={} if is_new else None)
+    )
+    standing = corrections.take_back(rdf, last.replaced)
+    copies = set() if last.copied is None else copying.refresh(rdf, source, last.copied)
+    _inherit_people(rdf, lesser)
+    names = {name_key(tag.name) for tag in tags}
+    unchanged = {key for key in names if last.has_all([tag for tag in tags if name_key(tag.name) == key])}
+    contested = write_people(rdf, tags, contents.removed | names, unchanged - contents.overruled, size)
+    copied = None if last.copied is None else copying.noted(rdf, copies, last.copied)
+    correction, texts = _corrected(contents, last.correction, standing)
+    written = tuple(receipt.noted(tag) for tag in tags if tag not in contested)
+    replaced = corrections.apply(rdf, texts)
+    receipt.write(rdf, Receipt(contents.picture, contents.signature, written, copied, correction, replaced))
+    return contested
+
+
+def _corrected(
+    contents: Contents, last: Correction, standing: dict[str, str]
+) -> tuple[Correction, dict[str, str]]:
+    """The correction and its fields' texts: the library's, or else those that stand in the sidecar."""
+    ours, texts = contents.correction, dict(standing)
+    if contents.date:
+        texts |= corrections.date_texts(*contents.date)
+    if contents.has_place:
+        texts |= corrections.place_texts(ours.lat, ours.lon)
+    date, place = (ours if contents.date else last)[:3], (ours if contents.has_place else last)[3:]
+    return Correction._make(date + place), texts
+
+
+def _move_stray(path: Path, folder: Path) -> None:
+    """It may hold another program's work, which belongs to the other picture."""
+    content = read_companion(path)
+    if theirs := receipt.read(packet.parse(content)):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with safe_writing.draft_in(folder) as draft:
+            safe_writing.write_durably(draft, content)
+            draft.replace(folder / f"{theirs.picture}_{digest(repr(content))}.xmp")
+        path.unlink()
 
 
 def _superseded(sources: Sources, destination: Destination, ours: Set[str]) -> set[str]:
@@ -111,13 +162,6 @@ def _lesser_packets(path: str, sources: Sources) -> list[Element]:
         with suppress(UnreadableFile):
             packets.append(packet.parse(data))
     return packets
-
-
-def _first_draft(lesser: list[Element]) -> Element:
-    """Some programs read a sidecar instead of the file's own XMP, so a new one starts as a copy of that."""
-    rdf = lesser.pop(0) if lesser else packet.parse(b"")
-    editing.remove_field(rdf, "tiff:Orientation")  # in a sidecar it would hide any later turn of the file
-    return rdf
 
 
 def _inherit_people(rdf: Element, lesser: list[Element]) -> None:

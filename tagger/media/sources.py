@@ -1,9 +1,10 @@
 """Gather everything that speaks of one file."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from tagger.media import containers
 from tagger.media.claims import Claims
@@ -11,6 +12,11 @@ from tagger.media.containers.embedded import Embedded
 from tagger.media.facts import Kind, PersonTag, UnreadableFile
 from tagger.media.folders import MediaFile
 from tagger.media.formats import check_pixels, kind_of, opened, read_companion
+from tagger.media.frames import Frame
+from tagger.media.identity import Comparison, Likeness, fingerprint
+
+if TYPE_CHECKING:
+    from tagger.media.xmp.receipt import Receipt
 
 _SILENT = Claims()
 
@@ -21,6 +27,7 @@ class Sources:
     embedded: Embedded
     packets: list[Claims] = field(default_factory=list)  # the embedded XMP
     sidecars: dict[str, Claims] = field(default_factory=dict)  # by path, the weightiest first
+    strays: list[str] = field(default_factory=list)  # sidecars that we wrote for another picture
     takeout: Claims = _SILENT
     picasa: tuple[PersonTag, ...] = ()
     warnings: list[str] = field(default_factory=list)
@@ -33,8 +40,11 @@ class Sources:
         return next((claims.orientation for claims in ranked if claims.orientation), 1)
 
 
-def gather(file: MediaFile) -> Sources:
-    """Only the file itself must be readable: trouble with the rest becomes a warning."""
+def gather(file: MediaFile, versions: Collection[int] = ()) -> Sources:
+    """Only the file itself must be readable: trouble with the rest becomes a warning.
+
+    `versions` are pictures that are known to be of the same photo.
+    """
     name = os.path.basename(file.path)
     if file.is_placeholder:
         return Sources(name, Embedded(kind_of(name) or Kind.PICTURE, None, _SILENT))
@@ -46,7 +56,7 @@ def gather(file: MediaFile) -> Sources:
         with _forgiven(sources, "Its own XMP"):
             sources.packets.append(_xmp_claims(packet))
     if file.companions:
-        _read_companions(file, sources)
+        _read_companions(file, sources, versions)
     return sources
 
 
@@ -54,12 +64,12 @@ def sidecars_of(file: MediaFile) -> list[str]:
     return _ending_in(".xmp", file)
 
 
-def _read_companions(file: MediaFile, sources: Sources) -> None:
+def _read_companions(file: MediaFile, sources: Sources, versions: Collection[int]) -> None:
     from tagger.media import picasa, takeout
 
     for path in sidecars_of(file):
         with _forgiven(sources, os.path.basename(path)):
-            sources.sidecars[path] = _xmp_claims(read_companion(path))
+            _read_sidecar(path, file, sources, versions)
     for path in _ending_in(".json", file):
         with _forgiven(sources, os.path.basename(path)):
             sources.takeout = takeout.read_claims(path)
@@ -69,9 +79,38 @@ def _read_companions(file: MediaFile, sources: Sources) -> None:
 
 
 def _xmp_claims(data: bytes) -> Claims:
-    from tagger.media.xmp.reading import read_claims  # lxml loads only for files that need it
+    from tagger.media.xmp import packet, reading  # lxml loads only for files that need it
 
-    return read_claims(data)
+    return reading.read_claims(packet.parse(data))
+
+
+def _read_sidecar(path: str, file: MediaFile, sources: Sources, versions: Collection[int]) -> None:
+    from tagger.media.xmp import packet, reading, receipt
+
+    rdf = packet.parse(read_companion(path))
+    if not (ours := receipt.read(rdf)):
+        sources.sidecars[path] = reading.read_claims(rdf)
+        return
+    likeness, frame = _compared(file, ours)
+    if likeness >= Likeness.SAME or ours.picture in versions:
+        sources.sidecars[path] = reading.read_own_claims(rdf, ours, frame)
+        return
+    sources.strays.append(path)
+    if likeness is not Likeness.DIFFERENT:
+        raise UnreadableFile("It may have been written for another picture.")
+
+
+def _compared(file: MediaFile, ours: "Receipt") -> Comparison:
+    """Pixels are decoded only if the file has changed since its sidecar was written."""
+    if fingerprint(file.path).picture == ours.picture:
+        return Comparison(Likeness.IDENTICAL, Frame())
+    from tagger.media import comparison, signatures
+
+    with suppress(UnreadableFile, OSError, ValueError):
+        if ours.signature:
+            faces = [tag.box for tag in ours.tags if tag.box]
+            return comparison.compare(ours.signature, signatures.of_file(file.path), faces)
+    return Comparison(Likeness.DOUBTFUL)
 
 
 def _ending_in(suffix: str, file: MediaFile) -> list[str]:

@@ -18,7 +18,9 @@ def test_sidecars_on_demand_and_by_the_switch(tagger, album, imported):
     tagger("confirm", first, "Ana", "--box", "0.1,0.2,0.3,0.4")
     tagger("confirm", second, "Ben")
     assert tagger("export", "auto").out == "Sidecars are not kept in step.\n"
-    assert tagger("export", "xmp", "Ana", "--json").json == [{"written": 1, "unchanged": 0, "problems": 0}]
+    assert tagger("export", "xmp", "Ana", "--json").json == [
+        {"written": 1, "unchanged": 0, "problems": 0, "skipped": 0}
+    ]
     assert (tags(first), tags(second)) == ({"Ana": (0.1, 0.2, 0.3, 0.4)}, {})
     assert tagger("export", "auto", "on", "--json").json[0]["written"] == 1
     tagger("untag", first, "Ana")

@@ -97,9 +97,9 @@ def test_damage_deep_inside_is_found_and_never_backed_up(closed):
             with pytest.raises(TaggerError, match="damaged"):
                 attempt()
         assert len(backups.backups(library)) == 1
-    with pytest.raises(CatalogueSetAside):
+    with pytest.raises(CatalogueSetAside, match="2 could be read and none could not"):
         Library(closed)
-    assert names(closed) == ["Ana"]
+    assert names(closed) == ["Ana", "Ben"]
 
 
 def test_a_newer_catalogue_is_refused_untouched(closed):

@@ -3,6 +3,7 @@ import shutil
 from datetime import datetime
 
 import pytest
+from PIL import Image
 
 from tagger.errors import TaggerError
 from tagger.library import albums, decisions, people
@@ -115,10 +116,13 @@ def test_a_photo_stays_itself_when_another_program_edits_it(library, tmp_path):
     write_photo(path, later, 1.0, 2.0, seed=1)  # the metadata
     rescan(library)
     assert [(photo.taken, photo.lat) for photo in shown(library)] == [(later, 1.0)]
-    write_photo(path, later, seed=2)  # the pixels
+    retouched = Image.open(path).point(lambda value: value // 2)
+    write_photo(path, later, picture=retouched)  # the pixels
     rescan(library)
     path.unlink()
-    path = write_photo(path.with_name("b.jpg"), later, 3.0, 4.0, seed=2)  # the metadata and the name
+    path = write_photo(
+        path.with_name("b.jpg"), later, 3.0, 4.0, picture=retouched
+    )  # the metadata and the name
     rescan(library)
     assert (len(shown(library)), names_in(library, path)) == (1, ["Ana"])
 

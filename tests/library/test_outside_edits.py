@@ -6,7 +6,7 @@ import shutil
 import pytest
 from PIL import Image, ImageOps
 
-from tagger.library import analysis, backups, decisions, export, people
+from tagger.library import analysis, backups, decisions, doubts, export, people
 from tagger.library.core import Library
 from tagger.library.decisions import Target
 from tagger.library.importing import import_folders, rescan
@@ -146,7 +146,12 @@ def test_a_restore_is_not_overturned_by_sidecars_that_were_written_since(library
     rescan(library)
     export.export_sidecars(library)
     assert [names_in(library, path) for path in (first, second)] == [["Ana"], ["Foreign"]]
-    assert [person.name for person in samples.facts(first).people] == ["Ana"]
+    assert sorted(samples.tags(first)) == ["Ana", "Slip", "Wrong"]
+    asked = {doubt.name: doubt.id for doubt in doubts.open_doubts(library)}
+    doubts.settle_doubts(library, [asked.pop("Slip")], yes=True)
+    doubts.settle_doubts(library, asked.values(), yes=False)
+    export.export_sidecars(library)
+    assert sorted(samples.tags(first)) == names_in(library, first) == ["Ana", "Slip"]
 
 
 def test_a_photo_is_found_by_any_name_of_its_file(library, path, tmp_path):
@@ -155,15 +160,15 @@ def test_a_photo_is_found_by_any_name_of_its_file(library, path, tmp_path):
 
 
 @pytest.mark.parametrize("own_tag", [None, "Ben"])
-def test_two_photos_that_become_copies_are_one_unless_a_tag_would_be_lost(library, path, own_tag):
+def test_two_photos_that_become_copies_are_one_with_the_tags_of_both(library, path, own_tag):
     other = write_photo(path.with_name("b.jpg"), NOON, 1, 2, picture=portrait())
     rescan(library)
     if own_tag:
         tag(library, other, own_tag)
     shutil.copy(path, other)
     rescan(library)
-    assert names_in(library, other) == [own_tag or "Ana"]
-    assert [len(photo.files) for photo in shown(library)] == ([1, 1] if own_tag else [2])
+    assert names_in(library, other) == (["Ana", own_tag] if own_tag else ["Ana"])
+    assert [len(photo.files) for photo in shown(library)] == [2]
 
 
 @pytest.mark.parametrize("tagged", ["raw/a.dng", "a.jpg"])

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from tagger.library import analysis
+from tagger.library import analysis, holdups
 from tagger.library.importing import import_folders, reading, rescan
 from tagger.library.jobs import Cancelled, Job
 from tagger.library.pictures import stored_thumbnails
@@ -68,21 +68,41 @@ def test_workers_that_cannot_start_blame_no_file(library, album, tmp_path):
 def test_a_reader_that_crashes_costs_only_its_file(library, album, monkeypatch):
     monkeypatch.setattr(reading, "_read_all", faulty_decoders.read_all)
     assert import_folders(library, [album]).new_photos == 11
+    rescan(library)
+    rescan(library)
     monkeypatch.undo()
-    assert rescan(library).read == 0  # not tried again until it changes
+    assert rescan(library).read == 0  # after three crashes, it waits
     assert [(p.path.name, p.cause) for p in problems(library)] == [("IMG_05.jpg", "It crashed the decoder.")]
-    assert import_folders(library, [album]).new_photos == 1  # or until it is asked for
+    assert import_folders(library, [album]).new_photos == 1  # unless it is asked for
 
 
 def test_a_decoder_that_crashes_costs_only_its_thumbnail(library, album, imported, monkeypatch):
     monkeypatch.setattr(analysis, "_analyze_one", faulty_decoders.analyze_one)
     analysis.analyze(library, None)
     thumbnails = stored_thumbnails(library, imported)
-    assert [photo for photo in imported if not thumbnails[photo].jpeg] == [imported[5]]
+    assert [photo for photo in imported if photo not in thumbnails] == [imported[5]]
     assert [problem.path.name for problem in problems(library)] == ["IMG_05.jpg"]
     monkeypatch.undo()
-    import_folders(library, [album])
     assert (analysis.analyze(library, None), problems(library)) == (1, [])
+
+
+@pytest.mark.skipif(os.name == "nt", reason="it cannot stop a process")
+def test_a_photo_whose_worker_was_held_up_is_analysed_later(library, imported, monkeypatch):
+    os.kill(library.workers.submit(Priority.IMPORT, os.getpid).result(), signal.SIGSTOP)
+    library.workers.patience = 1
+    analysis.analyze(library, None)
+    library.workers.patience = 60
+    assert "took more than" in problems(library)[0].cause
+    analysis.analyze(library, None)
+    assert (len(stored_thumbnails(library, imported)), problems(library)) == (12, [])
+
+
+def test_a_file_that_keeps_failing_is_tried_ever_later(library, imported, monkeypatch):
+    monkeypatch.setattr(analysis, "_analyze_one", faulty_decoders.analyze_one)
+    assert [analysis.analyze(library, None) for _ in range(4)] == [12, 1, 1, 0]
+    later = time.time() + 2 * holdups.HOUR
+    monkeypatch.setattr(holdups.time, "time", lambda: later)
+    assert [analysis.analyze(library, None) for _ in range(2)] == [1, 0]
 
 
 def test_requests_to_a_busy_job_fold_into_one_more_run_and_errors_are_reported():

@@ -17,10 +17,12 @@ from collections import Counter
 from pathlib import Path
 
 from tagger.errors import TaggerError
+from tagger.media.contents import Contents
 from tagger.media.facts import Box, PersonTag
 from tagger.media.identity import fingerprint
+from tagger.media.orientation import stored_box
 from tagger.media.pixels import decode, thumbnail
-from tagger.media.sidecars import destinations, write_tags
+from tagger.media.sidecars import destinations, write_sidecars
 from tests.media import samples
 from tests.media.samples import ROME, bag, microsoft, mwg, region
 
@@ -130,7 +132,9 @@ def exercise(path):
         assert not tag.box or (
             min(tag.box) >= 0 and max(tag.box[0] + tag.box[2], tag.box[1] + tag.box[3]) < 1.001
         )
-    write_tags(destinations(path.parent, [path.name])[path.name], TAGS, {"ana"}, facts.orientation)
+    stored = tuple(PersonTag(tag.name, tag.box and stored_box(tag.box, facts.orientation)) for tag in TAGS)
+    contents = Contents(fingerprint(path).picture, stored, frozenset({"ana"}))
+    write_sidecars(destinations(path.parent, [path.name])[path.name], contents, path.parent / "strays")
     after = samples.tags(path)
     assert (after["Zed"], after["Yan"], "Ana" in after) == (TAGS[0].box, None, False)
     if facts.width and facts.width * facts.height < 20e6:  # a larger size may be real, and takes its memory

@@ -141,11 +141,11 @@ def jpeg_bytes(**options):
     return encoded.getvalue()
 
 
-def raw(path, orientation=1):
+def raw(path, orientation=1, image=None):
     """The metadata structure of each RAW format. Only the DNG has sensor data."""
     block = exif(gps=ROME, orientation=orientation)[6:]
     if path.suffix == ".dng":
-        sensor = np.asarray(picture()).astype(np.uint16) * 200
+        sensor = np.asarray(image or picture()).astype(np.uint16) * 200
         mosaic = sensor[..., 1].copy()
         mosaic[::2, ::2], mosaic[1::2, 1::2] = sensor[::2, ::2, 0], sensor[1::2, 1::2, 2]
         dng = {262: 32803, 33421: (2, 2), 33422: b"\0\1\1\2", 50706: b"\1\4\0\0", 50728: (1.0, 1.0, 1.0)}

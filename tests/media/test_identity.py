@@ -1,3 +1,4 @@
+import random
 import shutil
 
 import pytest
@@ -17,8 +18,9 @@ def test_the_picture_outlives_an_edit_of_the_metadata(tmp_path, suffix):
 
 def test_only_the_whole_hash_tells_near_copies_apart(tmp_path):
     original, copy, near = tmp_path / "a.jpg", tmp_path / "b.jpg", tmp_path / "c.jpg"
-    original.write_bytes(bytes(1_000_000))
+    content = random.Random(0).randbytes(1_000_000)
+    original.write_bytes(content)
     shutil.copy(original, copy)
-    near.write_bytes(bytes(250_000) + b"!" + bytes(749_999))
+    near.write_bytes(content[:250_000] + b"!!" + content[250_002:])
     assert fingerprint(original) == fingerprint(copy) == fingerprint(near)
     assert whole_hash(original) == whole_hash(copy) != whole_hash(near)

@@ -6,10 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
-from tagger.media import safe_writing
+from tagger.media import safe_writing, signatures
+from tagger.media.contents import Contents
 from tagger.media.facts import Box, PersonTag
+from tagger.media.identity import fingerprint
+from tagger.media.orientation import stored_box
 from tagger.media.pixels import decode
-from tagger.media.sidecars import SidecarNotWritten, destinations, write_tags
+from tagger.media.sidecars import SidecarNotWritten, destinations, write_sidecars
 from tagger.media.xmp import packet as xmp
 from tagger.media.xmp import people
 from tests.media import samples
@@ -25,8 +28,12 @@ def path(tmp_path):
 
 def export(path, removed=(), **boxes):
     destination = destinations(path.parent, [path.name])[path.name]
-    written = [PersonTag(name, box) for name, box in boxes.items()]
-    return write_tags(destination, written, set(removed), facts(path).orientation)
+    turn = facts(path).orientation
+    written = tuple(PersonTag(name, box and stored_box(box, turn)) for name, box in boxes.items())
+    contents = Contents(
+        fingerprint(path).picture, written, frozenset(removed), signature=signatures.of_file(path)
+    )
+    return write_sidecars(destination, contents, path.parent / "strays").has_changed
 
 
 def text(path):

@@ -21,6 +21,8 @@ def connect(path: Path, *, read_only: bool = False) -> Connection:
         check_same_thread=False,
     )
     db.execute("PRAGMA foreign_keys = ON")
+    db.execute("PRAGMA fullfsync = ON")  # on macOS, a plain fsync leaves the data in the drive's cache
+    db.execute("PRAGMA secure_delete = ON")  # what is forgotten must not stay in free pages
     return db
 
 

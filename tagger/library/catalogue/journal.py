@@ -2,15 +2,17 @@
 
 import json
 import sqlite3
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 from sqlite3 import Connection
 from typing import Any
 
+from tagger.library.catalogue.connection import id_list
 from tagger.library.changes import Change, Topic
 
 STEPS_KEPT = 5000
 
 Row = dict[str, Any]
+_Key = tuple[str, tuple[Any, ...]]  # a table, and a primary key in it
 
 
 class Journal:
@@ -38,23 +40,35 @@ class Journal:
         change = self._summary(step, label)
         if change:
             self._db.execute("UPDATE steps SET label = ? WHERE id = ?", (label, step))
-            forget_undone(self._db)
+            self._db.execute("DELETE FROM steps WHERE undone = 1")
             self._db.execute("DELETE FROM steps WHERE id <= ?", (step - STEPS_KEPT,))
         else:
             self._db.execute("DELETE FROM steps WHERE id = ?", (step,))
         return change
 
-    def play(self, *, backwards: bool) -> Change:
-        """Undo the latest step, or redo the earliest undone one."""
+    def play(self, reconcile: Callable[[Connection, list[Row]], None], *, backwards: bool) -> Change:
+        """Undo the latest step, or redo the earliest undone one.
+
+        An import may have changed what the step finds. `reconcile` is given the decisions that were put back,
+        and whatever it changes to make room for them becomes part of the step.
+        """
         found = next_step(self._db, backwards=backwards)
         if not found:
             return Change()
         step, label = found
-        order = "DESC" if backwards else "ASC"
-        rows = f"SELECT table_name, before, after FROM step_rows WHERE step_id = ? ORDER BY id {order}"
-        for table, before, after in self._db.execute(rows, (step,)).fetchall():
-            present, wanted = (after, before) if backwards else (before, after)
-            self._replace(table, present and json.loads(present), wanted and json.loads(wanted))
+        outcome = self._outcome(step, backwards)
+        # A row may have to wait for one that it refers to. One that an import has come to depend on stays.
+        for waiting in [each for each in outcome.items() if not self._put(*each)]:
+            self._put(*waiting)
+        restored = [row for (table, _), row in outcome.items() if row and table == "decisions"]
+        (last,) = self._db.execute("SELECT max(id) FROM step_rows").fetchone()
+        self._recording = step
+        try:
+            reconcile(self._db, restored)
+        finally:
+            self.stop()
+        if backwards:
+            self._db.execute("UPDATE step_rows SET before = after, after = before WHERE id > ?", (last,))
         self._db.execute("UPDATE steps SET undone = ? WHERE id = ?", (backwards, step))
         return self._summary(step, label)
 
@@ -74,27 +88,43 @@ class Journal:
                     VALUES (recording_step(), '{table}', {before}, {after});
                 END""")
 
-    def _replace(self, table: str, present: Row | None, wanted: Row | None) -> None:
-        keys = self._keys[table]
-        if present and (not wanted or any(present[key] != wanted[key] for key in keys)):
-            match = " AND ".join(f'"{key}" = :{key}' for key in keys)
-            # A row that an import has since come to depend on, such as a person, stays.
-            with suppress(sqlite3.IntegrityError):
-                self._db.execute(f"DELETE FROM {table} WHERE {match}", present)
-        if wanted:
-            columns = ", ".join(f'"{column}"' for column in wanted)
-            values = ", ".join(f":{column}" for column in wanted)
-            self._db.execute(
-                f"INSERT INTO {table} ({columns}) VALUES ({values}) "
-                f"ON CONFLICT DO UPDATE SET ({columns}) = ({values})",
-                wanted,
+    def _outcome(self, step: int, backwards: bool) -> dict[_Key, Row | None]:
+        """What the step leaves of each row that it touches."""
+        order = "DESC" if backwards else "ASC"
+        rows = f"SELECT table_name, before, after FROM step_rows WHERE step_id = ? ORDER BY id {order}"
+        outcome: dict[_Key, Row | None] = {}
+        for table, *states in self._db.execute(rows, (step,)).fetchall():
+            present, wanted = (
+                state and json.loads(state) for state in (states[::-1] if backwards else states)
             )
+            for row, left in ((present, None), (wanted, wanted)):
+                if row:
+                    outcome[table, tuple(row[key] for key in self._keys[table])] = left
+        return outcome
+
+    def _put(self, which: _Key, row: Row | None) -> bool:
+        table, key = which
+        try:
+            if row:
+                columns, values = (
+                    ", ".join(f'"{name}"' for name in row),
+                    ", ".join(f":{name}" for name in row),
+                )
+                self._db.execute(
+                    f"INSERT INTO {table} ({columns}) VALUES ({values}) "
+                    f"ON CONFLICT DO UPDATE SET ({columns}) = ({values})",
+                    row,
+                )
+            else:
+                match = " AND ".join(f'"{name}" = ?' for name in self._keys[table])
+                self._db.execute(f"DELETE FROM {table} WHERE {match}", key)
+        except sqlite3.IntegrityError:
+            return False
+        return True
 
     def _summary(self, step: int, label: str) -> Change:
         rows = self._db.execute(
-            "SELECT DISTINCT table_name, json_extract(coalesce(after, before), '$.photo_id') "
-            "FROM step_rows WHERE step_id = ?",
-            (step,),
+            "SELECT DISTINCT table_name, photo_id FROM step_rows WHERE step_id = ?", (step,)
         ).fetchall()
         topics = frozenset(self._topics[table] for table, _ in rows)
         return Change(topics, frozenset(photo for _, photo in rows if photo is not None), label)
@@ -107,5 +137,120 @@ def next_step(db: Connection, *, backwards: bool) -> tuple[int, str] | None:
     return step
 
 
-def forget_undone(db: Connection) -> None:
-    db.execute("DELETE FROM steps WHERE undone = 1")
+def photos_of_last_step(db: Connection, table: str) -> list[int]:
+    rows = db.execute(
+        "SELECT DISTINCT photo_id FROM step_rows "
+        "WHERE step_id = (SELECT max(id) FROM steps WHERE undone = 0) AND table_name = ?",
+        (table,),
+    )
+    return [photo for (photo,) in rows]
+
+
+def has_steps(db: Connection) -> bool:
+    return bool(db.execute("SELECT 1 FROM steps LIMIT 1").fetchone())
+
+
+def mentions(db: Connection, photo: int, table: str) -> bool:
+    query = "SELECT 1 FROM step_rows WHERE photo_id = ? AND table_name = ?"
+    return bool(db.execute(query, (photo, table)).fetchone())
+
+
+def undoable_rows(db: Connection, table: str) -> list[Row]:
+    """The rows that steps in force have written."""
+    rows = db.execute(
+        "SELECT after FROM step_rows JOIN steps ON steps.id = step_id "
+        "WHERE table_name = ? AND after IS NOT NULL AND NOT undone",
+        (table,),
+    )
+    return [json.loads(row) for (row,) in rows]
+
+
+def last_states(db: Connection, table: str, keys: list[str]) -> dict[tuple[Any, ...], Row | None]:
+    """Each row that a step has touched, as the steps in force have left it; None if they deleted it."""
+    states: dict[tuple[Any, ...], Row | None] = {}
+    for texts in db.execute(
+        "SELECT iif(undone, after, before), iif(undone, before, after) FROM step_rows "
+        "JOIN steps ON steps.id = step_id WHERE table_name = ? "
+        "ORDER BY undone, iif(undone, -1, 1) * steps.id, iif(undone, -1, 1) * step_rows.id",
+        (table,),
+    ):
+        old, new = (text and json.loads(text) for text in texts)
+        states |= {tuple(row[key] for key in keys): left for row, left in ((old, None), (new, new)) if row}
+    return states
+
+
+def absent_person(db: Connection, name_key: str, namesake: str) -> int | None:
+    """The id under which undo or redo would bring back someone of this name."""
+    rows = db.execute(
+        """SELECT json_extract(coalesce(after, before), '$.id') AS person FROM step_rows
+        WHERE table_name = 'people' AND photo_id IS NULL AND (before IS NULL OR after IS NULL)
+        AND json_extract(coalesce(after, before), '$.name_key') = ?
+        AND coalesce(json_extract(coalesce(after, before), '$.namesake'), '') = ?
+        AND person NOT IN (SELECT id FROM people) ORDER BY id DESC LIMIT 1""",
+        (name_key, namesake),
+    )
+    return next((person for (person,) in rows), None)
+
+
+# For what happens to photos outside any action, which undo and redo must follow.
+
+
+def rewrite(db: Connection, table: str, photo: int, change: Callable[[Row], Row]) -> None:
+    """Change a photo's rows, as they are and as every step has them."""
+    for row in rows(db, table, "photo_id", photo):
+        if (changed := change(row)) != row:
+            match = " AND ".join(f'"{column}" IS ?' for column in row)
+            db.execute(f"DELETE FROM {table} WHERE {match}", [*row.values()])
+            _insert(db, table, changed)
+    for id, _, *states in _history(db, table, "photo_id", photo):
+        db.execute("UPDATE step_rows SET before = ?, after = ? WHERE id = ?", (*_changed(states, change), id))
+
+
+def duplicate(db: Connection, table: str, column: str, value: int, change: Callable[[Row], Row]) -> None:
+    """Add a changed copy of the rows that have this value, and of each step's part in them."""
+    for row in rows(db, table, column, value):
+        _insert(db, table, change(row))
+    for _, step, *states in _history(db, table, column, value):
+        db.execute(
+            "INSERT INTO step_rows (step_id, table_name, before, after) VALUES (?, ?, ?, ?)",
+            (step, table, *_changed(states, change)),
+        )
+
+
+def forget(db: Connection, photos: Iterable[int], albums: Iterable[int]) -> None:
+    """Take these out of every step. A step that was about nothing else goes."""
+    steps = db.execute(
+        """DELETE FROM step_rows WHERE photo_id IN (SELECT value FROM json_each(?)) OR (
+            table_name = 'removed_albums'
+            AND json_extract(coalesce(after, before), '$.album_id') IN (SELECT value FROM json_each(?))
+        ) RETURNING step_id""",
+        (id_list(photos), id_list(albums)),
+    ).fetchall()
+    db.executemany(
+        "DELETE FROM steps WHERE id = ? AND NOT EXISTS (SELECT 1 FROM step_rows WHERE step_id = steps.id)",
+        set(steps),
+    )
+
+
+def rows(db: Connection, table: str, column: str, value: int) -> list[Row]:
+    cursor = db.execute(f"SELECT * FROM {table} WHERE {column} = ?", (value,))
+    return [
+        dict(zip((each[0] for each in cursor.description), row, strict=True)) for row in cursor.fetchall()
+    ]
+
+
+def _history(db: Connection, table: str, column: str, value: int) -> list[Any]:
+    key = column if column == "photo_id" else f"json_extract(coalesce(after, before), '$.{column}')"
+    query = f"SELECT id, step_id, before, after FROM step_rows WHERE {key} = ? AND table_name = ? ORDER BY id"
+    return db.execute(query, (value, table)).fetchall()
+
+
+def _changed(states: list[str | None], change: Callable[[Row], Row]) -> list[str | None]:
+    return [state and json.dumps(change(json.loads(state))) for state in states]
+
+
+def _insert(db: Connection, table: str, row: Row) -> None:
+    columns = ", ".join(f'"{column}"' for column in row)
+    db.execute(
+        f"INSERT OR IGNORE INTO {table} ({columns}) VALUES ({', '.join('?' * len(row))})", [*row.values()]
+    )

@@ -18,14 +18,15 @@ def version_of(db: Connection) -> int:
     return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 
-def migrate(db: Connection) -> None:
+def migrate(db: Connection, up_to: int | None = None) -> None:
     """Bring a catalogue up to date in one transaction, so that a crash leaves it as it was."""
-    if version_of(db) == VERSION:
+    up_to = up_to or VERSION
+    if version_of(db) >= up_to:
         return
     with transaction(db):
-        for migration in MIGRATIONS[version_of(db) :]:
+        for migration in MIGRATIONS[version_of(db) : up_to]:
             _run(db, migration.read_text(encoding="utf-8"))
-        db.execute(f"PRAGMA user_version = {VERSION}")
+        db.execute(f"PRAGMA user_version = {up_to}")
 
 
 def open_cache(path: Path) -> Connection:

@@ -59,10 +59,11 @@ def take(db: Connection, folder: Path, occasion: str) -> Backup:
     return backups[0]
 
 
-def is_sound(path: Path) -> bool:
+def is_sound(path: Path, check: str = "quick_check") -> bool:
+    """The slower `integrity_check` also finds an index that disagrees with its table."""
     try:
         with closing(connect(path, read_only=True)) as db:
-            return bool(db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok")
+            return bool(db.execute(f"PRAGMA {check}(1)").fetchone()[0] == "ok")
     except sqlite3.DatabaseError as error:
         if is_damage(error):
             return False

@@ -73,10 +73,10 @@ def shift_clock(library: Library, photo_ids: Iterable[int], seconds: int) -> Cha
 
 
 def same_camera(library: Library, photo_id: int, event_id: int | None = None) -> list[int]:
-    """The photos from this photo's model of camera, in one event or in the whole library."""
+    """The photos from this photo's camera (by model and serial number), in one event or in the library."""
     found = library.rows(
         """SELECT id FROM photos JOIN timeline ON photo_id = id
-        WHERE camera IS (SELECT camera FROM photos WHERE id = ?)
+        WHERE (camera, camera_serial) IS (SELECT camera, camera_serial FROM photos WHERE id = ?)
             AND coalesce(?, event_id) IN (event_id, day_id, moment_id)""",
         int(photo_id),
         None if event_id is None else int(event_id),

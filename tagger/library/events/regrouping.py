@@ -3,10 +3,11 @@
 import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from sqlite3 import Connection
 
 from tagger.library.catalogue.connection import for_user
+from tagger.library.catalogue.locks import Lock
 from tagger.library.changes import Topic
 from tagger.library.core import Library
 from tagger.library.events.arranging import arrange
@@ -69,14 +70,8 @@ def _regroup_once(library: Library) -> tuple[bool, bool]:
 
 @contextmanager
 def _sole_regrouper(library: Library) -> Iterator[None]:
-    """An empty database serves as a lock that holds across threads and processes, and ends with a crash."""
-    path = library.folder / "regroup.lock"
-    with suppress(FileExistsError):  # closing an existing file would drop this process's locks on it
-        path.touch(0o600, exist_ok=False)
     try:
-        with closing(sqlite3.connect(path, timeout=PATIENCE_SECONDS)) as lock:
-            lock.execute("PRAGMA journal_mode = OFF")
-            lock.execute("BEGIN IMMEDIATE")
+        with closing(Lock(library.folder / "regroup.lock", PATIENCE_SECONDS)) as lock, lock:
             yield
     except sqlite3.OperationalError as error:
         raise for_user(error, library.folder) from None

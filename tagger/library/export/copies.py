@@ -10,7 +10,7 @@ from pathlib import Path
 from tagger.errors import TaggerError
 from tagger.library.batching import batches
 from tagger.library.core import Library
-from tagger.library.export.report import OFFLINE, Report
+from tagger.library.export.report import MISSING, Report
 from tagger.library.jobs import Progress
 from tagger.library.paths import absolute
 from tagger.library.photos import Photo, photos_by_id
@@ -27,6 +27,7 @@ def copy_photos(
     """Copy each photo's files, RAW and Live Photo clips included. Nothing in the folder is ever replaced."""
     progress = progress or Progress()
     folder = absolute(folder)
+    safe_writing.check_allowed(folder)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         target = _Target(folder)
@@ -79,7 +80,7 @@ def _copy(photo: Photo, target: _Target, report: Report) -> None:
         if path.is_file():
             by_suffix.setdefault(path.suffix.lower(), path)
     if not by_suffix:
-        report.problems.append(Problem(Path(photo.file.path), OFFLINE))
+        report.skipped.append(Problem(Path(photo.file.path), MISSING))
         return
     try:
         is_new = target.add(list(by_suffix.values()))

@@ -79,7 +79,7 @@ class SidecarKeeper:
             return
         progress.pause(_SETTLING_SECONDS)
         export = _catch_up(self._library, progress, self._failed)
-        self._failed |= export.failed
+        self._failed |= export.behind
         if export.failed - self._reported:
             self._reported |= export.failed
             raise TaggerError(

@@ -6,16 +6,21 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from sqlite3 import Connection
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tagger.errors import TaggerError
 from tagger.library.catalogue.connection import id_list
+from tagger.library.export.dates import xmp_date
 from tagger.library.marks import BOX_COLUMNS
-from tagger.media.facts import Box, Kind, PersonTag
+from tagger.library.versions import Versions, frame_between, versions_of
+from tagger.media.contents import Contents
+from tagger.media.facts import UNCORRECTED, Box, Correction, PersonTag
+from tagger.media.frames import turn
+from tagger.media.identity import Scanned
 from tagger.media.names import name_key
 
 if TYPE_CHECKING:
-    from tagger.media.sidecars import Destination
+    from tagger.media.sidecars import Destination, Written
 
 _ASKED = "photo_id IN (SELECT value FROM json_each(?))"
 
@@ -23,50 +28,87 @@ _ASKED = "photo_id IN (SELECT value FROM json_each(?))"
 @dataclass(frozen=True)
 class Order:
     photo: int
-    path: Path
+    file: Scanned
     is_online: bool
-    orientation: int
-    stamp: tuple[int, int]  # size and modification time, at the last scan
-    picture: int
-    tags: tuple[PersonTag, ...]
-    removed: frozenset[str]  # keys of names that its files have carried, and that are tags no longer
+    contents: Contents
+
+    @property
+    def path(self) -> Path:
+        return Path(self.file.path)
 
 
 def orders_for(db: Connection, photos: Iterable[int]) -> list[Order]:
-    """One for each file of each photo that has, or has had, a tag."""
+    """One for each file of each photo that has, or has had, anything to export."""
     asked = (id_list(photos),)
-    tags = defaultdict(list)
-    for photo, name, *box in db.execute(
-        f"SELECT photo_id, name, {BOX_COLUMNS} FROM tags JOIN people ON people.id = person_id "
-        f"WHERE {_ASKED} ORDER BY tags.id",
-        asked,
+
+    def by_photo(query: str) -> dict[int, list[Any]]:
+        found = defaultdict(list)
+        for photo, *row in db.execute(query.format(_ASKED), asked):
+            found[photo].append(row)
+        return found
+
+    tags = by_photo(
+        f"SELECT photo_id, name, namesake, lost_in, {BOX_COLUMNS} FROM tags "
+        "JOIN people ON people.id = person_id WHERE {} ORDER BY tags.id"
+    )
+    seen = by_photo("SELECT photo_id, name_key FROM seen_names WHERE {}")
+    doubted = by_photo("SELECT photo_id, name, is_settled FROM doubts WHERE {} AND kind = 'name'")
+    corrections = by_photo("SELECT photo_id, taken, precision, shift, lat, lon FROM corrections WHERE {}")
+    corrected = by_photo("SELECT photo_id, field FROM seen_corrections WHERE {}")
+    behind = by_photo("SELECT photo_id FROM unexported WHERE {}")
+    files = by_photo(
+        "SELECT photo_id, path, file.name, size, mtime_ns, picture, status = 'online', "
+        "file.kind = 'video' AND photos.kind != 'video', box_picture, box_orientation, "
+        "photos.taken, photos.utc_offset, photos.taken_is_utc "
+        "FROM shown_files AS file JOIN albums ON albums.id = album_id "
+        "JOIN photos ON photos.id = photo_id WHERE {} AND status != 'replaced' ORDER BY file.id"
+    )
+    orders = []
+    for photo in (
+        photo
+        for photo in files
+        if any(photo in each for each in (tags, seen, corrections, corrected, behind))
     ):
-        tags[photo].append(PersonTag(name, None if box[0] is None else Box(*box)))
-    seen = defaultdict(set)
-    for photo, key in db.execute(f"SELECT photo_id, name_key FROM seen_names WHERE {_ASKED}", asked):
-        seen[photo].add(key)
-    files = db.execute(
-        "SELECT photo_id, path, file.name, kind, status = 'online', orientation, size, mtime_ns, picture "
-        f"FROM shown_files AS file JOIN albums ON albums.id = album_id WHERE {_ASKED} "
-        "AND status != 'replaced' ORDER BY file.id",
-        asked,
-    ).fetchall()
-    has_still = {photo for photo, _, _, kind, *_ in files if kind != Kind.VIDEO}
-    return [
-        Order(
-            photo,
-            Path(os.fsdecode(os.path.join(folder, name))),
-            bool(is_online),
-            orientation,
-            (size, mtime_ns),
-            picture,
-            # A Live Photo's clip is framed differently, so it is told only of removals.
-            tags=() if kind == Kind.VIDEO and photo in has_still else tuple(tags[photo]),
-            removed=frozenset(seen[photo] - {name_key(tag.name) for tag in tags[photo]}),
+        versions, correction = versions_of(db, photo), Correction(*next(iter(corrections.get(photo, ())), ()))
+        fields = {field for (field,) in corrected.get(photo, ())}
+        doubts = [(name_key(name), is_settled) for name, is_settled in doubted.get(photo, ())]
+        names = {name_key(name) for name, *_ in tags.get(photo, ())}
+        removed = (
+            {key for (key,) in seen.get(photo, ())}
+            - names
+            - {key for key, is_settled in doubts if not is_settled}
         )
-        for photo, folder, name, kind, is_online, orientation, size, mtime_ns, picture in files
-        if tags[photo] or seen[photo]
-    ]
+        for folder, name, size, mtime_ns, picture, is_online, is_clip, *rest in files[photo]:
+            date = xmp_date(correction, *rest[2:])
+            contents = Contents(
+                picture,
+                # A Live Photo's clip is framed differently, so it is told only of removals.
+                tags=() if is_clip else _on_picture(tags.get(photo, []), versions, picture, *rest[:2]),
+                removed=frozenset(removed),
+                overruled=frozenset(key for key, is_settled in doubts if is_settled),
+                signature=versions[picture].signature or None,
+                versions=frozenset(versions),
+                correction=UNCORRECTED if is_clip else correction,
+                date=None if is_clip else date or (("", "") if "date" in fields else None),
+                has_place=not is_clip and (correction.lat is not None or "place" in fields),
+            )
+            file = Scanned(os.fsdecode(os.path.join(folder, name)), size, mtime_ns, picture)
+            orders.append(Order(photo, file, bool(is_online), contents))
+    return orders
+
+
+def _on_picture(
+    rows: list[Any], versions: Versions, picture: int, box_picture: int, box_orientation: int
+) -> tuple[PersonTag, ...]:
+    """Each file has its boxes on its own pixels. A box that is not on them leaves just the name."""
+    tags = []
+    for name, namesake, lost_in, *sides in rows:
+        frame = None if sides[0] is None else frame_between(versions, lost_in or box_picture, picture)
+        if frame and lost_in is None:
+            frame = turn(box_orientation).inverse().then(frame)
+        is_lost_here = lost_in is not None and picture == box_picture
+        tags.append(PersonTag(name, frame.box(Box(*sides)) if frame and not is_lost_here else None, namesake))
+    return tuple(tags)
 
 
 def locate(folder: Path, names: set[str]) -> dict[str, "Destination"]:
@@ -75,20 +117,15 @@ def locate(folder: Path, names: set[str]) -> dict[str, "Destination"]:
     return destinations(folder, names)
 
 
-def carry_out(work: Sequence[tuple[Order, "Destination"]]) -> list[bool | str]:
-    """For each order, whether its sidecar had to change, or why it could not."""
-    from tagger.media.identity import fingerprint
-    from tagger.media.sidecars import write_tags
+def carry_out(work: Sequence[tuple[Order, "Destination"]], strays: Path) -> list["Written | TaggerError"]:
+    from tagger.media.sidecars import write_sidecars
 
-    outcomes: list[bool | str] = []
+    outcomes: list[Written | TaggerError] = []
     for order, destination in work:
-        file = destination.file
         try:
-            has_changed = (file.size, file.mtime_ns) != order.stamp and not file.is_placeholder
-            if has_changed and fingerprint(file.path).picture != order.picture:
-                outcomes.append("The picture has changed since the last scan; rescan first.")
-            else:
-                outcomes.append(write_tags(destination, order.tags, order.removed, order.orientation))
+            if not destination.file.is_placeholder:
+                order.file.check()
+            outcomes.append(write_sidecars(destination, order.contents, strays))
         except TaggerError as error:
-            outcomes.append(str(error))
+            outcomes.append(error)
     return outcomes

@@ -1,11 +1,12 @@
 """How an export went."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from tagger.library.problems import Problem
 from tagger.library.text import counted, displayed
 
-OFFLINE = "The file is offline."
+MISSING = "The file is missing."
 
 
 @dataclass
@@ -15,12 +16,17 @@ class Report:
     done: int = 0
     unchanged: int = 0
     problems: list[Problem] = field(default_factory=list)
+    skipped: list[Problem] = field(
+        default_factory=list
+    )  # nothing can be done for these, and it is no failure
 
     @property
     def summary(self) -> str:
         parts = [f"{self.verb} {counted(self.done, self.noun)}"]
         if self.unchanged:
             parts.append(f"{self.unchanged:,} already up to date")
+        for cause, count in Counter(each.cause for each in self.skipped).items():
+            parts.append(f"{count:,} passed over ({cause[0].lower()}{cause[1:-1]})")
         if self.problems:
             parts.append(f"{len(self.problems):,} failed")
         return "; ".join(parts) + "."

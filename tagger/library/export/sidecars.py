@@ -7,20 +7,27 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tagger.errors import TaggerError
+from tagger.library import signing
 from tagger.library.batching import batches
 from tagger.library.catalogue.connection import id_list
 from tagger.library.core import Library
 from tagger.library.export.orders import Order, carry_out, locate, orders_for
-from tagger.library.export.report import OFFLINE, Report
+from tagger.library.export.report import MISSING, Report
+from tagger.library.forgetting import STRAY_SIDECARS
 from tagger.library.jobs import Progress
 from tagger.library.problems import Problem
 from tagger.library.workers import Priority, WorkerLost
+from tagger.media.facts import UNCORRECTED
 from tagger.media.names import name_key
+from tagger.media.safe_writing import AppleLibrary
 
 if TYPE_CHECKING:
-    from tagger.media.sidecars import Destination
+    from tagger.media.sidecars import Destination, Written
 
-_EVER_TAGGED = "SELECT photo_id FROM tags UNION SELECT photo_id FROM seen_names"
+_EVER_TAGGED = " UNION ".join(
+    f"SELECT photo_id FROM {table}"
+    for table in ("tags", "seen_names", "corrections", "seen_corrections", "unexported")
+)
 _PHOTOS_PER_LISTING = 5000  # folders are listed again for each such batch, so memory stays flat
 _PHOTOS_PER_TRANSACTION = 200
 _FILES_PER_TASK = 20
@@ -47,6 +54,7 @@ class SidecarExport:
     def __init__(self, library: Library, progress: Progress) -> None:
         self.report = Report("Wrote", "sidecar")
         self.failed: set[int] = set()
+        self.behind: set[int] = set()  # those, and the missing
         self._library = library
         self._progress = progress
 
@@ -54,6 +62,7 @@ class SidecarExport:
         done = 0
         for listed in batches(photos, _PHOTOS_PER_LISTING):
             self._progress.report("Writing sidecars", done, len(photos))
+            signing.sign(self._library, listed, self._progress, exported=True)
             destinations = self._locate(listed)
             for batch in batches(listed, _PHOTOS_PER_TRANSACTION):
                 self._progress.report("Writing sidecars", done, len(photos))
@@ -80,8 +89,11 @@ class SidecarExport:
         # Names are noted before they are written: after a crash in between, we must know them for ours.
         with self._library.write() as db:
             orders = orders_for(db, photos)
-            names = {(order.photo, name_key(tag.name)) for order in orders for tag in order.tags}
+            names = {(order.photo, name_key(tag.name)) for order in orders for tag in order.contents.tags}
             db.executemany("INSERT OR IGNORE INTO seen_names VALUES (?, ?)", names)
+            fields = {(order.photo, "date") for order in orders if order.contents.date}
+            fields |= {(order.photo, "place") for order in orders if order.contents.has_place}
+            db.executemany("INSERT OR IGNORE INTO seen_corrections VALUES (?, ?)", fields)
             db.executemany(
                 "INSERT OR IGNORE INTO unexported VALUES (?)", {(order.photo,) for order in orders}
             )
@@ -90,13 +102,14 @@ class SidecarExport:
         for order in orders:
             if order.path in destinations:
                 work.append((order, destinations[order.path]))
-            elif order.is_online or order.photo not in reachable:  # a missing second copy is no failure
-                self._note(order, OFFLINE)
+            elif order.is_online or order.photo not in reachable:  # a missing second copy is not worth a word
+                self.report.skipped.append(Problem(order.path, MISSING))
+                self.behind.add(order.photo)
         self._write(list(batches(work, _FILES_PER_TASK)))
         with self._library.write() as db:
             # Whatever changed meanwhile is still behind, even if another process has exported it since.
             changed = {order.photo for order in set(orders).symmetric_difference(orders_for(db, photos))}
-            in_step = set(photos) - changed - self.failed
+            in_step = set(photos) - changed - self.behind
             db.execute(
                 "DELETE FROM unexported WHERE photo_id IN (SELECT value FROM json_each(?))",
                 (id_list(in_step),),
@@ -104,8 +117,11 @@ class SidecarExport:
             db.executemany("INSERT OR IGNORE INTO unexported VALUES (?)", [(photo,) for photo in changed])
 
     def _write(self, tasks: list[Sequence[tuple[Order, "Destination"]]]) -> None:
-        futures: list[Future[list[bool | str]]] = [
-            self._library.workers.submit(Priority.IMPORT, carry_out, task) for task in tasks
+        futures: list[Future[list[Written | TaggerError]]] = [
+            self._library.workers.submit(
+                Priority.IMPORT, carry_out, task, self._library.folder / STRAY_SIDECARS
+            )
+            for task in tasks
         ]
         try:
             for task, future in zip(tasks, futures, strict=True):
@@ -114,18 +130,27 @@ class SidecarExport:
                         self._note(order, outcome)
                 except WorkerLost as lost:
                     if len(task) == 1:
-                        self._note(task[0][0], str(lost))
+                        self._note(task[0][0], lost)
                     else:
                         self._write([[one] for one in task])
         finally:
             for future in futures:
                 future.cancel()
 
-    def _note(self, order: Order, outcome: bool | str) -> None:
-        if isinstance(outcome, str):
-            self.report.problems.append(Problem(order.path, outcome))
-            self.failed.add(order.photo)
-        elif outcome:
+    def _note(self, order: Order, outcome: "Written | TaggerError") -> None:
+        if isinstance(outcome, AppleLibrary):
+            self.report.skipped.append(Problem(order.path, str(outcome)))
+        elif isinstance(outcome, TaggerError):
+            self._fail(order, str(outcome))
+        elif outcome.contested:
+            tag, rival = next(iter(outcome.contested.items()))
+            self._fail(order, f"Another program calls {tag.name} “{rival}”: rescan, and settle the doubt.")
+        elif outcome.has_changed:
             self.report.done += 1
-        elif order.tags:
+        elif order.contents.tags or order.contents.correction != UNCORRECTED:
             self.report.unchanged += 1
+
+    def _fail(self, order: Order, cause: str) -> None:
+        self.report.problems.append(Problem(order.path, cause))
+        self.failed.add(order.photo)
+        self.behind.add(order.photo)

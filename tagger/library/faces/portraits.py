@@ -77,6 +77,5 @@ def _from_thumbnail(library: Library, face: Face) -> bytes | None:
 def _cut(source: Source, box: Box) -> bytes:
     """Runs in a worker."""
     from tagger.media.faces.portrait import portrait
-    from tagger.media.pixels import decode
 
-    return portrait(decode(source.path, source.orientation, DECODE_SIDE), box)
+    return portrait(source.decode(DECODE_SIDE), box)

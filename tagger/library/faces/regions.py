@@ -15,7 +15,7 @@ _UNMATCHED = """
     SELECT DISTINCT photos.id, regions FROM decisions AS marked
     CROSS JOIN photos ON photos.id = marked.photo_id
     CROSS JOIN cache.face_searches AS search ON (search.photo_id, search.look) = (photos.id, photos.look)
-    WHERE box_left IS NOT NULL AND verdict IN ('confirmed', 'drawn') AND NOT EXISTS (
+    WHERE box_left IS NOT NULL AND lost_in IS NULL AND verdict IN ('confirmed', 'drawn') AND NOT EXISTS (
         SELECT 1 FROM cache.faces WHERE (photo_id, look) = (photos.id, photos.look)
         AND marked.box_left + marked.box_width / 2 - box_left BETWEEN 0 AND box_width
         AND marked.box_top + marked.box_height / 2 - box_top BETWEEN 0 AND box_height)"""
@@ -35,6 +35,6 @@ def search_regions(library: Library, photos: Iterable[int] | None, progress: Pro
         if set(analysis.undetected_boxes(library, photo)) - {Box(*box) for box in json.loads(tried)}
     ]
     if due and (models := face_models.available(library)):
-        for source in analysis.sources_of(library, due):
+        for source in analysis.due_sources(library, due):
             searching = analysis.submit(library, source, Priority.BACKGROUND, models)
             analysis.save(library, [analysis.outcome(source, searching, progress)])

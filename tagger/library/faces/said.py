@@ -114,6 +114,8 @@ def _about_faces(marks: Marks, detections: set[int]) -> Iterator[tuple[Saying, i
 
 def _about_photo(marks: Marks) -> Iterator[tuple[Saying, int]]:
     for decision in marks.decisions:
+        if decision.is_lost:
+            continue
         if decision.verdict is Verdict.CONFIRMED:
             yield Saying.BOXED if decision.box else Saying.BOXLESS, decision.person or 0
         elif decision.verdict is Verdict.REJECTED and not decision.box:

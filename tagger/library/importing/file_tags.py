@@ -1,70 +1,154 @@
-"""Turning the people that a file names into confirmed tags, without ever overruling the user."""
+"""Turning what a file says of people into tags, without ever overruling the user."""
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from sqlite3 import Connection
 
 from tagger.errors import TaggerError
-from tagger.library import decisions, people
-from tagger.library.catalogue.journal import forget_undone
-from tagger.library.marks import BOX_COLUMNS, Box, Decision, Verdict, read_decisions
+from tagger.library import boxes, decisions, doubts, people
+from tagger.library.catalogue import journal
+from tagger.library.marks import (
+    BOX_COLUMNS,
+    ONE_FACE_OVERLAP,
+    SAYS_WHO_IT_IS,
+    Box,
+    Decision,
+    Verdict,
+    read_decisions,
+)
 from tagger.library.text import name_key
-from tagger.media.facts import SAME_FACE_OVERLAP, PersonTag
+from tagger.library.versions import frame_between, versions_of
+from tagger.media.facts import SAME_FACE_OVERLAP, Correction, Origin, PersonTag
+from tagger.media.frames import turn
+from tagger.media.orientation import stored_box
 
 
-def adopt_tags(db: Connection, photo: int, tags: Sequence[PersonTag]) -> int:
+def adopt_tags(db: Connection, photo: int, file: int, tags: Sequence[PersonTag]) -> int:
     """Each name counts once per photo, so that a tag which the user removed or renamed stays that way."""
+    names = {tag.name for tag in tags}
+    asked = db.execute(
+        "SELECT id, name FROM doubts WHERE (photo_id, file_id, is_settled) = (?, ?, 0) AND kind = 'name'",
+        (photo, file),
+    )
+    db.executemany(
+        "DELETE FROM doubts WHERE id = ?", [(id,) for id, name in asked.fetchall() if name not in names]
+    )
     if not tags:
         return 0
-    seen = {key for (key,) in db.execute("SELECT name_key FROM seen_names WHERE photo_id = ?", (photo,))}
-    earlier = read_decisions(db, [photo])[photo]
-    adopted = 0
+    adoption, adopted = _Adoption(db, photo, file), 0
     for tag in tags:
         with suppress(TaggerError):  # no usable name
-            box = _usable(tag.box)
-            face = _same_face(earlier, box)
-            if any(d.box == face and d.verdict in decisions.SAYS_WHO_IT_IS for d in earlier if face):
-                if not _is_tagged(db, earlier, tag.name):
-                    continue  # the face is spoken for; the name stays unseen, so export leaves it in the file
-                box = face = None
-            adopted += _adopt(db, photo, tag.name, face or box, earlier, is_seen=name_key(tag.name) in seen)
-            db.execute("INSERT OR IGNORE INTO seen_names VALUES (?, ?)", (photo, name_key(tag.name)))
-    if adopted:
-        forget_undone(db)  # redo could tag someone twice
+            adopted += adoption.take(tag)
     return adopted
 
 
-def _adopt(
-    db: Connection, photo: int, name: str, box: Box | None, earlier: list[Decision], *, is_seen: bool
-) -> bool:
-    person = _bearer(db, name, earlier)
-    about = [decision for decision in earlier if person and decision.person == person]
-    if box and (boxless := [d for d in about if d.verdict is Verdict.CONFIRMED and not d.box]):
-        update = f"UPDATE decisions SET ({BOX_COLUMNS}) = (?, ?, ?, ?) WHERE id = ? AND source = 'file'"
-        return bool(db.execute(update, (*box, boxless[0].id)).rowcount)
-    if is_seen or any(d.verdict is Verdict.CONFIRMED or d.box in (None, box) for d in about):
-        return False
-    decisions.insert(db, photo, Verdict.CONFIRMED, box, person or people.add(db, name).id, source="file")
-    return True
+def disown_tags(db: Connection, photo: int, tags: Sequence[PersonTag]) -> tuple[PersonTag, ...]:
+    """For a picture that has taken another's path and found its companions there. Returns its own tags."""
+    own = tuple(tag for tag in tags if tag.origin is Origin.EMBEDDED)
+    left = {name_key(tag.name) for tag in tags} - {name_key(tag.name) for tag in own}
+    db.executemany("INSERT OR IGNORE INTO seen_names VALUES (?, ?)", [(photo, key) for key in left])
+    return own
 
 
-def _bearer(db: Connection, name: str, earlier: list[Decision]) -> int | None:
-    """Who goes, or went, by this name. Of namesakes, one already decided on in this photo comes first."""
-    bearers = [person.id for person in people.named(db, name)]
-    bearers += [
-        id for (id,) in db.execute("SELECT person_id FROM former_names WHERE name_key = ?", (name_key(name),))
-    ]
-    return min(bearers, key=lambda id: all(decision.person != id for decision in earlier), default=None)
+def adopt_correction(db: Connection, photo: int, correction: Correction) -> None:
+    """One that another library exported. Like a name, it counts once."""
+    for field, names in (("date", ("taken", "precision", "shift")), ("place", ("lat", "lon"))):
+        values = [getattr(correction, name) for name in names]
+        if all(value is None for value in values):
+            continue
+        if db.execute("INSERT OR IGNORE INTO seen_corrections VALUES (?, ?)", (photo, field)).rowcount:
+            columns, marks = ", ".join(names), ", ".join("?" * len(names))
+            db.execute("INSERT OR IGNORE INTO corrections (photo_id) VALUES (?)", (photo,))
+            db.execute(
+                f"UPDATE corrections SET ({columns}) = ({marks}) "
+                f"WHERE photo_id = ? AND coalesce({columns}) IS NULL",
+                (*values, photo),
+            )
 
 
-def _is_tagged(db: Connection, earlier: list[Decision], name: str) -> bool:
-    person = _bearer(db, name, earlier)
-    return any(d.verdict is Verdict.CONFIRMED and d.person == person for d in earlier)
+class _Adoption:
+    def __init__(self, db: Connection, photo: int, file: int) -> None:
+        self._db, self._photo, self._file = db, photo, file
+        self._seen = {
+            key for (key,) in db.execute("SELECT name_key FROM seen_names WHERE photo_id = ?", (photo,))
+        }
+        self._earlier = read_decisions(db, [photo])[photo]
+        self._adopted: list[Decision] = []
+        source, self._orientation = db.execute(
+            "SELECT picture, orientation FROM files WHERE id = ?", (file,)
+        ).fetchone()
+        picture, orientation = boxes.frame_of(db, photo)
+        frame = frame_between({} if source == picture else versions_of(db, photo), source, picture)
+        self._frame = frame and frame.then(turn(orientation))  # from the file's stored pixels
+
+    def take(self, tag: PersonTag) -> bool:
+        person, stored = self._bearer(tag), tag.box and stored_box(tag.box, self._orientation)
+        box = _usable(stored and self._frame and self._frame.box(stored))
+        face = _same_face(self._earlier, box, SAME_FACE_OVERLAP) or _same_face(
+            self._adopted, box, ONE_FACE_OVERLAP
+        )
+        is_seen = name_key(tag.name) in self._seen
+        about = [decision for decision in self._earlier if person and decision.person == person]
+        said = [
+            d
+            for d in (*self._earlier, *self._adopted)
+            if face and d.box == face and d.verdict in SAYS_WHO_IT_IS
+        ]
+        if said and said[0].person != (person or 0):
+            # The name stays unseen, so that an export leaves it in the file.
+            if said[0].person and (not is_seen or tag.origin is Origin.EDITED):
+                doubts.add_name(self._db, self._photo, replace(tag, box=face), self._file)
+            return False
+        if (is_seen and not about) or self._is_in_doubt(tag):
+            return False
+        self._db.execute("INSERT OR IGNORE INTO seen_names VALUES (?, ?)", (self._photo, name_key(tag.name)))
+        box = face or box
+        if (
+            stored
+            and box
+            and not said
+            and (boxless := [d for d in about if d.verdict is Verdict.CONFIRMED and not d.box])
+        ):
+            return self._give_box(boxless[0], box, stored)
+        if said or is_seen or any(d.verdict is Verdict.CONFIRMED or d.box in (None, box) for d in about):
+            return False
+        person = person or self._new_person(tag)
+        decisions.insert(self._db, self._photo, Verdict.CONFIRMED, box, person, source="file")
+        self._adopted.append(Decision(0, Verdict.CONFIRMED, person, box))
+        return True
+
+    def _bearer(self, tag: PersonTag) -> int | None:
+        """Other programs know no namesakes; of those, one already decided on in this photo comes first."""
+        bearers = people.bearers(
+            self._db, tag.name, tag.namesake if tag.origin is Origin.EXPORTED or tag.namesake else None
+        )
+        return min(
+            bearers, key=lambda id: all(decision.person != id for decision in self._earlier), default=None
+        )
+
+    def _new_person(self, tag: PersonTag) -> int:
+        id = journal.absent_person(self._db, name_key(tag.name), tag.namesake)
+        return people.add(self._db, tag.name, tag.namesake, id).id
+
+    def _give_box(self, tag: Decision, box: Box, stored: Box) -> bool:
+        """Unless it is the very box that was lost, which the editor has left as it was."""
+        return bool(
+            self._db.execute(
+                f"UPDATE decisions SET ({BOX_COLUMNS}, lost_in) = (?, ?, ?, ?, NULL) WHERE id = ? "
+                "AND source = 'file' AND (lost_in IS NULL OR abs(box_left - ?) + abs(box_top - ?) > 1e-4)",
+                (*box, tag.id, stored.left, stored.top),
+            ).rowcount
+        )
+
+    def _is_in_doubt(self, tag: PersonTag) -> bool:
+        query = "SELECT 1 FROM doubts WHERE (photo_id, name, namesake, is_settled) = (?, ?, ?, 0)"
+        return bool(self._db.execute(query, (self._photo, tag.name, tag.namesake)).fetchone())
 
 
-def _same_face(earlier: list[Decision], box: Box | None) -> Box | None:
-    overlaps = [(d.box.overlap(box), d.box) for d in earlier if d.box and box]
-    return max(overlaps)[1] if overlaps and max(overlaps)[0] >= SAME_FACE_OVERLAP else None
+def _same_face(others: list[Decision], box: Box | None, least: float) -> Box | None:
+    overlaps = [(d.box.overlap(box), d.box) for d in others if d.box and box]
+    return max(overlaps)[1] if overlaps and max(overlaps)[0] >= least else None
 
 
 def _usable(box: Box | None) -> Box | None:

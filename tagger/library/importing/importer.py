@@ -3,20 +3,25 @@
 import os
 import time
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from tagger.errors import TaggerError
+from tagger.library import holdups, removal, signing
 from tagger.library.changes import Topic
 from tagger.library.core import Library
-from tagger.library.importing.edits import Edits
+from tagger.library.doubts import Doubt, open_doubts
+from tagger.library.importing.known_files import KnownFile, known_files
 from tagger.library.importing.matching import Matcher
 from tagger.library.importing.reading import Failure, Reader, Reading
-from tagger.library.importing.storing import store
+from tagger.library.importing.storing import join_edits, store
 from tagger.library.importing.survey import UNDER_ROOT, Survey, under
 from tagger.library.jobs import Cancelled, Progress
 from tagger.library.paths import absolute
+from tagger.library.photos import photo_at
 from tagger.library.problems import Problem
+from tagger.library.settling import settle_pending
 from tagger.library.text import counted, displayed
 
 
@@ -27,6 +32,7 @@ class ImportReport:
     new_photos: int = 0
     new_tags: int = 0
     problems: list[Problem] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)  # new ones
 
     @property
     def summary(self) -> str:
@@ -38,6 +44,7 @@ class ImportReport:
         parts += [f"{counted(self.new_tags, 'tag')} from the files"] * bool(self.new_tags)
         parts += [f"{counted(self.unchanged, 'file')} unchanged"] * bool(self.unchanged)
         parts += [f"{counted(len(self.problems), 'file')} with a problem"] * bool(self.problems)
+        parts += [f"{counted(len(self.doubts), 'doubt')} for you to settle"] * bool(self.doubts)
         return "; ".join(parts) + "."
 
 
@@ -45,7 +52,10 @@ def import_folders(
     library: Library, folders: Iterable[Path], progress: Progress | None = None, *, as_it_goes: bool = False
 ) -> ImportReport:
     """Add folders to the library. `as_it_goes` groups events along the way, for someone who is watching."""
-    return rescan(library, _add_roots(library, folders), progress, as_it_goes=as_it_goes)
+    roots = _add_roots(library, folders)
+    report = rescan(library, roots, progress, as_it_goes=as_it_goes)
+    _bring_back_removed_albums(library, roots)  # the scan may have found that one has moved here
+    return report
 
 
 def checked_folders(folders: Iterable[Path]) -> list[Path]:
@@ -80,32 +90,51 @@ def rescan(
         roots = [Path(os.fsdecode(path)) for (path,) in library.rows("SELECT path FROM roots")]
     run = _Import(library, progress or Progress(), as_it_goes)
     try:
+        signing.sign_from_thumbnails(library, None, run.progress)
         for root in sorted(set(roots)):
             run.scan(root)
+        run.finish()
     except Cancelled:
         if not library.workers.is_closed:
             run.group()
         raise
     run.group()
+    signing.sign(library, None, run.progress)
     return run.report
+
+
+def photo_now_at(library: Library, path: Path) -> int:
+    """For a decision about what a path shows now, which may be another picture than at the last scan."""
+    photo = photo_at(library, path)
+    with library.read() as db:
+        files = known_files(db, "photo_id = ? AND status != 'replaced'", photo)
+    for file in files:
+        with suppress(OSError):
+            if os.path.samefile(file.path, absolute(path)) and (file.status != "online" or file.has_left()):
+                rescan(library)
+                return photo_at(library, path)
+    return photo
 
 
 class _Import:
     def __init__(self, library: Library, progress: Progress, as_it_goes: bool) -> None:
         self.report = ImportReport()
         self._library = library
-        self._progress = progress
+        self.progress = progress
         self._found = self._done = 0
         self._visited: set[Path] = set()
+        self._vacated: dict[bytes, KnownFile] = {}
+        self._new_albums: set[int] = set()
+        self._known_doubts = {doubt.id for doubt in open_doubts(library)}
         self._next_grouping = 0.0 if as_it_goes else float("inf")
 
     def scan(self, root: Path) -> None:
         if root in self._visited:  # as part of a folder above it
             return
-        self._progress.report(f"Looking through {displayed(root.name)}")
+        self.progress.report(f"Looking through {displayed(root.name)}")
         done_before = self._done
-        survey, reader = Survey(self._library, root), Reader(self._library.workers, self._progress)
-        for file in survey.files_to_read(self._progress):
+        survey, reader = Survey(self._library, root), Reader(self._library.workers, self.progress)
+        for file in survey.files_to_read(self.progress):
             self._found += 1
             reader.add(file)
             for outcomes in reader.results(wait=False):
@@ -113,12 +142,25 @@ class _Import:
         for outcomes in reader.results(wait=True):
             self._store(outcomes, survey, total=self._found)
         survey.save()
+        settle_pending(self._library)
         if survey.unchanged or self._done > done_before:  # else the drive may be unplugged
             survey.forget_deleted_copies()
         self._visited |= survey.visited
         self.report.unchanged += survey.unchanged
         self.report.problems += [
-            Problem(Path(os.fsdecode(path)), cause) for path, (cause, _) in survey.problems.items()
+            Problem(Path(os.fsdecode(path)), cause) for path, cause in survey.problems.items()
+        ]
+
+    def finish(self) -> None:
+        """What can be told only once every file has been seen."""
+        has_edits = self._library.rows("SELECT 1 FROM doubts WHERE kind = 'edit' LIMIT 1")
+        if has_edits or self._vacated:
+            with self._library.write(Topic.FILES, Topic.GROUPING, Topic.DECISIONS) as db:
+                join_edits(db)
+        removal.bring_back_found(self._library)
+        holdups.drop_missing(self._library)
+        self.report.doubts = [
+            doubt for doubt in open_doubts(self._library) if doubt.id not in self._known_doubts
         ]
 
     def group(self) -> None:
@@ -127,30 +169,31 @@ class _Import:
         regroup(self._library)
 
     def _store(self, outcomes: list[Reading | Failure], survey: Survey, total: int) -> None:
-        readings = []
-        for outcome in outcomes:
-            path = os.fsencode(outcome.file.path)
-            if isinstance(outcome, Failure):
-                survey.problems[path] = outcome.cause, outcome.file.mtime_ns if outcome.is_fatal else None
-                continue
-            readings.append(outcome)
-            if outcome.facts.warnings:
-                survey.problems[path] = " ".join(outcome.facts.warnings), None
+        readings = [outcome for outcome in outcomes if isinstance(outcome, Reading)]
+        failures = [outcome for outcome in outcomes if isinstance(outcome, Failure)]
+        for reading in readings:
+            if reading.facts.warnings:
+                survey.problems[os.fsencode(reading.file.path)] = " ".join(reading.facts.warnings)
         if readings:
-            matcher = Matcher(self._library, readings, self._progress)
-            edits = Edits(self._library, readings, self._progress)
+            matcher = Matcher(self._library, readings, self._vacated, self.progress)
             topics = [Topic.FILES, Topic.GROUPING]
             if any(reading.facts.people for reading in readings):
                 topics += [Topic.DECISIONS, Topic.PEOPLE]
             with self._library.write(*topics) as db:
-                new_photos, new_tags = store(db, readings, matcher, edits)
-            if edits.followed:
-                self._library.touch(Topic.DECISIONS, photos=edits.followed)
-            self.report.read += len(readings)
-            self.report.new_photos += new_photos
-            self.report.new_tags += new_tags
+                stored = store(db, readings, matcher, self._new_albums)
+            if stored.decided:
+                self._library.touch(Topic.DECISIONS, photos=stored.decided)
+            holdups.clear(self._library, [reading.file.path for reading in readings])
+            failures += stored.failures
+            self.report.read += len(readings) - len(stored.failures)
+            self.report.new_photos += stored.new_photos
+            self.report.new_tags += stored.new_tags
+        for failure in failures:
+            survey.problems[os.fsencode(failure.file.path)] = failure.cause
+            if failure.is_holdup:
+                holdups.note(self._library, failure.file.path, failure.file.mtime_ns, failure.cause)
         self._done += len(outcomes)
-        self._progress.report("Importing", self._done, total)
+        self.progress.report("Importing", self._done, total)
         if (started := time.monotonic()) >= self._next_grouping:
             self.group()  # it looks at the whole library, so it gets a fifth of the time at most
             self._next_grouping = time.monotonic() + max(1.0, 4 * (time.monotonic() - started))
@@ -161,7 +204,7 @@ def _forgive_failures(library: Library, roots: Sequence[Path]) -> None:
     undecoded = []
     for root in roots:
         with library.write() as db:
-            db.execute(f"UPDATE problems SET fatal_mtime_ns = NULL WHERE {UNDER_ROOT}", under(root))
+            db.execute(f"DELETE FROM holdups WHERE {UNDER_ROOT}", under(root))
         with library.read() as db:
             undecoded += db.execute(
                 "SELECT photo_id FROM cache.thumbnails INDEXED BY thumbnail_looks "

@@ -1,43 +1,91 @@
-"""One photo becoming two, and two becoming one, without losing anything that the user has said."""
+"""One photo becoming two, and two becoming one, with all that the user has said and can still undo."""
 
+import functools
 from sqlite3 import Connection
 
-_SAID = ("decisions", "corrections", "event_pins")
+from tagger.library import boxes
+from tagger.library.catalogue import journal
+from tagger.library.catalogue.journal import Row
+from tagger.library.versions import note_versions
+
+_DECIDED = ("decisions", "vouched_tags", "corrections", "event_pins", "removed_photos")
+_NOTED = ("versions", "seen_names", "seen_corrections")
 
 
 def branch(db: Connection, photo: int) -> int:
     """A new photo with all that the user has said of this one."""
-    new = db.execute("INSERT INTO photos DEFAULT VALUES").lastrowid
+    new = db.execute(
+        "INSERT INTO photos (box_picture, box_orientation) "
+        "SELECT box_picture, box_orientation FROM photos WHERE id = ?",
+        (photo,),
+    ).lastrowid
     assert new
-    for table in (*_SAID, "seen_names"):
-        _copy(db, table, photo, new)
+
+    @functools.cache
+    def twin_of(decision: int) -> int:
+        reserve = "UPDATE sqlite_sequence SET seq = seq + 1 WHERE name = 'decisions' RETURNING seq"
+        return int(db.execute(reserve).fetchall()[0][0])
+
+    def copied(row: Row) -> Row:
+        return (
+            row | {"photo_id": new} | {key: twin_of(row[key]) for key in ("id", "decision_id") if key in row}
+        )
+
+    for table in _DECIDED:
+        journal.duplicate(db, table, "photo_id", photo, copied)
+    _copy_notes(db, photo, new)
     return new
 
 
-def join(db: Connection, photo: int, other: int) -> int:
-    """The photo that the first one's files now belong to. Two with decisions of their own stay apart."""
-    for gone, kept in ((photo, other), (other, photo)):
-        if all(_rows(db, table, gone) <= _rows(db, table, kept) for table in _SAID):
-            _copy(db, "seen_names", gone, kept)
-            db.execute("UPDATE files SET photo_id = ? WHERE photo_id = ?", (kept, gone))
-            db.execute("INSERT OR IGNORE INTO unexported VALUES (?)", (kept,))
-            return kept
-    return photo
+def join(db: Connection, gone: int, kept: int) -> None:
+    """Where both have a face named or a date corrected, the kept one's stands."""
+    boxes.lift(db, gone)
+    note_versions(db, [kept])
+    _copy_notes(db, gone, kept)
+    for columns, is_unset in (("taken, precision, shift", "coalesce(taken, shift)"), ("lat, lon", "lat")):
+        db.execute(
+            f"UPDATE corrections SET ({columns}) = (SELECT {columns} FROM corrections WHERE photo_id = ?) "
+            f"WHERE photo_id = ? AND {is_unset} IS NULL",
+            (gone, kept),
+        )
+    for table in (*_DECIDED, "doubts"):
+        journal.rewrite(db, table, gone, lambda row: row | {"photo_id": kept})
+    for table in _NOTED:
+        db.execute(f"DELETE FROM {table} WHERE photo_id = ?", (gone,))
+    db.execute("UPDATE doubts SET other_id = ? WHERE other_id = ?", (kept, gone))
+    db.execute("UPDATE files SET photo_id = ? WHERE photo_id = ?", (kept, gone))
+    db.execute("INSERT OR IGNORE INTO unexported VALUES (?)", (kept,))
+    boxes.place(db, kept, *boxes.frame_of(db, kept))
 
 
-def _columns(db: Connection, table: str) -> str:
-    names = db.execute("SELECT name FROM pragma_table_info(?) WHERE name NOT IN ('id', 'photo_id')", (table,))
-    return ", ".join(name for (name,) in names)
-
-
-def _rows(db: Connection, table: str, photo: int) -> set[tuple[object, ...]]:
-    return set(db.execute(f"SELECT {_columns(db, table)} FROM {table} WHERE photo_id = ?", (photo,)))
-
-
-def _copy(db: Connection, table: str, source: int, target: int) -> None:
-    columns = _columns(db, table)
-    db.execute(
-        f"INSERT OR IGNORE INTO {table} (photo_id, {columns}) "
-        f"SELECT ?, {columns} FROM {table} WHERE photo_id = ?",
-        (target, source),
+def can_join(db: Connection, photo: int, other: int) -> bool:
+    """The halves of a pair stay apart if each has a decision that the other lacks, or one is removed."""
+    if db.execute(
+        "SELECT count(*) = 1 FROM removed_photos WHERE photo_id IN (?, ?)", (photo, other)
+    ).fetchone()[0]:
+        return False
+    ours, theirs = (
+        set(
+            db.execute(
+                "SELECT verdict, person_id, NULL, NULL FROM decisions WHERE photo_id = ?1 "
+                "UNION ALL SELECT taken, shift, lat, lon FROM corrections WHERE photo_id = ?1",
+                (each,),
+            )
+        )
+        for each in (photo, other)
     )
+    return ours <= theirs or theirs <= ours
+
+
+def _copy_notes(db: Connection, source: int, target: int) -> None:
+    for table in _NOTED:
+        names = db.execute(
+            "SELECT name FROM pragma_table_info(?) WHERE name NOT IN ('id', 'photo_id')", (table,)
+        )
+        columns = ", ".join(name for (name,) in names)
+        order = "ORDER BY id" * (table == "versions")
+        db.execute(
+            f"INSERT OR IGNORE INTO {table} (photo_id, {columns}) "
+            f"SELECT ?, {columns} FROM {table} WHERE photo_id = ? {order}",
+            (target, source),
+        )

@@ -26,7 +26,7 @@ class Reading:
 class Failure:
     file: MediaFile
     cause: str
-    is_fatal: bool = False  # it took its worker down
+    is_holdup: bool = False  # the machine may be to blame
 
 
 class Reader:
@@ -62,7 +62,7 @@ class Reader:
             return self._progress.result_of(future)
         except WorkerLost as lost:
             if len(files) == 1:
-                return [Failure(files[0], str(lost), is_fatal=True)]
+                return [Failure(files[0], str(lost), is_holdup=True)]
         retries = [([file], self._submit([file])) for file in files]  # one by one, to find the culprit
         return [outcome for retry in retries for outcome in self._outcomes(*retry)]
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from tagger.library import holdups
 from tagger.library.batching import batches
 from tagger.library.changes import Topic
 from tagger.library.core import Library
@@ -28,7 +29,7 @@ class Survey:
     def __init__(self, library: Library, root: Path) -> None:
         self.unchanged = 0
         self.visited: set[Path] = set()
-        self.problems: dict[bytes, tuple[str, int | None]] = {}
+        self.problems: dict[bytes, str] = {}
         self._library = library
         self._root = root
         self._statuses: list[tuple[str, int, int | None, bytes]] = []  # new status, file, album, name
@@ -36,8 +37,8 @@ class Survey:
             albums = db.execute(
                 f"SELECT path, id, id IN removed_albums FROM albums WHERE {UNDER_ROOT}", under(root)
             ).fetchall()
-            problems = db.execute(f"SELECT * FROM problems WHERE {UNDER_ROOT}", under(root))
-            self._old_problems = {path: (cause, fatal) for path, cause, fatal in problems}
+            self._old_problems = dict(db.execute(f"SELECT * FROM problems WHERE {UNDER_ROOT}", under(root)))
+        self._held_up = holdups.waiting(library)
         self._unvisited = {path: id for path, id, _ in albums}
         self._removed = {path for path, _, is_removed in albums if is_removed}
 
@@ -47,7 +48,7 @@ class Survey:
             self.visited.add(folder.path)
             path = os.fsencode(folder.path)
             if folder.error:
-                self.problems[path] = folder.error, None
+                self.problems[path] = folder.error
             if path not in self._removed:
                 yield from self._compare(folder, self._unvisited.pop(path, None))
         for path, album in self._unvisited.items():
@@ -68,8 +69,7 @@ class Survey:
         if self.problems != self._old_problems:
             with self._library.write(Topic.FILES) as db:
                 db.execute(f"DELETE FROM problems WHERE {UNDER_ROOT}", under(self._root))
-                rows = ((path, *problem) for path, problem in self.problems.items())
-                db.executemany("REPLACE INTO problems VALUES (?, ?, ?)", rows)
+                db.executemany("REPLACE INTO problems VALUES (?, ?)", self.problems.items())
 
     def forget_deleted_copies(self) -> None:
         """A missing file is worth remembering only while nothing else shows its picture."""
@@ -105,7 +105,7 @@ class Survey:
 
     def _compare(self, folder: Folder, album: int | None) -> Iterator[MediaFile]:
         rows = self._library.rows(
-            "SELECT name, id, status, size, mtime_ns, companions_stamp FROM files "
+            "SELECT name, id, status, size, mtime_ns, changed_ns, companions_stamp FROM files "
             "WHERE album_id = ? AND status != 'replaced'",
             album,
         )
@@ -114,17 +114,17 @@ class Survey:
         for file in sorted(folder.files, key=lambda file: kind_of(file.path) is not Kind.PICTURE):
             path = os.fsencode(file.path)
             if file.is_placeholder:
-                self.problems[path] = IN_THE_CLOUD, None
+                self.problems[path] = IN_THE_CLOUD
                 continue
             name = os.path.basename(path)
             id, status, *stamps = known.pop(name, (None, None))
-            problem = self._old_problems.get(path)
-            if stamps == [file.size, file.mtime_ns, file.companions_stamp] and not problem:
+            is_as_it_was = stamps == [file.size, file.mtime_ns, file.changed_ns, file.companions_stamp]
+            if is_as_it_was and path not in self._old_problems:
                 self.unchanged += 1
                 if status != "online":
                     self._statuses.append(("online", id, album, name))
-            elif problem and problem[1] == file.mtime_ns:
-                self.problems[path] = problem
+            elif cause := self._held_up.get((file.path, file.mtime_ns)):
+                self.problems[path] = cause
             else:
                 yield file
         self._statuses += [

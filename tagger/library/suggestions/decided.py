@@ -6,6 +6,7 @@ import numpy as np
 
 from tagger.engine.photos import Decisions, Ints
 from tagger.library import people
+from tagger.library.catalogue import journal
 from tagger.library.catalogue.connection import id_list
 from tagger.library.changes import Topic
 from tagger.library.core import Library
@@ -19,7 +20,8 @@ _QUERY = f"""
     SELECT photo_id, coalesce(person_id, 0),
         CASE verdict WHEN 'confirmed' THEN {_CONFIRMED} WHEN 'rejected' THEN {_REJECTED} ELSE {_COMPLETE} END
     FROM decisions
-    WHERE (verdict IN ('confirmed', 'complete') OR (verdict = 'rejected' AND box_left IS NULL))"""
+    WHERE lost_in IS NULL
+    AND (verdict IN ('confirmed', 'complete') OR (verdict = 'rejected' AND box_left IS NULL))"""
 
 
 class Decided:
@@ -42,11 +44,8 @@ class Decided:
 
 def photos_in_hand(library: Library) -> list[int]:
     """The photos that the user's latest step decided something about."""
-    rows = library.rows(
-        "SELECT DISTINCT json_extract(coalesce(after, before), '$.photo_id') FROM step_rows "
-        "WHERE step_id = (SELECT max(id) FROM steps WHERE undone = 0) AND table_name = 'decisions'"
-    )
-    return [photo for (photo,) in rows]
+    with library.read() as db:
+        return journal.photos_of_last_step(db, "decisions")
 
 
 def _decisions(library: Library, timeline: Timeline, everyone: dict[int, Person], table: Ints) -> Decisions:

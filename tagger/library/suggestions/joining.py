@@ -21,9 +21,12 @@ def joined(
 ) -> PhotoSuggestions:
     unseen = [face for face in marks.faces if face.wants_name and face.box not in by_face]
     faces_tell = not unseen and any(face.detection for face in marks.faces)
+    by_occasion = [each for each in by_occasion if all(tag.person != each.person.id for tag in marks.tags)]
     whole = _whole(marks, by_occasion, list(by_face.values()), MISSED_SHARE if faces_tell else 1.0)
     lists = dict(by_face)
-    boxless = [everyone[tag.person] for tag in marks.tags if not tag.box and tag.person in everyone]
+    boxless = [
+        everyone[tag.person] for tag in marks.tags if not (tag.box or tag.is_lost) and tag.person in everyone
+    ]
     around = [Candidate(person, 1.0, (TAGGED_HERE,)) for person in boxless if not person.hidden] + [
         *by_occasion
     ]

@@ -94,8 +94,15 @@ def remove(element: Element) -> None:
 
 
 def copy_field(source: Element, rdf: Element, name: str) -> None:
-    if (field := packet.child(source, name)) is not None:
-        _new_description(rdf, name).append(deepcopy(field))
+    """Make a field what it is in the source, which may be absent."""
+    remove_field(rdf, name)
+    for holder in packet.holders(source):
+        value, fields = holder.get(qualified(name)), list(holder.iterchildren(*packet.spellings(name)))
+        if value is not None or fields:
+            copy = _description(rdf, holder.nsmap)
+            copy.extend(map(deepcopy, fields))
+            if value is not None:
+                copy.set(qualified(name), value)
 
 
 def _add_field(parent: Element, name: str) -> Element:
@@ -105,12 +112,15 @@ def _add_field(parent: Element, name: str) -> Element:
 
 
 def _new_description(rdf: Element, name: str) -> Element:
-    """A block of its own, as ExifTool gives each namespace. All blocks must be about the same thing."""
-    about = packet.holders(rdf)[-1].get(qualified("rdf:about"), "")
+    """A block of its own, as ExifTool gives each namespace."""
     prefixes = {"mwg-rs": ("stArea", "stDim"), "MP": ("MPRI", "MPReg")}.get(
         prefix := name.partition(":")[0], ()
     )
-    namespaces = {_prefix(rdf, usual): NAMESPACES[usual] for usual in (prefix, *prefixes)}
+    return _description(rdf, {_prefix(rdf, usual): NAMESPACES[usual] for usual in (prefix, *prefixes)})
+
+
+def _description(rdf: Element, namespaces: dict[str, str]) -> Element:
+    about = packet.holders(rdf)[-1].get(qualified("rdf:about"), "")  # all blocks are about the same thing
     return etree.SubElement(rdf, qualified("rdf:Description"), {qualified("rdf:about"): about}, namespaces)
 
 

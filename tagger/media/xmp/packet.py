@@ -5,21 +5,24 @@ Names are written `prefix:Name` with the usual prefixes, whatever the file calls
 """
 
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 from typing import TypeAlias
 
 from lxml import etree
 
 from tagger.media.facts import UnreadableFile
 from tagger.media.formats import check_metadata_size
+from tagger.media.names import digest
 
 Element: TypeAlias = etree._Element
 
 NAMESPACES = {
     "acdsee": "http://ns.acdsee.com/iptc/1.0/",
+    "aux": "http://ns.adobe.com/exif/1.0/aux/",
     "dc": "http://purl.org/dc/elements/1.1/",
     "digiKam": "http://www.digikam.org/ns/1.0/",
     "exif": "http://ns.adobe.com/exif/1.0/",
+    "exifEX": "http://cipa.jp/exif/1.0/",
     "Iptc4xmpExt": "http://iptc.org/std/Iptc4xmpExt/2008-02-29/",
     "lr": "http://ns.adobe.com/lightroom/1.0/",
     "mediapro": "http://ns.iview-multimedia.com/mediapro/1.0/",
@@ -39,6 +42,8 @@ NAMESPACES = {
 CONTAINERS = ("rdf:Bag", "rdf:Seq", "rdf:Alt")
 MAX_DEPTH = 256  # libxml2's own limit
 
+_DESCRIPTION = f"{{{NAMESPACES['rdf']}}}Description"
+_SYNTAX = (f"{{{NAMESPACES['rdf']}}}", "{http://www.w3.org/XML/1998/namespace}")
 _BLANK = (
     b'<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="%s"/></x:xmpmeta>' % NAMESPACES["rdf"].encode()
 )
@@ -70,13 +75,13 @@ def safe_parser() -> etree.XMLParser:
     return etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False)
 
 
-@cache
+@lru_cache(1024)
 def qualified(name: str) -> str:
     prefix, _, local = name.partition(":")
-    return f"{{{NAMESPACES[prefix]}}}{local}"
+    return name if name.startswith("{") else f"{{{NAMESPACES[prefix]}}}{local}"
 
 
-@cache
+@lru_cache(1024)
 def spellings(name: str) -> tuple[str, ...]:
     """Windows writes Microsoft's namespace without its last slash."""
     usual = qualified(name)
@@ -85,7 +90,7 @@ def spellings(name: str) -> tuple[str, ...]:
 
 def holders(structure: Element) -> list[Element]:
     """The elements that may carry a structure's fields."""
-    return [structure, *structure.iterchildren(qualified("rdf:Description"))]
+    return [structure, *structure.iterchildren(_DESCRIPTION)]
 
 
 def field_names(structure: Element) -> set[str]:
@@ -96,6 +101,27 @@ def field_names(structure: Element) -> set[str]:
         for name in (*holder.attrib, *(field.tag for field in holder.iterchildren(etree.Element)))
     }
     return {name for name in names if not name.startswith(qualified("rdf:"))}
+
+
+def digests(rdf: Element) -> dict[str, str]:
+    """Of each field's content, by qualified name. They hold when another program respells the RDF."""
+    return {name: digest(repr(content)) for name, content in _contents(rdf).items()}
+
+
+def _contents(structure: Element) -> dict[str, object]:
+    fields: dict[str, object] = {}
+    for holder in holders(structure):
+        fields |= {name: value.strip() for name, value in holder.attrib.items()}
+        fields |= {
+            field.tag: _content(field)
+            for field in holder.iterchildren(etree.Element)
+            if field.tag != _DESCRIPTION
+        }
+    return {name: fields[name] for name in sorted(fields) if not name.startswith(_SYNTAX)}
+
+
+def _content(field: Element) -> object:
+    return [_content(entry) for entry in entries(field)] or _contents(field) or value_of(field)
 
 
 def children(structure: Element, name: str) -> Iterator[Element]:

@@ -20,7 +20,6 @@ KEYWORD_SEPARATORS = {
 }
 FIELDS = (MWG_REGIONS, MICROSOFT_REGIONS, PERSON_IN_IMAGE, *KEYWORD_SEPARATORS)  # the weightiest first
 SUPERSEDES = "tagger:Supersedes"  # digests of the names on which lesser sources are stale
-EXPORTED = "tagger:Exported"  # digests of the tags as we last wrote them
 
 _PEOPLE_ROOT = re.compile(
     "people|persons?|faces|who|personen|personnes|personas|persone|pessoas|personer|mensen|osoby"

@@ -1,48 +1,59 @@
 """Bring the people in a packet into line with a photo's tags."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass
 
 from lxml import etree
 
 from tagger.media.facts import SAME_FACE_OVERLAP, Box, PersonTag
-from tagger.media.names import digest, name_key
+from tagger.media.names import name_key
 from tagger.media.xmp import editing, packet, people
 from tagger.media.xmp.packet import Element, qualified
-
-_SAME_PLACE = 2e-6
+from tagger.media.xmp.receipt import is_same_box
 
 
 def write_people(
-    rdf: Element, tags: Sequence[PersonTag], ours: Set[str], size: tuple[int, int] | None
-) -> None:
+    rdf: Element, tags: Sequence[PersonTag], ours: Set[str], unchanged: Set[str], size: tuple[int, int] | None
+) -> dict[PersonTag, str]:
     """Write `tags`, with boxes in the stored frame, and take out the other names in `ours`, a set of keys.
 
-    Any other name was added elsewhere, and stays. So does a box that was drawn or moved elsewhere,
-    until that person's tag changes here: the packet keeps a digest of each tag as it was last written.
+    Any other name was added elsewhere, and stays. So do the boxes of the names in `unchanged`, which may have
+    been drawn or moved elsewhere. Returns the tags left out for another name on their face, with that name.
     """
-    names = {name_key(tag.name): tag.name for tag in tags}
-    gone = ours - names.keys()
-    digests = _digests(tags)
-    exported = set(packet.texts(rdf, people.EXPORTED))
-    unchanged = {key for key in names if digests[key] in exported}
-
-    faces = [tag for tag in tags if tag.box]
-    if _update_regions(rdf, _MWG, faces, ours, unchanged) and size:
-        _set_dimensions(rdf, size)
-    if packet.child(rdf, people.MICROSOFT_REGIONS) is not None:
-        _update_regions(rdf, _MICROSOFT, faces, ours, unchanged)
+    gone = ours - {name_key(tag.name) for tag in tags}
+    forms = [_MWG] + [_MICROSOFT] * (packet.child(rdf, people.MICROSOFT_REGIONS) is not None)
+    contested: dict[PersonTag, str] = {}
+    for form in forms:
+        contested |= _contested([tag for _, tag in form.faces(rdf)], tags, ours - unchanged)
+    faces = [tag for tag in tags if tag.box and tag not in contested]
+    for form in forms:
+        for region, tag in list(form.faces(rdf)):  # one face never has two names
+            if any(tag.name == our.name and is_same_box(tag.box, our.box) for our in contested):
+                editing.remove(region)
+        if _update_regions(rdf, form, faces, ours, unchanged) and size and form is _MWG:
+            _set_dimensions(rdf, size)
+    names = {name_key(tag.name): tag.name for tag in tags if tag not in contested}
     _update_person_in_image(rdf, names, gone)
     _update_keywords(rdf, names, gone)
-    editing.set_texts(rdf, people.EXPORTED, sorted(digests.values()))
+    return contested
 
 
-def _digests(tags: Sequence[PersonTag]) -> dict[str, str]:
-    by_name = defaultdict(list)
-    for tag in tags:
-        by_name[name_key(tag.name)].append(f"{tag.name} {[f'{side:.5f}' for side in tag.box or ()]}")
-    return {key: digest(" ".join(sorted(lines))) for key, lines in by_name.items()}
+def _contested(
+    regions: list[PersonTag], tags: Sequence[PersonTag], rewritten: Set[str]
+) -> dict[PersonTag, str]:
+    """A region that stays contests the face that it fits best, if that is someone else's."""
+    contested = {}
+    for region in regions:
+        if (box := region.box) and region.name and name_key(region.name) not in rewritten:
+            fits = [
+                (tag.box.overlap(box), name_key(tag.name) == name_key(region.name), tag)
+                for tag in tags
+                if tag.box
+            ]
+            overlap, is_theirs, tag = max(fits, key=lambda fit: fit[:2], default=(0, True, region))
+            if overlap >= SAME_FACE_OVERLAP and not is_theirs:
+                contested[tag] = region.name
+    return contested
 
 
 def _set_mwg_box(region: Element, box: Box) -> None:
@@ -107,7 +118,7 @@ def _update_regions(
             )
         former = spare.pop(region, PersonTag(""))
         editing.set_text(region, form.name_field, face.name)
-        if not former.box or any(abs(a - b) > _SAME_PLACE for a, b in zip(former.box, face.box, strict=True)):
+        if not is_same_box(former.box, face.box):
             form.set_box(region, face.box)
     for region, tag in spare.items():
         if tag.name:

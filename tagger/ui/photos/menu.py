@@ -12,6 +12,7 @@ from tagger.library.captions import Caption, captions
 from tagger.library.changes import Change
 from tagger.library.core import Library
 from tagger.library.decisions import Target
+from tagger.library.removal import remove_photos
 from tagger.ui.events import add_photo_actions
 from tagger.ui.session import Session
 from tagger.ui.shell.exporting import copy_photos
@@ -48,6 +49,7 @@ def _menu(session: Session, parent: QWidget, photos: list[int], known: list[Capt
     menu.addSeparator()
     menu.addAction("Copy to a folder…", partial(copy_photos, session, parent, photos))
     menu.addAction("Open its folder", partial(open_outside, session, Path(first.file.path).parent))
+    menu.addAction("Remove from library", partial(session.perform, remove_photos, photos))
     return menu
 
 

@@ -15,6 +15,7 @@ from tagger.library.core import Library
 from tagger.library.text import displayed
 from tagger.ui import theme
 from tagger.ui.shell import exporting, importing, upkeep
+from tagger.ui.shell.doubts import show_doubts
 from tagger.ui.shell.pages import Page
 from tagger.ui.shell.shortcuts import ShortcutSheet
 from tagger.ui.widgets import literal, open_outside
@@ -76,6 +77,9 @@ class Menus:
         _add(menu, "&Albums", partial(upkeep.show_albums, session, window), "Ctrl+L")
         _add(menu, "&Rescan folders", session.background.rescan, "F5")
         _add(menu, "&Unreadable files", partial(upkeep.show_problems, session, window))
+        _add(menu, "&Doubts", partial(show_doubts, session, window))
+        _add(menu, "Remove &missing photos", partial(upkeep.remove_missing, session))
+        _add(menu, "Remo&ved photos and albums", partial(upkeep.show_removed, session, window))
         _add(menu, "S&top background work", session.cancel)
         models = menu.addMenu("&Face models")
         _add(models, "&Download", session.background.download_models)

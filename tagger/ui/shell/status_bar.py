@@ -1,10 +1,11 @@
-"""The bottom line: how large the library is, what is under way, and which files could not be read."""
+"""The bottom line: how large the library is, what is under way, and what needs a look."""
 
 from PySide6.QtCore import QSize, QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from tagger.library.changes import Change, Topic
 from tagger.library.core import Library
+from tagger.library.doubts import Doubt, open_doubts
 from tagger.library.problems import problems
 from tagger.library.text import counted
 from tagger.ui.session import Session
@@ -16,6 +17,7 @@ STEPS = 1000
 
 class StatusBar(QStatusBar):
     wants_problems = Signal()
+    wants_doubts = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__(sizeGripEnabled=False)
@@ -25,6 +27,7 @@ class StatusBar(QStatusBar):
         self._photos = 0
         self.count = label(role="small")
         self.problems = button("", self.wants_problems.emit, "link", "alert-circle-outline")
+        self.doubts = button("", self.wants_doubts.emit, "link", "help-circle-outline")
         self.work = ElidedLabel(role="small")
         self._bar = QProgressBar(textVisible=False)
         self._bar.setMaximumWidth(140)
@@ -33,23 +36,33 @@ class StatusBar(QStatusBar):
         self.cancel.setIconSize(QSize(12, 12))
         self.addWidget(self.count)
         self.addWidget(self.problems)
+        self.addWidget(self.doubts)
         for widget in (self.work, self._bar, self.cancel):
             self.addPermanentWidget(widget)
         self.problems.hide()
+        self.doubts.hide()
         self._show_work()
         self._polling = QTimer(self, interval=POLLING_MS)
         self._polling.timeout.connect(self._show_work)
         self._reader = session.reader(self, self._set_counts)
+        self._doubting = session.reader(self, self._set_doubts)
         session.changed.connect(self._notice)
         session.filtered.connect(self._show_count)
 
     def start(self) -> None:
         self._polling.start()
         self._reader.request(_counts, self._session.library)
+        self._doubting.request(open_doubts, self._session.library)
 
     def _notice(self, change: Change) -> None:
         if change.touches(Topic.TIMELINE, Topic.FILES, Topic.THUMBNAILS):
             self._reader.again()
+        if change.touches(Topic.TIMELINE, Topic.FILES, Topic.DECISIONS):
+            self._doubting.again()
+
+    def _set_doubts(self, doubts: list[Doubt]) -> None:
+        self.doubts.setText(f"{counted(len(doubts), 'doubt')} to settle")
+        self.doubts.setVisible(bool(doubts))
 
     def _set_counts(self, counts: tuple[int, int]) -> None:
         self._photos, unreadable = counts

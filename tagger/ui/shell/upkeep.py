@@ -1,24 +1,18 @@
-"""Lists for looking after a library: its albums, its unreadable files and its backups."""
+"""Lists for looking after a library: its albums, unreadable files, removed photos and backups."""
 
-from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtWidgets import QAbstractItemView, QDialog, QFileDialog, QPushButton, QTreeView, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractItemView, QFileDialog, QMessageBox, QWidget
 
-from tagger.library import backups
+from tagger.library import backups, forgetting, removal
 from tagger.library.albums import Album, albums, remove_albums
-from tagger.library.changes import Change, Topic
-from tagger.library.core import Library
 from tagger.library.problems import problems
-from tagger.library.text import displayed
+from tagger.library.text import counted, displayed
 from tagger.ui.session import Session
-from tagger.ui.widgets import bind, button, column, label, open_outside, row, tooltip
-
-Index = QModelIndex | QPersistentModelIndex
-Columns = dict[str, tuple[int, Callable[[Any], str]]]  # heading: width, and an item's text
+from tagger.ui.widgets import open_outside
+from tagger.ui.widgets.list_dialog import Columns, ListDialog
 
 OCCASIONS = {
     "automatic": "Automatic",
@@ -28,7 +22,7 @@ OCCASIONS = {
 }
 
 
-def show_albums(session: Session, parent: QWidget) -> "ListDialog":
+def show_albums(session: Session, parent: QWidget) -> ListDialog:
     def show(chosen: list[Album]) -> None:
         from tagger.library.search import Filter
 
@@ -51,13 +45,13 @@ def show_albums(session: Session, parent: QWidget) -> "ListDialog":
     return dialog
 
 
-def show_problems(session: Session, parent: QWidget) -> "ListDialog":
+def show_problems(session: Session, parent: QWidget) -> ListDialog:
     columns: Columns = {
         "File": (190, lambda problem: displayed(problem.path.name)),
         "Cause": (330, lambda problem: problem.cause),
         "Folder": (0, lambda problem: displayed(problem.path.parent)),
     }
-    text = "These files could not be read. They are tried again when they change."
+    text = "These files could not be read. They are tried again at each rescan."
     dialog = ListDialog(
         session, parent, "Unreadable files", text, problems, columns, "Every file could be read."
     )
@@ -66,7 +60,44 @@ def show_problems(session: Session, parent: QWidget) -> "ListDialog":
     return dialog
 
 
-def show_backups(session: Session, parent: QWidget) -> "ListDialog":
+def show_removed(session: Session, parent: QWidget) -> ListDialog:
+    def forget(chosen: list[removal.Removed]) -> None:
+        box = QMessageBox(dialog, textFormat=Qt.TextFormat.PlainText)
+        box.setWindowTitle("Forget")
+        box.setText(
+            "Erase their tags, thumbnails and faces? This cannot be undone. No photo file is touched."
+        )
+        box.addButton("Forget", QMessageBox.ButtonRole.DestructiveRole).clicked.connect(
+            lambda: session.perform(
+                forgetting.forget, chosen, then=lambda n: session.notify(f"Forgot {counted(n, 'photo')}.")
+            )
+        )
+        box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+        box.open()
+
+    columns: Columns = {
+        "Name": (220, lambda each: displayed(each.path.name)),
+        "Kind": (80, lambda each: "Album" if each.album else "Photo"),
+        "Folder": (0, lambda each: displayed(each.path.parent)),
+    }
+    text = "These are out of the library, and their tags wait for them until you forget them."
+    dialog = ListDialog(
+        session, parent, "Removed", text, removal.removed, columns, "Nothing has been removed."
+    )
+    dialog.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+    dialog.add_button("Remove all missing photos", partial(remove_missing, session))
+    dialog.add_item_button("Forget…", forget)
+    dialog.add_item_button("Bring back", partial(session.perform, removal.bring_back))
+    return dialog
+
+
+def remove_missing(session: Session) -> None:
+    session.perform(
+        removal.remove_missing, then=lambda change: None if change else session.notify("No photo is missing.")
+    )
+
+
+def show_backups(session: Session, parent: QWidget) -> ListDialog:
     def back_up() -> None:
         session.start_job(lambda _: backups.back_up(session.library), lambda _: dialog.reader.again())
 
@@ -90,105 +121,3 @@ def show_backups(session: Session, parent: QWidget) -> "ListDialog":
     dialog.add_button("Restore a file…", restore_file)
     dialog.add_item_button("Restore", lambda chosen: restore(chosen[0].path))
     return dialog
-
-
-class ListDialog(QDialog):
-    """A table that follows the library while it is open."""
-
-    def __init__(
-        self,
-        session: Session,
-        parent: QWidget,
-        title: str,
-        text: str,
-        read: Callable[[Library], Sequence[Any]],
-        columns: Columns,
-        when_empty: str,
-    ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.buttons: dict[str, QPushButton] = {}
-        self._item_buttons: list[QPushButton] = []
-        self._model = _Rows(columns, self)
-        self.table = QTreeView(rootIsDecorated=False, uniformRowHeights=True)
-        self.table.setAccessibleName(title)
-        self.table.setModel(self._model)
-        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        for number, (width, _) in enumerate(list(columns.values())[:-1]):
-            self.table.setColumnWidth(number, width)
-        self._empty = label(when_empty, "muted")
-        self.table.setLayout(column(None, row(None, self._empty, None), None))
-        self._buttons = row(None, button("Close", self.close))
-        self.setLayout(
-            column(label(title, "title"), label(text, "muted"), 4, self.table, self._buttons, margins=20)
-        )
-        self.resize(780, 460)
-        bind(self, "Ctrl+Z", session.undo)
-        self.table.selectionModel().selectionChanged.connect(self._enable_buttons)
-        self.reader = session.reader(self, self._show_items)
-        self.reader.request(read, session.library)
-        session.changed.connect(self._notice)
-        self._empty.hide()
-        self.show()
-        self.table.setFocus()
-
-    @property
-    def items(self) -> Sequence[Any]:
-        return self._model.items
-
-    def add_button(self, text: str, action: Callable[[], object]) -> None:
-        self.buttons[text] = button(text, action)
-        self._buttons.insertWidget(len(self.buttons) - 1, self.buttons[text])
-
-    def add_item_button(self, text: str, action: Callable[[list[Any]], object]) -> QPushButton:
-        """For the selected rows."""
-        made = self.buttons[text] = button(text, lambda: action(self._chosen()))
-        self._buttons.insertWidget(self._buttons.count() - 1, made)
-        self._item_buttons.append(made)
-        self._enable_buttons()
-        return made
-
-    def _chosen(self) -> list[Any]:
-        return [self.items[index.row()] for index in self.table.selectionModel().selectedRows()]
-
-    def _enable_buttons(self) -> None:
-        for each in self._item_buttons:
-            each.setEnabled(self.table.selectionModel().hasSelection())
-
-    def _notice(self, change: Change) -> None:
-        if change.touches(Topic.FILES, Topic.TIMELINE):
-            self.reader.again()
-
-    def _show_items(self, items: Sequence[Any]) -> None:
-        if items != self.items:
-            self._model.set_items(items)
-        self._empty.setVisible(not items)
-        self._enable_buttons()
-
-
-class _Rows(QAbstractTableModel):
-    def __init__(self, columns: Columns, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.items: Sequence[Any] = []
-        self._headings, self._texts = list(columns), [text for _, text in columns.values()]
-
-    def set_items(self, items: Sequence[Any]) -> None:
-        self.beginResetModel()
-        self.items = items
-        self.endResetModel()
-
-    def rowCount(self, parent: Index | None = None) -> int:
-        return 0 if parent and parent.isValid() else len(self.items)
-
-    def columnCount(self, parent: Index | None = None) -> int:
-        return len(self._headings)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
-        return self._headings[section] if role == Qt.ItemDataRole.DisplayRole else None
-
-    def data(self, index: Index, role: int = 0) -> str | None:
-        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
-            return None
-        text = self._texts[index.column()](self.items[index.row()])
-        return tooltip(text) if role == Qt.ItemDataRole.ToolTipRole else text

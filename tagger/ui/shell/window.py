@@ -14,6 +14,7 @@ from tagger.library.changes import Change
 from tagger.ui import theme
 from tagger.ui.session import Session
 from tagger.ui.shell import importing, upkeep
+from tagger.ui.shell.doubts import show_doubts
 from tagger.ui.shell.exporting import SidecarOffer
 from tagger.ui.shell.menus import Menus
 from tagger.ui.shell.pages import Page
@@ -113,6 +114,7 @@ class MainWindow(QMainWindow):
         self.sidebar.wants_import.connect(go.to_import)
         self.sidebar.wants_albums.connect(partial(upkeep.show_albums, session, self))
         self.status_bar.wants_problems.connect(partial(upkeep.show_problems, session, self))
+        self.status_bar.wants_doubts.connect(partial(show_doubts, session, self))
         go.to_import.connect(partial(importing.choose_folder, session, self))
         go.to_viewer.connect(self._show_viewer)
         session.noticed.connect(self.toast.tell)

@@ -99,7 +99,11 @@ def test_one_failure_stops_nothing_and_is_tried_again(library, paths):
     damaged.write_bytes(b"<broken")
     aside = paths[1].rename(paths[1].with_suffix(".away"))
     report = export.catch_up(library)
-    assert (report.done, {problem.path for problem in report.problems}) == (1, set(paths[:2]))
+    assert report.done == 1
+    assert [[each.path for each in kind] for kind in (report.problems, report.skipped)] == [
+        paths[:1],
+        paths[1:2],
+    ]
     damaged.unlink()
     aside.rename(paths[1])
     assert export.catch_up(library).summary == "Wrote 2 sidecars."

@@ -1,0 +1,110 @@
+"""Clearing the disk of removed photos: of their cache once undo is past, and of everything on request."""
+
+import sqlite3
+from collections.abc import Iterable, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+
+from tagger.errors import TaggerError
+from tagger.library import removal
+from tagger.library.catalogue import journal, snapshots
+from tagger.library.catalogue.connection import connect, id_list
+from tagger.library.changes import Topic
+from tagger.library.core import Library
+from tagger.library.removal import Removed
+
+STRAY_SIDECARS = "backups/sidecars"
+
+_AMONG = "IN (SELECT value FROM json_each(?))"
+_ABOUT_PHOTOS = (
+    *("decisions", "vouched_tags", "corrections", "event_pins", "doubts"),
+    *("versions", "seen_names", "seen_corrections", "unexported"),
+)
+
+
+def forget(library: Library, chosen: Iterable[Removed]) -> int:
+    """Their tags, thumbnails and faces go. A file that is still there stays out. Returns how many."""
+    chosen = list(chosen)
+    albums = [each.album for each in chosen if each.album]
+    with library.write(Topic.DECISIONS, Topic.FILES) as db:
+        rows = db.execute(
+            f"SELECT DISTINCT photo_id FROM files WHERE (photo_id {_AMONG} OR album_id {_AMONG}) "
+            "AND photo_id NOT IN (SELECT photo_id FROM shown_files)",
+            (id_list(each.photo for each in chosen if each.photo), id_list(albums)),
+        )
+        photos = [photo for (photo,) in rows]
+        pictures = _erase(db, photos, albums)
+    _erase_copies(library, pictures)
+    purge(library)
+    return len(photos)
+
+
+def forget_paths(library: Library, paths: Sequence[Path]) -> int:
+    """Whatever is still in the library there is removed first."""
+    for path in paths:
+        try:
+            removal.remove_paths(library, [path])
+        except TaggerError:
+            if not removal.removed_at(library, [path], must_exist=False):
+                raise
+    return forget(library, removal.removed_at(library, paths))
+
+
+def purge_if_due(library: Library) -> None:
+    if library.setting("purge_due"):
+        purge(library)
+
+
+def purge(library: Library) -> None:
+    """Clear the cache of every photo that is out of the library and that undo cannot bring back."""
+    with library.read() as db:
+        photos, albums = (
+            id_list(row[key] for row in journal.undoable_rows(db, table))
+            for table, key in (("removed_photos", "photo_id"), ("removed_albums", "album_id"))
+        )
+        gone = db.execute(
+            f"""SELECT photo_id FROM cache.thumbnails INDEXED BY thumbnail_looks
+            UNION SELECT photo_id FROM cache.face_searches
+            EXCEPT SELECT photo_id FROM shown_files
+            EXCEPT SELECT photo_id FROM files WHERE photo_id {_AMONG} OR album_id {_AMONG}""",
+            (photos, albums),
+        ).fetchall()
+    with library.write_cache() as db:
+        for table in ("thumbnails", "face_searches", "faces"):
+            db.executemany(f"DELETE FROM {table} WHERE photo_id = ?", gone)
+    for derived in library.cache_folder.glob("kinship-*") if gone else ():
+        derived.unlink(missing_ok=True)
+    with library.write(Topic.THUMBNAILS, Topic.FACES, photos=[photo for (photo,) in gone]) as db:
+        db.execute("DELETE FROM settings WHERE name = 'purge_due'")
+    library.empty_logs()
+
+
+def _erase(db: sqlite3.Connection, photos: list[int], albums: list[int]) -> list[int]:
+    """Returns the pictures that no other photo has."""
+    asked = (id_list(photos),)
+    pictures = db.execute(
+        f"SELECT picture FROM versions WHERE photo_id {_AMONG} "
+        f"EXCEPT SELECT picture FROM versions WHERE photo_id NOT {_AMONG}",
+        asked * 2,
+    ).fetchall()
+    for table in _ABOUT_PHOTOS:
+        db.execute(f"DELETE FROM {table} WHERE photo_id {_AMONG}", asked)
+    missing = f"SELECT photo_id FROM removed_photos WHERE was_missing AND photo_id {_AMONG}"
+    db.execute(f"DELETE FROM files WHERE photo_id IN ({missing})", asked)
+    db.execute(f"UPDATE photos SET (taken, lat, lon) = (NULL, NULL, NULL) WHERE id IN ({missing})", asked)
+    db.execute(
+        f"UPDATE files SET changed_ns = NULL WHERE photo_id {_AMONG}", asked
+    )  # read anew if it returns
+    journal.forget(db, photos, albums)
+    return [picture for (picture,) in pictures]
+
+
+def _erase_copies(library: Library, pictures: list[int]) -> None:
+    """A signature is a picture too, however small."""
+    for backup in snapshots.listed(library.folder):
+        with suppress(sqlite3.DatabaseError), closing(connect(backup.path)) as db:  # damaged, or of format 5
+            db.execute(f"UPDATE versions SET signature = NULL WHERE picture {_AMONG}", (id_list(pictures),))
+    prefixes = set(map(str, pictures))
+    for stray in (library.folder / STRAY_SIDECARS).glob("*.xmp"):
+        if stray.name.partition("_")[0] in prefixes:
+            stray.unlink()
