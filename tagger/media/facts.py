@@ -52,6 +52,7 @@ class Box(NamedTuple):
 class Origin(Enum):
     EMBEDDED = auto()
     COMPANION = auto()  # another program's file beside the photo
+    FORMAT_5 = auto()  # our sidecar, from before it said which picture it is for
     EXPORTED = auto()  # our sidecar, as we wrote it
     EDITED = auto()  # our sidecar, as another program changed it
 

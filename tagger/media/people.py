@@ -36,9 +36,10 @@ def people_in(sources: Sources) -> list[PersonTag]:
 
     for claims in (*sources.sidecars.values(), *sources.packets, sources.takeout):
         is_embedded = any(claims is packet for packet in sources.packets)
+        beside = Origin.COMPANION if claims.supersedes is None else Origin.FORMAT_5
         for field, tags in claims.people.items():
             if field not in hidden_fields:
-                add(tags, sources.orientation, Origin.EMBEDDED if is_embedded else Origin.COMPANION)
+                add(tags, sources.orientation, Origin.EMBEDDED if is_embedded else beside)
         if claims.supersedes is None:
             hidden_fields.update(claims.people)
         else:

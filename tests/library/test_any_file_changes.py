@@ -43,6 +43,7 @@ numbers, places, names = st.integers(0, 11), st.sampled_from(PLACES), st.sampled
 @dataclass(frozen=True)
 class File:
     photo: int  # of the model: files with one number have the same tags
+    scene: int
     picture: Image.Image
     taken: datetime | None
     crops: int = 0
@@ -74,7 +75,7 @@ class Disk(RuleBasedStateMachine):
         number = next(self.numbers)
         start = datetime(1985, 1, 1)
         taken = [None, start, start + timedelta(hours=12), start + timedelta(minutes=number + 1)][time]
-        return File(number, scene(number), taken)
+        return File(number, number, scene(number), taken)
 
     def write(self, place, file):
         write_photo(self.root / place, file.taken, picture=file.picture)
@@ -82,6 +83,17 @@ class Disk(RuleBasedStateMachine):
 
     def pick(self, number):
         return sorted(self.files)[number % len(self.files)]
+
+    def is_free_for(self, file, place):
+        """Saving a picture over another version of itself is what `edit` does."""
+        there = self.files.get(place)
+        return self.is_single(file) and self.is_single(there) and not (there and there.scene == file.scene)
+
+    def is_single(self, file):
+        """Two versions of a scene stay put: each may rightly be taken for the other, or use its sidecar."""
+        return not file or all(
+            each.photo == file.photo for each in self.files.values() if each.scene == file.scene
+        )
 
     def throw_away(self, place):
         if file := self.files.pop(place, None):
@@ -135,13 +147,14 @@ class Disk(RuleBasedStateMachine):
 
     @rule(place=places, time=st.integers(0, 3))
     def save_another_picture(self, place, time):
-        self.throw_away(place)
-        self.write(place, self.new_file(time))
-        rescan(self.library)
+        if self.is_single(self.files.get(place)):
+            self.throw_away(place)
+            self.write(place, self.new_file(time))
+            rescan(self.library)
 
     @rule(number=numbers, to=places, with_sidecar=st.booleans())
     def move(self, number, to, with_sidecar):
-        if (place := self.pick(number)) != to:
+        if self.is_free_for(self.files[place := self.pick(number)], to):
             self.throw_away(to)
             (self.root / to).parent.mkdir(exist_ok=True)
             (self.root / place).replace(self.root / to)
@@ -150,6 +163,7 @@ class Disk(RuleBasedStateMachine):
             self.files[to] = self.files.pop(place)
             rescan(self.library)
 
+    @precondition(lambda self: all(map(self.is_single, self.files.values())))
     @rule()
     def renumber(self):
         old = sorted(self.files)
@@ -162,7 +176,7 @@ class Disk(RuleBasedStateMachine):
 
     @rule(number=numbers, to=places)
     def copy(self, number, to):
-        if (place := self.pick(number)) != to:
+        if self.is_free_for(self.files[place := self.pick(number)], to):
             self.throw_away(to)
             (self.root / to).parent.mkdir(exist_ok=True)
             shutil.copy(self.root / place, self.root / to)
@@ -205,12 +219,15 @@ class Disk(RuleBasedStateMachine):
     @precondition(lambda self: len(self.files) > 1)
     @rule(number=numbers)
     def delete(self, number):
-        self.throw_away(self.pick(number))
-        rescan(self.library)
+        if self.is_single(self.files[place := self.pick(number)]):
+            self.throw_away(place)
+            rescan(self.library)
 
     @precondition(lambda self: self.bin)
     @rule(place=places)
     def bring_one_back(self, place):
+        if not self.is_free_for(self.bin[0][0], place):
+            return
         file, content = self.bin.pop(0)
         self.throw_away(place)
         (self.root / place).parent.mkdir(exist_ok=True)

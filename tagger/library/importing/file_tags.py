@@ -8,6 +8,9 @@ from sqlite3 import Connection
 from tagger.errors import TaggerError
 from tagger.library import boxes, decisions, doubts, people
 from tagger.library.catalogue import journal
+from tagger.library.importing.judging import may_have_stayed
+from tagger.library.importing.known_files import KnownFile
+from tagger.library.importing.reading import Reading
 from tagger.library.marks import (
     BOX_COLUMNS,
     ONE_FACE_OVERLAP,
@@ -43,12 +46,17 @@ def adopt_tags(db: Connection, photo: int, file: int, tags: Sequence[PersonTag])
     return adopted
 
 
-def disown_tags(db: Connection, photo: int, tags: Sequence[PersonTag]) -> tuple[PersonTag, ...]:
-    """For a picture that has taken another's path and found its companions there. Returns its own tags."""
-    own = tuple(tag for tag in tags if tag.origin is Origin.EMBEDDED)
-    left = {name_key(tag.name) for tag in tags} - {name_key(tag.name) for tag in own}
-    db.executemany("INSERT OR IGNORE INTO seen_names VALUES (?, ?)", [(photo, key) for key in left])
-    return own
+def disown_tags(db: Connection, photo: int, reading: Reading, former: KnownFile) -> tuple[PersonTag, ...]:
+    """For a picture that has taken another's path, whose companions may have stayed. Returns its own tags."""
+    theirs = {
+        key for (key,) in db.execute("SELECT name_key FROM seen_names WHERE photo_id = ?", (former.photo,))
+    }
+    tags = reading.facts.people
+    left = [tag for tag in tags if name_key(tag.name) in theirs and may_have_stayed(tag, reading, former)]
+    db.executemany(
+        "INSERT OR IGNORE INTO seen_names VALUES (?, ?)", [(photo, name_key(tag.name)) for tag in left]
+    )
+    return tuple(tag for tag in tags if tag not in left)
 
 
 def adopt_correction(db: Connection, photo: int, correction: Correction) -> None:

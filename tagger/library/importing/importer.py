@@ -124,6 +124,7 @@ class _Import:
         self._found = self._done = 0
         self._visited: set[Path] = set()
         self._vacated: dict[bytes, KnownFile] = {}
+        self._reached: list[Survey] = []
         self._new_albums: set[int] = set()
         self._known_doubts = {doubt.id for doubt in open_doubts(library)}
         self._next_grouping = 0.0 if as_it_goes else float("inf")
@@ -144,7 +145,7 @@ class _Import:
         survey.save()
         settle_pending(self._library)
         if survey.unchanged or self._done > done_before:  # else the drive may be unplugged
-            survey.forget_deleted_copies()
+            self._reached.append(survey)
         self._visited |= survey.visited
         self.report.unchanged += survey.unchanged
         self.report.problems += [
@@ -157,6 +158,8 @@ class _Import:
         if has_edits or self._vacated:
             with self._library.write(Topic.FILES, Topic.GROUPING, Topic.DECISIONS) as db:
                 join_edits(db)
+        for survey in self._reached:
+            survey.forget_deleted_copies()
         removal.bring_back_found(self._library)
         holdups.drop_missing(self._library)
         self.report.doubts = [

@@ -1,19 +1,21 @@
 """Whether a file is a known one after an edit. Its look decides; its time helps where the look is unclear."""
 
+import os
 from collections import defaultdict
 from enum import Enum, auto
 from sqlite3 import Connection
 
 from tagger.errors import TaggerError
+from tagger.library.catalogue import journal
 from tagger.library.core import Library
-from tagger.library.importing.known_files import KnownFile, seconds
+from tagger.library.importing.known_files import KnownFile, seconds, stem_of
 from tagger.library.importing.reading import Reading
 from tagger.library.jobs import Progress
 from tagger.library.marks import BOX_COLUMNS, Box
 from tagger.library.signing import signature_of
 from tagger.library.text import name_key
 from tagger.library.workers import Priority
-from tagger.media.facts import Kind, Origin
+from tagger.media.facts import Kind, Origin, PersonTag
 from tagger.media.identity import Likeness, Scanned
 from tagger.media.orientation import stored_box
 
@@ -54,7 +56,12 @@ class Judge:
             return Ruling.SAME
         taken = seconds(reading.facts.taken)
         is_other_time = None not in (taken, known.taken) and taken != known.taken
-        is_same_shot = is_exact(taken) and (taken, reading.facts.camera) == (known.taken, known.camera)
+        shot = (taken, reading.facts.camera, stem_of(reading.file.path))
+        is_same_shot = is_exact(taken) and shot == (
+            known.taken,
+            known.camera,
+            stem_of(os.fsdecode(known.path)),
+        )
         if not (earlier := (_version(db, known.photo, known.picture) or [None])[0]):
             if is_other_time:
                 return Ruling.OTHER
@@ -97,19 +104,21 @@ def is_exact(taken: float | None) -> bool:
 
 
 def is_decided(db: Connection, photo: int) -> bool:
+    """Or was, before an undo."""
     tables = ("decisions", "corrections", "removed_photos")
     query = " UNION ALL ".join(f"SELECT 1 FROM {table} WHERE photo_id = ?1" for table in tables)
-    return bool(db.execute(query, (photo,)).fetchone())
+    return bool(db.execute(query, (photo,)).fetchone()) or journal.mentions(db, photo, "decisions")
+
+
+def may_have_stayed(tag: PersonTag, reading: Reading, former: KnownFile) -> bool:
+    """Whether the tag is in a companion that could as well be the former file's."""
+    is_untouched = former.companions_stamp == reading.file.companions_stamp
+    return tag.origin is Origin.FORMAT_5 or (tag.origin is Origin.COMPANION and is_untouched)
 
 
 def _has_more_than(db: Connection, known: KnownFile, reading: Reading) -> bool:
     """Whether the photo has any decision that this file does not carry itself."""
-    is_left_behind = known.companions_stamp == reading.file.companions_stamp
-    carried = {
-        name_key(tag.name)
-        for tag in reading.facts.people
-        if not (is_left_behind and tag.origin is Origin.COMPANION)
-    }
+    carried = {name_key(tag.name) for tag in reading.facts.people if not may_have_stayed(tag, reading, known)}
     names = db.execute(
         "SELECT iif(source = 'file', name_key, NULL) FROM decisions "
         "LEFT JOIN people ON people.id = person_id WHERE photo_id = ?1 "

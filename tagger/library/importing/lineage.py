@@ -9,7 +9,8 @@ from tagger.library.catalogue.journal import Row
 from tagger.library.versions import note_versions
 
 _DECIDED = ("decisions", "vouched_tags", "corrections", "event_pins", "removed_photos")
-_NOTED = ("versions", "seen_names", "seen_corrections")
+SEEN = ("seen_names", "seen_corrections")
+_NOTED = ("versions", *SEEN)
 
 
 def branch(db: Connection, photo: int) -> int:
@@ -33,7 +34,7 @@ def branch(db: Connection, photo: int) -> int:
 
     for table in _DECIDED:
         journal.duplicate(db, table, "photo_id", photo, copied)
-    _copy_notes(db, photo, new)
+    copy_notes(db, photo, new)
     return new
 
 
@@ -41,7 +42,7 @@ def join(db: Connection, gone: int, kept: int) -> None:
     """Where both have a face named or a date corrected, the kept one's stands."""
     boxes.lift(db, gone)
     note_versions(db, [kept])
-    _copy_notes(db, gone, kept)
+    copy_notes(db, gone, kept)
     for columns, is_unset in (("taken, precision, shift", "coalesce(taken, shift)"), ("lat, lon", "lat")):
         db.execute(
             f"UPDATE corrections SET ({columns}) = (SELECT {columns} FROM corrections WHERE photo_id = ?) "
@@ -77,8 +78,8 @@ def can_join(db: Connection, photo: int, other: int) -> bool:
     return ours <= theirs or theirs <= ours
 
 
-def _copy_notes(db: Connection, source: int, target: int) -> None:
-    for table in _NOTED:
+def copy_notes(db: Connection, source: int, target: int, tables: tuple[str, ...] = _NOTED) -> None:
+    for table in tables:
         names = db.execute(
             "SELECT name FROM pragma_table_info(?) WHERE name NOT IN ('id', 'photo_id')", (table,)
         )

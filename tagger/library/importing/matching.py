@@ -77,9 +77,9 @@ class Matcher:
                 return Match(parent=former.photo)
         for edited in _earlier_versions(db, reading, album):
             if edited != before and edited.has_left() and self.judge.rule(db, edited, reading) is Ruling.SAME:
-                return replace(
-                    other, photo=edited.photo, before=edited
-                )  # its row stays: it may only be unplugged
+                # Its row stays, for it may only be unplugged, unless mere hints have joined the two.
+                is_sure = edited.picture == content.picture or is_decided(db, edited.photo)
+                return replace(other, photo=edited.photo, file=None if is_sure else edited.id, before=edited)
         if partner := self._partner(db, reading, album, other):
             return replace(other, photo=partner)
         return replace(other, parent=_edited_from(db, reading))

@@ -78,9 +78,10 @@ def _store(
         photo = match.relative
         moved |= {photo, *settle(db, [photo])}
     tags = reading.facts.people
-    if former and match.ruling is not Ruling.SAME:
-        if former.companions_stamp == reading.file.companions_stamp:
-            tags = disown_tags(db, photo, tags)
+    if former and match.ruling is Ruling.SAME:  # the sidecar here may be behind what was decided of that one
+        lineage.copy_notes(db, former.photo, photo, lineage.SEEN)
+    elif former:
+        tags = disown_tags(db, photo, reading, former)
         if reading.facts.has_stray_sidecar:
             db.execute("INSERT OR IGNORE INTO unexported VALUES (?)", (photo,))
     stored.new_tags += adopt_tags(db, photo, file, tags)
@@ -139,12 +140,12 @@ def join_edits(db: Connection) -> set[int]:
     ).fetchall():
         ((photo, file),) = found
         for old in known_files(db, overwritten, file, photo):
-            note_versions(db, [old.photo] * is_decided(db, old.photo))
+            has_history = is_decided(db, old.photo)
+            note_versions(db, [old.photo] * has_history)
             db.execute("DELETE FROM files WHERE id = ?", (old.id,))
-            has_copy = known_files(
-                db, "photo_id = ? AND kind = ? AND status != 'replaced'", old.photo, old.kind
-            )
-            lineage.join(db, lineage.branch(db, old.photo) if has_copy else old.photo, photo)
+            if has_history:  # without, it was never compared by its look
+                copies = known_files(db, "photo_id = ? AND kind = ?", old.photo, old.kind)
+                lineage.join(db, lineage.branch(db, old.photo) if copies else old.photo, photo)
             joined |= {photo, old.photo}
     settle(db, joined)
     return joined
