@@ -82,7 +82,7 @@ def main(folders, scratch):
     verdicts, errors, sizes, chance = defaultdict(Counter), defaultdict(list), [], random.Random(0)
     for folder in folders:
         previous = None
-        for path in sorted(Path(folder).rglob("*.jpg"))[:PICTURES]:
+        for path in sorted(Path(folder).rglob("*.jpg"))[-PICTURES:]:
             image = decode(path, 1, 1000)
             earlier = signatures.of_thumbnail(thumbnail(image), 1)
             sizes.append(len(earlier))

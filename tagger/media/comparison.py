@@ -22,6 +22,7 @@ _GUESSES_TRIED = 4
 _TILTS = (0, -5, 5)  # degrees of straightening to start from
 _FAINT = 1.5  # grey levels: detail below this is the codec's
 _LEAST_DETAIL = 80  # pixels that hold detail; with fewer, anything matches anything
+_CHANCE = 25
 _AGREEING = 0.65  # the correlation of a patch
 _IDENTICAL, _SAME, _POSSIBLE = 0.98, 0.85, 0.7  # shares of the detail that agree
 _UNDECODED = 128  # the grey with which a JPEG that was cut short ends
@@ -50,8 +51,9 @@ def _best_overlay(earlier: bytes, present: bytes) -> "_Overlay":
     plain = _Overlay(first, second, Frame())
     if plain.correlation > 0.97:
         return plain
-    others = (_Overlay(first, second, frame) for frame in _alignments(first, second))
-    return max([plain, *others], key=_Overlay.merit)
+    turned = (_Overlay(first, second, turn(orientation)) for orientation in range(2, 9))
+    cropped = (_Overlay(first, second, frame) for frame in _alignments(first, second))
+    return max([plain, *turned, *filter(_Overlay.is_beyond_chance, cropped)], key=_Overlay.merit)
 
 
 class _Overlay:
@@ -80,6 +82,10 @@ class _Overlay:
         close = self._mean(np.maximum(self._correlations, 0) ** 6)
         return self.detail * (close - 0.2) * (1.1 if self.frame == Frame() else 1)
 
+    def is_beyond_chance(self) -> bool:
+        """Among thousands of small crops, one of any picture fits fairly well. This is Fisher's z."""
+        return bool(np.arctanh(min(self.correlation, 0.999)) * np.sqrt(self.detail) > _CHANCE)
+
     def agrees_on(self, face: Box) -> bool:
         if not (box := self._to_grid.box(face)):
             return True
@@ -99,7 +105,6 @@ def _alignments(first: np.ndarray, second: np.ndarray) -> Iterator[Frame]:
     """The best fits of either picture, turned every way, as a crop of the other."""
     guesses = [*_crops(first, second)]
     guesses += [(fit, frame.inverse()) for fit, frame in _crops(second, first)]
-    yield from map(turn, range(2, 9))
     for _, frame in sorted(guesses, reverse=True)[:_GUESSES_TRIED]:
         if abs(np.linalg.det(_matrix(frame, first, second)[:, :2])) >= 1:
             yield from (each.inverse() for each in _refined(second, first, frame.inverse()))
