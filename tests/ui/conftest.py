@@ -7,6 +7,7 @@ from tagger.library.jobs import Cancelled
 from tagger.library.workers import Workers
 from tagger.ui.session import Session
 from tagger.ui.shell.window import MainWindow
+from tagger.ui.widgets.keymap import Platform
 
 
 class LastingWorkers(Workers):
@@ -25,6 +26,12 @@ def lasting_workers():
 def shared_workers(lasting_workers, monkeypatch):
     """Starting processes for each test would take longer than the tests."""
     monkeypatch.setattr("tagger.library.core.Workers", lambda: lasting_workers)
+
+
+@pytest.fixture(autouse=True)
+def platform(request, monkeypatch):
+    """Whose keys the window has, wherever the tests run."""
+    monkeypatch.setattr("tagger.ui.widgets.keymap.PLATFORM", getattr(request, "param", Platform.LINUX))
 
 
 @pytest.fixture

@@ -125,7 +125,8 @@ class EventList(PaintedList):
             return
         super().keyPressEvent(event)
         # Qt selects and scrolls only if the cursor moves, and it may be there already.
-        if event.key() in _MOVES and not event.modifiers():
+        held = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier  # a Mac counts its arrows as keypad
+        if event.key() in _MOVES and not held:
             self.setCurrentIndex(self.currentIndex())
             self.scrollTo(self.currentIndex())
 

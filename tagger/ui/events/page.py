@@ -21,6 +21,7 @@ from tagger.ui.widgets import (
     bind,
     button,
     column,
+    keymap,
     label,
     literal,
     row,
@@ -42,7 +43,7 @@ class EventPage(QWidget):
         self.card: EventCard | None = None
         self.commands = EventActions(session, self, self._chosen)
         self.title, self.facts = ElidedLabel(role="title"), ElidedLabel(role="muted")
-        self.back = tool_button("arrow-left", "Back (Alt+Left)", self.left.emit, "text")
+        self.back = tool_button("arrow-left", f"Back ({keymap.shown('Alt+Left')})", self.left.emit, "text")
         self.kind = self._button(self.commands.classify, "Set class", "flat")
         self.participants = Participants(session)
         self.browser, self.empty = PhotoBrowser(session), EmptyState()

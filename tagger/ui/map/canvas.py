@@ -11,6 +11,7 @@ from tagger.library.text import counted
 from tagger.ui.map import overlays
 from tagger.ui.map.surface import Surface
 from tagger.ui.session import Session
+from tagger.ui.widgets import bind
 
 TOWN_SCALE = 400_000  # close enough to see where a town lies, and its neighbours' names
 STREET_SCALE = 8_000_000
@@ -38,6 +39,7 @@ class Canvas(Surface):
         self.click_delay.timeout.connect(lambda: self.chosen.emit(self._clicked))
         self._clusterer = session.reader(self, self._set_markers)
         self._clusterer.request(lambda: self.located.markers(self.view) if self.located else [])
+        bind(self, "0 Home", lambda: self.fly_to(self.whole()))
 
     def show_photos(self, located: Located) -> None:
         self.located = located
@@ -120,8 +122,6 @@ class Canvas(Surface):
                 self.chosen.emit(self._pointed)
             case Qt.Key.Key_A if not event.modifiers():
                 self.chosen.emit(self.view.area(0, 0, self.width(), self.height()))
-            case Qt.Key.Key_0 | Qt.Key.Key_Home:
-                self.fly_to(self.whole())
             case Qt.Key.Key_Escape if self._area or self.is_selecting:
                 self.chosen.emit(None)
             case _:

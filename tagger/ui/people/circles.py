@@ -15,7 +15,7 @@ from tagger.ui.icons import paint_icon
 from tagger.ui.people.panes import Pane
 from tagger.ui.people.tiles import TileGrid, line_of
 from tagger.ui.session import Session
-from tagger.ui.widgets import bind, paint_avatar
+from tagger.ui.widgets import Hint, bind, keymap, paint_avatar
 from tagger.ui.widgets.painting import paint_box, paint_line
 
 PORTRAIT, OVERLAP, MOST_PORTRAITS = 56, 14, 5
@@ -62,11 +62,11 @@ class CirclesPane(Pane):
         self.grid = CircleGrid(session, "Circles")
         self._wanted = ""
         self._reader = session.reader(self, self._show)
-        self.lay_out(self.grid, self.grid, [("Enter", "Show its photos"), ("Del", "Delete the circle")])
+        hints: list[Hint] = [("Enter", "Show its photos"), (keymap.REMOVE, "Delete the circle")]
+        self.lay_out(self.grid, self.grid, hints)
         self.grid.opened.connect(self._filter)
         self.grid.binned.connect(self._delete)
-        for keys in ("Del", "Backspace"):
-            bind(self.grid, keys, self._delete).setAutoRepeat(False)
+        bind(self.grid, "Del Backspace", self._delete, repeats=False)
 
     def point_at(self, name: str) -> None:
         self._wanted = name_key(name)
@@ -85,7 +85,8 @@ class CirclesPane(Pane):
         if named:
             self.show_content()
         else:
-            text = "Pick two or three people, with Space or Ctrl+click, to find their family, team or club."
+            click = keymap.shown("Ctrl+click")
+            text = f"Pick two or three people, with Space or {click}, to find their family, team or club."
             self.say("account-group-outline", "No circles yet", text, "Pick people", self.people_asked.emit)
 
     def _filter(self, circle: Circle) -> None:

@@ -93,7 +93,7 @@ class SecondLookPane(_Correcting):
         ]
         self.lay_out_sheet(self.grid, hints, self.to_rival, self.name, self.settle)
         self.grid.opened.connect(self._settle)
-        bind(self, "L", self._give_to_rival).setAutoRepeat(False)
+        bind(self, "L", self._give_to_rival, repeats=False)
         self.start_over()
 
     def question(self) -> Callable[[], object] | None:

@@ -44,9 +44,8 @@ class PersonEditor(QFrame):
         self.other.dismissed.connect(self._close)
         self._merge_with: Callable[[int], object] = lambda _: None
         bind(self, "Esc", self._close)
-        for keys in ("Return", "Enter"):
-            for each in (self.save, self.keep_both, cancel):
-                bind(each, keys, each.click).setAutoRepeat(False)
+        for each in (self.save, self.keep_both, cancel):
+            bind(each, "Return", each.click, repeats=False)
         self.hide()
 
     def rename(self, person: Person) -> None:

@@ -23,7 +23,7 @@ from tagger.ui.people.circle_panel import CirclePanel
 from tagger.ui.people.panes import NEXT_TAB, Pane
 from tagger.ui.people.tiles import CENTRED, TileGrid, line_of, paint_badge, paint_pill
 from tagger.ui.session import Session
-from tagger.ui.widgets import bind, button, paint_avatar, tooltip
+from tagger.ui.widgets import TypeAhead, bind, button, keymap, paint_avatar, tooltip
 from tagger.ui.widgets.painting import paint_line
 
 if TYPE_CHECKING:
@@ -130,7 +130,7 @@ class EveryonePane(Pane):
         self.finder.addAction(icon("account-search-outline"), QLineEdit.ActionPosition.LeadingPosition)
         self.hidden_too = button("", self._list, "flat", "eye-off-outline")
         self.hidden_too.setCheckable(True)
-        self.hidden_too.setToolTip("Ctrl+Shift+H")
+        self.hidden_too.setToolTip(keymap.shown("Ctrl+Shift+H"))
         self.hidden_too.hide()
         self._answer: _Answer | None = None
         self._reader = session.reader(self, self._show)
@@ -140,7 +140,7 @@ class EveryonePane(Pane):
         self.circle.hide()
         self.circle.dismissed.connect(self._let_go)
         self.grid.picks_changed.connect(self._show_picks)
-        self.grid.typed.connect(self._type)
+        TypeAhead(self.grid, self.finder)
         self.finder.textChanged.connect(lambda: self._list(from_top=True))
         self.finder.returnPressed.connect(self.grid.open_current)
         bind(self, "Ctrl+Shift+H", self.hidden_too.click)
@@ -192,10 +192,6 @@ class EveryonePane(Pane):
     def _show_picks(self) -> None:
         self.circle.show_for(self.grid.picked)
         self.hints.set_hints([*(PICKING if self.grid.picked else BROWSING), NEXT_TAB])
-
-    def _type(self, event: QKeyEvent) -> None:
-        self.finder.setFocus()
-        self.finder.setText(event.text())
 
     def _let_go(self) -> None:
         """Of the typed name first, and then of the picked people."""

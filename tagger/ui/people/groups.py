@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from functools import partial
 
 from PySide6.QtCore import QRect, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QMouseEvent, QPainter, QPen
 
 from tagger.library.background import Background
 from tagger.library.changes import Change
@@ -20,14 +20,14 @@ from tagger.ui.people.face_grid import FaceTile
 from tagger.ui.people.sheet import ENLARGE, STRIKE, Lookalike, Sheet, faces_of
 from tagger.ui.people.tiles import TileGrid, paint_pill
 from tagger.ui.session import Session
-from tagger.ui.widgets import NameField, bind, button, column, row, styled
+from tagger.ui.widgets import Hint, NameField, TypeAhead, bind, button, column, keymap, row, styled
 
-HINTS = [
+HINTS: list[Hint] = [
     ("A–Z", "Type a name"),
     ("Enter", "Take the name"),
     STRIKE,
     ("0", "Stranger"),
-    ("Del", "Not faces"),
+    (keymap.REMOVE, "Not faces"),
     ("Ctrl+→", "Skip"),
     ENLARGE,
 ]
@@ -101,13 +101,13 @@ class GroupsPane(Sheet):
         self.lay_out_sheet(main, HINTS, self.accept, self.name, others)
         self.strip.chosen.connect(self._go_to)
         self.grid.opened.connect(self._accept)
-        self.grid.typed.connect(self._type)
         self.name.chosen.connect(self._name)
         self.name.dismissed.connect(self.grid.setFocus)
-        for keys, action in (("0", self.ignore), ("Del", self.not_faces)):
-            bind(self.grid, keys, action.click).setAutoRepeat(False)
+        bind(self.grid, "0", self.ignore.click, repeats=False)
+        bind(self.grid, keymap.REMOVE, self.not_faces.click, repeats=False)
         bind(self.grid, "Ctrl+Right", partial(self._step, 1))
         bind(self.grid, "Ctrl+Left", partial(self._step, -1))
+        TypeAhead(self.grid, self.name)
         self.start_over()
 
     def question(self) -> Callable[[], object]:
@@ -174,9 +174,6 @@ class GroupsPane(Sheet):
         self.name.set_ranked(ranked)
         self.name.setPlaceholderText("Or type another name" if suggested else "Type a name")
         self.accept.offer(suggested)
-
-    def _type(self, event: QKeyEvent) -> None:
-        self.name.start_with(event.text())
 
     def _accept(self) -> None:
         if not self.accept.person:

@@ -22,12 +22,23 @@ from tagger.library.faces.search_state import SearchState
 from tagger.library.people import Person
 from tagger.ui.session import Session
 from tagger.ui.view import View
-from tagger.ui.widgets import ENTER_KEYS, EmptyState, KeyHints, bind, button, column, row, styled
+from tagger.ui.widgets import (
+    ENTER_KEYS,
+    EmptyState,
+    Hint,
+    KeyHints,
+    bind,
+    button,
+    column,
+    keymap,
+    row,
+    styled,
+)
 from tagger.ui.widgets.basics import Item
 from tagger.ui.widgets.face_models import MODELS_NOTE, choose_model_folder
 
 SIDE_WIDTH = 312
-NEXT_TAB = ("Ctrl+Tab", "Next tab")
+NEXT_TAB = (keymap.NEXT_TAB, "Next tab")
 
 
 class Pane(View):
@@ -63,9 +74,7 @@ class Pane(View):
     def start_afresh(self) -> None:
         self.refresh()
 
-    def lay_out(
-        self, main: Item, focus: QWidget, hints: Iterable[tuple[str, str]], side: QWidget | None = None
-    ) -> None:
+    def lay_out(self, main: Item, focus: QWidget, hints: Iterable[Hint], side: QWidget | None = None) -> None:
         self._focus = focus
         self.hints = KeyHints([*hints, NEXT_TAB])
         foot = styled("hints", column(self.hints, margins=(16, 0, 8, 0)))
@@ -142,10 +151,8 @@ class Tabs(View):
             pane.counted.connect(partial(self._count, self.bar.addTab(title), title))
             self.stack.addWidget(pane)
         self.bar.currentChanged.connect(self._turn)
-        bind(self, "Ctrl+Tab", partial(self._step, 1))
-        bind(self, "Ctrl+Shift+Tab", partial(self._step, -1))
-        bind(self, "Ctrl+PgDown", partial(self._step, 1))
-        bind(self, "Ctrl+PgUp", partial(self._step, -1))
+        bind(self, keymap.NEXT_TAB, partial(self._step, 1))
+        bind(self, keymap.PREVIOUS_TAB, partial(self._step, -1))
         self.setFocusProxy(self.panes[0])
 
     @property

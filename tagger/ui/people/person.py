@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QShowEvent
+from PySide6.QtGui import QAction, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QMenu
 
 from tagger.library import people
@@ -20,7 +20,7 @@ from tagger.ui.people.editor import PersonEditor
 from tagger.ui.people.panes import Tabs
 from tagger.ui.people.suggested import SuggestedPane
 from tagger.ui.session import Session
-from tagger.ui.widgets import Avatar, ElidedLabel, bind, button, column, row, tool_button
+from tagger.ui.widgets import Avatar, ElidedLabel, bind, button, column, keymap, row, tool_button
 
 
 class PersonPage(Tabs):
@@ -49,7 +49,7 @@ class PersonPage(Tabs):
         )
         self.merge = self._action("Merge into…", "call-merge", "Ctrl+Shift+M", self.editor.merge)
         self.hiding = self._action("Hide", "eye-off-outline", "Ctrl+Shift+H", self._toggle_hidden)
-        self.delete = self._action("Delete person", "trash-can-outline", "Ctrl+Shift+Del", self._delete)
+        self.delete = self._action("Delete person", "trash-can-outline", keymap.DELETE_PERSON, self._delete)
         more = button("More…", lambda: self.menu.popup(more.mapToGlobal(more.rect().bottomLeft())))
         edits = [button(action.text(), action.trigger) for action in (self.rename, self.born)]
         self.back = tool_button("arrow-left", "Back to everyone (Esc)", self.left.emit)
@@ -83,9 +83,11 @@ class PersonPage(Tabs):
         else:
             event.ignore()
 
-    def _action(self, text: str, picture: str, keys: str, act: Callable[[Person], object]) -> QAction:
+    def _action(
+        self, text: str, picture: str, keys: str | keymap.Keys, act: Callable[[Person], object]
+    ) -> QAction:
         action = self.menu.addAction(icon(picture), text)
-        action.setShortcut(QKeySequence(keys))
+        action.setShortcuts(keymap.sequences(keys))
         action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         action.setAutoRepeat(False)
         action.triggered.connect(lambda: self.person and act(self.person))

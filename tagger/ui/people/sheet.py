@@ -13,7 +13,7 @@ from tagger.ui.people.face_grid import FaceGrid, FaceTile
 from tagger.ui.people.in_photo import FaceInPhoto
 from tagger.ui.people.panes import Pane, side_panel
 from tagger.ui.session import Session
-from tagger.ui.widgets import Avatar, ElidedLabel, label, literal, row
+from tagger.ui.widgets import Avatar, ElidedLabel, Hint, label, literal, row
 from tagger.ui.widgets.basics import Item
 
 STRIKE, STRIKE_ON, ENLARGE = ("Space", "Strike out"), ("Shift+Space", "Strike from here"), ("+", "Open photo")
@@ -58,7 +58,7 @@ class Sheet(Pane):
     def update_actions(self) -> None:
         raise NotImplementedError
 
-    def lay_out_sheet(self, main: Item, hints: Iterable[tuple[str, str]], *actions: Item) -> None:
+    def lay_out_sheet(self, main: Item, hints: Iterable[Hint], *actions: Item) -> None:
         side = side_panel(self.title, self.advice, 4, self.in_photo, self.beside_note, None, *actions)
         self.beside_note.setStretchFactor(self.note, 1)
         self.lay_out(main, self.grid, hints, side)

@@ -40,7 +40,7 @@ class SuggestedPane(Sheet):
         hints = [
             STRIKE,
             ("Enter", "Confirm the ticked"),
-            ("PgDn", "See more"),
+            ("PgDown", "See more"),
             STRIKE_ON,
             ENLARGE,
             ("Esc", "Back"),

@@ -22,7 +22,6 @@ class TileGrid(PaintedList):
     """Subclasses say how an item is painted, known again and read aloud."""
 
     opened = Signal(object)  # an item, by Enter
-    typed = Signal(QKeyEvent)  # a letter or digit, which the grid has no use for
     least_width = 140
 
     def __init__(self, session: Session, name: str) -> None:
@@ -111,10 +110,11 @@ class TileGrid(PaintedList):
                 self.open_current()
         elif way := {Qt.Key.Key_PageUp: -1, Qt.Key.Key_PageDown: 1}.get(Qt.Key(event.key())):
             self._turn_page(way)
-        elif event.text().isalnum():
-            self.typed.emit(event)
         else:
             super().keyPressEvent(event)
+
+    def keyboardSearch(self, text: str) -> None:
+        """A stray letter must not move the cursor."""
 
     def _turn_page(self, way: int) -> None:
         """By whole lines, so that paging through shows every tile uncut."""

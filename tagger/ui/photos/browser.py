@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QPoint, Signal
-from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from tagger.library import decisions
@@ -15,7 +15,7 @@ from tagger.library.people import Who
 from tagger.ui.photos.grid import PhotoGrid
 from tagger.ui.photos.scrubber import Scrubber
 from tagger.ui.session import Session
-from tagger.ui.widgets import NameField, button, label, row, tool_button
+from tagger.ui.widgets import NameField, TypeAhead, button, label, row, tool_button
 
 BAR_WIDTH = 540
 
@@ -36,6 +36,8 @@ class PhotoBrowser(QWidget):
         self._count = label(role="strong")
         self.name_field = NameField(session, "Tag with a name")
         self.name_field.setMinimumWidth(60)
+        self._typing = TypeAhead(self.grid, self.name_field)
+        self._typing.set_enabled(False)
         self._review = button("Review", lambda: session.go.to_review.emit(self.grid.selected), "flat")
         more = tool_button("dots-horizontal", "More", lambda: self._open_menu(more.mapToGlobal(QPoint())))
         clear = tool_button("close", "Select nothing", lambda: self.grid.select(range(0)))
@@ -49,7 +51,6 @@ class PhotoBrowser(QWidget):
         self.grid.selection_changed.connect(self._place_bar)
         self.grid.opened.connect(lambda position: session.go.to_viewer.emit(self.grid.listing.ids, position))
         self.grid.menu_wanted.connect(self._open_menu)
-        self.grid.typed.connect(self._start_name)
         self.name_field.chosen.connect(self._tag)
         self.name_field.dismissed.connect(self.grid.setFocus)
         session.changed.connect(self._notice)
@@ -83,13 +84,10 @@ class PhotoBrowser(QWidget):
             self.grid.setFocus()
         self._count.setText(f"{self.grid.selected_count:,} selected")
         self._bar.setVisible(bool(self.grid.selected_count))
+        self._typing.set_enabled(bool(self.grid.selected_count))
         self._review.setVisible(self.width() > BAR_WIDTH)
         self._bar.resize(min(BAR_WIDTH, self.width() - 16), self._bar.sizeHint().height())
         self._bar.move((self.width() - self._bar.width()) // 2, self.height() - self._bar.height() - 14)
-
-    def _start_name(self, key: QKeyEvent) -> None:
-        if self.grid.selected_count:
-            self.name_field.start_with(key.text())
 
     def _tag(self, who: Who) -> None:
         photos = self.grid.selected

@@ -32,7 +32,6 @@ class PhotoGrid(QAbstractScrollArea):
     laid_out = Signal()
     opened = Signal(int)  # a position
     menu_wanted = Signal(QPoint)
-    typed = Signal(QKeyEvent)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -197,8 +196,6 @@ class PhotoGrid(QAbstractScrollArea):
             self.opened.emit(at or 0)
         elif event.text() in ("+", "=", "-"):
             self.resize_tiles(-1 if event.text() == "-" else 1)
-        elif event.text().isalpha():
-            self.typed.emit(event)
         else:
             event.ignore()
 

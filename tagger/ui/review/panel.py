@@ -13,6 +13,7 @@ from tagger.ui.review.rows import CHIP_HEIGHT, CandidateRow, Chip
 from tagger.ui.review.slots import KEYS, Slot, State
 from tagger.ui.session import Session
 from tagger.ui.widgets import ElidedLabel, NameField, button, column, label, literal, row, tool_button
+from tagger.ui.widgets.keymap import REMOVE, shown
 
 WIDTH, MARGIN, CHIP_GAP = 344, 12, 5
 OFFER_LETTERS = 40
@@ -54,7 +55,7 @@ class Panel(QFrame):
         self.question, self.detail = ElidedLabel(role="heading"), ElidedLabel(role="small")
         self.face_tools = [
             tool_button("account-off-outline", "Ignore this stranger (0)", self.is_stranger.emit),
-            tool_button("delete-outline", "Not a face (Delete)", self.is_no_face.emit),
+            tool_button("delete-outline", f"Not a face ({shown(REMOVE)})", self.is_no_face.emit),
         ]
         self.name_field = NameField(session)
         self.note = label(role="muted", wrap=True)
@@ -65,7 +66,7 @@ class Panel(QFrame):
         self._row_area = _scrolling(rows, "Candidates")
         self.done = button("", self.finished.emit, "primary")
         self.likely = button("", self.accepted.emit)
-        self.likely.setToolTip("Confirm these people, and go to the next photo (Ctrl+Enter)")
+        self.likely.setToolTip(f"Confirm these people, and go to the next photo ({shown('Ctrl+Enter')})")
         skip = button("Skip", self.skipped.emit)
 
         words = column(None, self.question, self.detail, None, spacing=1)

@@ -10,6 +10,7 @@ from tagger.ui.icons import paint_icon
 from tagger.ui.review.slots import Slot, State
 from tagger.ui.session import Session
 from tagger.ui.widgets import paint_avatar, tool_button, tooltip
+from tagger.ui.widgets.keymap import shown
 from tagger.ui.widgets.keys import paint_key
 
 ROW_HEIGHT, CHIP_HEIGHT, WIDEST_CHIP_NAME = 54, 28, 150
@@ -71,9 +72,9 @@ class CandidateRow(QAbstractButton):
         self.slot: Slot | None = None
         self._is_lit = False
         self.tools = [
-            tool_button("help-circle-outline", "Why? (?)", self.asked_why.emit),
-            tool_button("calendar-check", "Was at this event (+)", self.attended.emit),
-            tool_button("close", "Not them (−)", self.rejected.emit),
+            tool_button("help-circle-outline", f"Why? ({shown('Ctrl+I')})", self.asked_why.emit),
+            tool_button("calendar-check", f"Was at this event ({shown('Ctrl+T')})", self.attended.emit),
+            tool_button("close", f"Not them ({shown('Ctrl+R')})", self.rejected.emit),
         ]
         for tool in self.tools:
             tool.setIconSize(QSize(15, 15))
@@ -166,8 +167,8 @@ class CandidateRow(QAbstractButton):
 def _confidence(slot: Slot) -> str:
     if slot.state is not State.OPEN or not slot.candidate:
         return ""
-    shown = f"{slot.candidate.probability:.0%}"
-    return {"0%": "<1%", "100%": "99%"}.get(shown, shown)  # a suggestion is never certain
+    percent = f"{slot.candidate.probability:.0%}"
+    return {"0%": "<1%", "100%": "99%"}.get(percent, percent)  # a suggestion is never certain
 
 
 def _reasons(slot: Slot) -> str:

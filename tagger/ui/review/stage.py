@@ -32,7 +32,6 @@ class Stage(Canvas):
     picked = Signal(object)  # a Box, or None for the photo as a whole
     drawn = Signal(object)
     moved = Signal(object, object)  # from and to
-    typed = Signal(str)
     opened = Signal()
 
     margin = 12
@@ -101,12 +100,6 @@ class Stage(Canvas):
         elif edit and not edit.box:
             self.picked.emit(None)
         self.update()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.text().isalpha():
-            self.typed.emit(event.text())
-        else:
-            event.ignore()
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Control:

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 from tagger.library.analysis import analyze_now
 from tagger.library.changes import Change, Topic
 from tagger.library.decisions import Target
-from tagger.library.marks import Box
 from tagger.library.people import Who
 from tagger.library.timeline import load_timeline
 from tagger.ui.review import wording
@@ -23,7 +22,18 @@ from tagger.ui.review.slots import KEYS, Slot
 from tagger.ui.review.stage import Stage
 from tagger.ui.session import Session
 from tagger.ui.view import View
-from tagger.ui.widgets import ElidedLabel, EmptyState, KeyHints, bind, column, label, row, tool_button
+from tagger.ui.widgets import (
+    ElidedLabel,
+    EmptyState,
+    KeyHints,
+    TypeAhead,
+    bind,
+    column,
+    keymap,
+    label,
+    row,
+    tool_button,
+)
 
 REORDERING_MS = 3000  # how often the queue is read anew while photos and faces stream in
 AFTER_CANDIDATES_MS = 150  # after an undo, the photo on screen is read first
@@ -67,7 +77,9 @@ class ReviewView(View):
 
     def _lay_out(self) -> None:
         event = tool_button("calendar-blank-outline", "Show this event", self._show_event)
-        view = tool_button("fullscreen", "View full screen (F11)", self._open_viewer)
+        view = tool_button(
+            "fullscreen", f"View full screen ({keymap.shown(keymap.FULL_SCREEN)})", self._open_viewer
+        )
         for tool in (event, view):
             tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         header = row(self.title, self.subtitle, None, self.remaining, event, view, margins=(16, 6, 8, 6))
@@ -105,8 +117,8 @@ class ReviewView(View):
         panel.name_field.dismissed.connect(self._leave_field)
         self.stage.picked.connect(reviewer.pick)
         self.stage.moved.connect(reviewer.move)
-        self.stage.drawn.connect(self._drawn)
-        self.stage.typed.connect(self._start_name)
+        self.stage.drawn.connect(reviewer.draw)
+        TypeAhead(self.stage, panel.name_field).begun.connect(self._leave_field)
         self.stage.opened.connect(self._open_viewer)
         self.stage.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.stage.customContextMenuRequested.connect(
@@ -121,28 +133,29 @@ class ReviewView(View):
 
     def _bind_keys(self) -> None:
         reviewer, panel = self.reviewer, self.panel
-        answers: dict[str, Callable[[], object]] = {
-            "Return Enter": reviewer.finish,
-            "Ctrl+Return Ctrl+Enter": reviewer.accept_likely,
-            "-": self._reject,
-            "+ =": lambda: self._attended(panel.lit_slot),
+        # Some layouts have a sign on the number row, so each also has a letter.
+        answers: dict[str | keymap.Keys, Callable[[], object]] = {
+            "Return": reviewer.finish,
+            "Ctrl+Return": reviewer.accept_likely,
+            "- Ctrl+R": self._reject,
+            "+ = Ctrl+T": lambda: self._attended(panel.lit_slot),
             "Ctrl+E": self._ask_attendee,
-            "?": lambda: self._why(panel.lit_slot),
-            "Backspace": lambda: self._take_back(panel.lit_chip),
+            "? Ctrl+I": lambda: self._why(panel.lit_slot),
+            keymap.UNTAG: lambda: self._take_back(panel.lit_chip),
             "0": reviewer.ignore_stranger,
-            "Delete": reviewer.remove_face,
+            keymap.REMOVE: reviewer.remove_face,
             "Ctrl+D": lambda: reviewer.draw(self.stage.middle_box()),
             "Space": reviewer.widen_selection,
             "Ctrl+A": lambda: reviewer.select(reviewer.strip),
             "Esc": lambda: reviewer.select([]),
             "F2": panel.name_field.setFocus,
-            ".": self.stage.toggle_zoom,
-            "F11": self._open_viewer,
+            ". Ctrl+G": self.stage.toggle_zoom,
+            keymap.FULL_SCREEN: self._open_viewer,
         }
         for key in range(1, KEYS + 1):
             answers[str(key)] = partial(self._answer_for, key, reviewer.confirm_slot)
             answers[f"Alt+{key}"] = partial(self._answer_for, key, reviewer.reject)
-        moves: dict[str, Callable[[], object]] = {
+        moves: dict[str | keymap.Keys, Callable[[], object]] = {
             "PgDown": reviewer.skip,
             "PgUp": reviewer.go_back,
             "Tab": partial(reviewer.next_face, 1),
@@ -155,9 +168,8 @@ class ReviewView(View):
             "Shift+Right": partial(reviewer.step, 1, extend=True),
         }
         for keys, action in (answers | moves).items():
-            for key_name in keys.split():
-                # A key that is held down must not answer for photos that nobody has looked at.
-                bind(self._work, key_name, partial(self._on_key, action)).setAutoRepeat(keys in moves)
+            # A key that is held down must not answer for photos that nobody has looked at.
+            bind(self._work, keys, partial(self._on_key, action), repeats=keys in moves)
         for way, step in WAYS.items():
             bind(self.stage, f"Ctrl+{way}", partial(self.stage.nudge, *step, resize=False))
             bind(self.stage, f"Ctrl+Shift+{way}", partial(self.stage.nudge, *step, resize=True))
@@ -249,14 +261,6 @@ class ReviewView(View):
                 self.session, self, self.reviewer.photos if photo in self.reviewer.photos else [photo], at
             )
 
-    def _drawn(self, box: Box) -> None:
-        self.reviewer.draw(box)
-        self.panel.name_field.setFocus()
-
-    def _start_name(self, letter: str) -> None:
-        self._leave_field()
-        self.panel.name_field.start_with(letter)
-
     def _ask_attendee(self) -> None:
         self._names_attendee = True
         self.panel.name_field.setPlaceholderText("Who was at this event?")
@@ -288,7 +292,8 @@ class ReviewView(View):
             self.reviewer.untag(person)
         elif self.panel.chips:
             self.panel.light_last_chip()
-            self.session.notify("Backspace again takes back the marked name; ↑ and ↓ mark another.")
+            again = keymap.shown(keymap.UNTAG)
+            self.session.notify(f"{again} again takes back the marked name; ↑ and ↓ mark another.")
             return
         self.panel.release_light()
 

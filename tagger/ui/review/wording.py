@@ -4,6 +4,8 @@ from tagger.library.marks import Box
 from tagger.library.reviewing import LIKELY
 from tagger.library.text import counted
 from tagger.ui.review.reviewer import Reviewer
+from tagger.ui.widgets import Hint
+from tagger.ui.widgets.keymap import REMOVE, UNTAG, shown
 
 
 def question(reviewer: Reviewer) -> tuple[str, str]:
@@ -25,9 +27,8 @@ def note(reviewer: Reviewer) -> str:
     if not sheet or reviewer.is_saving:
         return ""
     if face and not face.wants_name:
-        return (
-            "Press 0 to be asked again." if face.is_stranger else "Type another name, or Backspace to untag."
-        )
+        renaming = f"Type another name, or {shown(UNTAG)} to untag."
+        return "Press 0 to be asked again." if face.is_stranger else renaming
     if not sheet.everyone:
         return "Type a name and press Enter. Tagger then suggests that person for the photos around this one."
     if face and sheet.suggestions.nobody.get(face.box, 0) > LIKELY:
@@ -59,15 +60,15 @@ def remaining(reviewer: Reviewer) -> str:
     )
 
 
-def hints(reviewer: Reviewer) -> list[tuple[str, str]]:
+def hints(reviewer: Reviewer) -> list[Hint]:
     """The most useful first, since a narrow window drops the last."""
-    always = [("1–9", "Confirm"), ("A–Z", "Name"), ("−", "Reject"), ("Enter", "Done")]
+    always = [("1–9", "Confirm"), ("A–Z", "Name"), ("Alt+1–9", "Reject"), ("Enter", "Done")]
     always += [("Ctrl+Enter", "Yes, and next")] * bool(reviewer.likely)
-    faces = [("Tab", "Next face")] * bool(reviewer.faces)
-    faces += [("0", "Stranger"), ("Del", "Not a face")] * bool(reviewer.face)
+    faces: list[Hint] = [("Tab", "Next face")] * bool(reviewer.faces)
+    faces += [("0", "Stranger"), (REMOVE, "Not a face")] * bool(reviewer.face)
     moving = [("Space", "Widen" if reviewer.selection else "Burst"), ("← →", "Move")]
-    rest = [("Esc", "Unselect")] * bool(reviewer.selection) + [("F1", "All keys"), ("PgDn", "Skip")]
-    return [*always, *faces, *moving, *rest, ("+", "At this event"), ("?", "Why")]
+    rest = [("Esc", "Unselect")] * bool(reviewer.selection) + [("F1", "All keys"), ("PgDown", "Skip")]
+    return [*always, *faces, *moving, *rest, ("Ctrl+T", "At this event"), ("Ctrl+I", "Why")]
 
 
 def spoken(reviewer: Reviewer) -> str:

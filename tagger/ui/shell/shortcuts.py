@@ -1,55 +1,56 @@
 """The sheet that lists the keys."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
-from tagger.ui.widgets import column, label, row
+from tagger.ui.widgets import column, keymap, label, row
 
-REVIEW = {
+Table = dict[str | keymap.Keys, str]
+REVIEW: Table = {
     "1–9": "Confirm that candidate",
-    "A–Z": "Type a name, then Enter",
+    "A–Z or F2": "Type a name, then Enter",
     "Shift+Enter": "Take the typed name as a new person",
     "↑ ↓": "Mark another person",
-    "−": "Reject the marked candidate",
+    "Ctrl+R or −": "Reject the marked candidate",
     "Alt+1–9": "Reject that candidate",
-    "+": "The marked candidate was at this event",
+    "Ctrl+T or +": "The marked candidate was at this event",
     "Ctrl+E": "Name someone who was at this event",
-    "?": "Why: the event's network",
-    "Backspace": "Untag",
+    "Ctrl+I or ?": "Why: the event's network",
+    keymap.UNTAG: "Untag",
     "Enter": "Nobody else here; next photo",
     "Ctrl+Enter": "Yes to the likely people; next photo",
-    "PgDn PgUp": "Skip; go back",
+    "PgDown PgUp": "Skip; go back",
     "← →": "Move along the filmstrip (Shift selects)",
     "Space": "Select the burst, then ever more",
     "Ctrl+A": "Select the event",
 }
-FACES = {
+FACES: Table = {
     "Tab": "Next face, then the whole photo",
     "0": "Ignore this stranger",
-    "Delete": "Not a face",
+    keymap.REMOVE: "Not a face",
     "Ctrl+D": "Add a box (or drag one)",
     "Ctrl+arrows": "Move the box (Shift resizes)",
-    ".": "Zoom to the face",
-    "F11": "View full screen",
+    "Ctrl+G or .": "Zoom to the face",
+    keymap.FULL_SCREEN: "View full screen",
 }
-PHOTOS = {
+PHOTOS: Table = {
     "Arrows": "Move (Shift selects)",
     "A–Z": "Tag the selection",
     "+ −": "Larger, smaller",
     "Enter": "View full screen",
     "I": "Details, in the viewer",
 }
-PEOPLE = {
+PEOPLE: Table = {
     "Space": "Strike out a face; pick a person",
     "Enter": "Confirm the ticked faces",
     "0": "Ignore as a stranger",
+    keymap.REMOVE: "These are not faces",
     "Ctrl+→": "Skip a group",
     "+": "Open the photo",
     "F2": "Rename",
-    "Ctrl+Tab": "Next tab",
+    keymap.NEXT_TAB: "Next tab",
 }
-EVERYWHERE = {
+EVERYWHERE: Table = {
     "Ctrl+1–5": "Switch views",
     "Ctrl+F": "Search",
     "Ctrl+Z": "Undo",
@@ -58,6 +59,10 @@ EVERYWHERE = {
     "Ctrl+L": "Albums",
     "F5": "Rescan folders",
 }
+NUMBER_ROW = (
+    "In Review, the keys of the number row are numbers on every layout. Where yours has − or + there, "
+    "use the letter key instead; to begin a name with a letter from there, press {} first."
+)
 
 
 class ShortcutSheet(QDialog):
@@ -70,11 +75,13 @@ class ShortcutSheet(QDialog):
             _table({"Faces in Review": FACES, "Photos": PHOTOS}),
             _table({"People": PEOPLE, "Everywhere": EVERYWHERE}),
         ]
-        self.setLayout(column(label("Keyboard shortcuts", "title"), row(*tables, spacing=32), margins=24))
+        note = label(NUMBER_ROW.format(keymap.shown("F2")), "small", wrap=True)
+        self.setLayout(
+            column(label("Keyboard shortcuts", "title"), row(*tables, spacing=32), note, margins=24)
+        )
 
 
-def _table(groups: dict[str, dict[str, str]]) -> QGridLayout:
-    control = QKeySequence("Ctrl+A").toString(QKeySequence.SequenceFormat.NativeText).removesuffix("A")
+def _table(groups: dict[str, Table]) -> QGridLayout:
     table = QGridLayout()
     table.setHorizontalSpacing(12)
     table.setVerticalSpacing(7)
@@ -84,7 +91,7 @@ def _table(groups: dict[str, dict[str, str]]) -> QGridLayout:
         table.addWidget(title, table.rowCount(), 0, 1, 2)
         for key, meaning in keys.items():
             line = table.rowCount()
-            table.addWidget(label(key.replace("Ctrl+", control), "key"), line, 0, Qt.AlignmentFlag.AlignLeft)
+            table.addWidget(label(keymap.shown(key), "key"), line, 0, Qt.AlignmentFlag.AlignLeft)
             table.addWidget(label(meaning), line, 1)
     table.setRowStretch(table.rowCount(), 1)
     return table

@@ -12,18 +12,22 @@ from tagger.ui.widgets.basics import (
     tool_button,
     tooltip,
 )
+from tagger.ui.widgets.binding import ENTER_KEYS, bind
 from tagger.ui.widgets.empty_state import EmptyState
-from tagger.ui.widgets.keys import ENTER_KEYS, KeyHints, bind
+from tagger.ui.widgets.keys import Hint, KeyHints
 from tagger.ui.widgets.name_field import NameField
 from tagger.ui.widgets.outside import open_outside
+from tagger.ui.widgets.type_ahead import TypeAhead
 
 __all__ = [
     "ENTER_KEYS",
     "Avatar",
     "ElidedLabel",
     "EmptyState",
+    "Hint",
     "KeyHints",
     "NameField",
+    "TypeAhead",
     "bind",
     "button",
     "column",

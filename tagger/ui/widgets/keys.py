@@ -1,23 +1,17 @@
-"""Binding keys, and showing them."""
+"""Showing keys."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from tagger.ui import theme
+from tagger.ui.widgets.keymap import Keys, shown
 
 KEY_HEIGHT = 20
-ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
-
-def bind(widget: QWidget, keys: str | QKeySequence.StandardKey, action: Callable[[], object]) -> QShortcut:
-    """A key that works while the focus is in the widget."""
-    shortcut = QShortcut(QKeySequence(keys), widget)
-    shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-    shortcut.activated.connect(action)
-    return shortcut
+Hint = tuple[str | Keys, str]
 
 
 def paint_key(painter: QPainter, left: int, middle: int, key: str, *, lit: bool = False) -> int:
@@ -39,13 +33,13 @@ def paint_key(painter: QPainter, left: int, middle: int, key: str, *, lit: bool 
 class KeyHints(QWidget):
     """A line of keys with what each does. Those that do not fit are left off the end."""
 
-    def __init__(self, hints: Iterable[tuple[str, str]] = ()) -> None:
+    def __init__(self, hints: Iterable[Hint] = ()) -> None:
         super().__init__()
         self.setFixedHeight(KEY_HEIGHT + 12)
         self.set_hints(hints)
 
-    def set_hints(self, hints: Iterable[tuple[str, str]]) -> None:
-        self._hints = list(hints)
+    def set_hints(self, hints: Iterable[Hint]) -> None:
+        self._hints = [(shown(keys), meaning) for keys, meaning in hints]
         self.setAccessibleName("Keys: " + ", ".join(f"{key} {meaning}" for key, meaning in self._hints))
         self.update()
 

@@ -16,6 +16,7 @@ from tagger.ui import theme
 from tagger.ui.icons import icon, paint_icon
 from tagger.ui.session import Session
 from tagger.ui.widgets.avatar import paint_avatar
+from tagger.ui.widgets.keymap import has_alt_gr
 
 MOST_OFFERED = 6
 ROW_HEIGHT, PADDING = 36, 5
@@ -54,11 +55,6 @@ class NameField(QLineEdit):
         """These are offered first, in this order, from the next key on."""
         self._ranked = list(dict.fromkeys(person_ids))
 
-    def start_with(self, text: str) -> None:
-        """Take the keyboard, and a letter that was typed elsewhere."""
-        self.setText(text)
-        self.setFocus()
-
     def take(self, offer: Offer) -> None:
         self.clear()
         self.chosen.emit(offer.who)
@@ -68,9 +64,9 @@ class NameField(QLineEdit):
         if event.type() is QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             if not self.text() and (event.text().isdigit() or event.matches(QKeySequence.StandardKey.Undo)):
                 return False
-            if not event.modifiers() & Qt.KeyboardModifier.ControlModifier and (
-                self.text() or event.key() not in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
-            ):
+            is_command = event.modifiers() & Qt.KeyboardModifier.ControlModifier and not has_alt_gr(event)
+            leaves = not self.text() and event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
+            if event.key() == Qt.Key.Key_Backspace or not (is_command or leaves):
                 event.accept()
                 return True
         return super().event(event)

@@ -4,6 +4,8 @@ from PySide6.QtCore import Qt
 from tagger.library import decisions, face_models, people
 from tagger.library.marks import marks_of
 from tagger.ui.shell.pages import Page
+from tagger.ui.widgets.keymap import Platform
+from tests.ui.keyboards import compose, press_number
 
 UNDO = (Qt.Key_Z, Qt.ControlModifier)
 
@@ -59,6 +61,21 @@ def test_strangers_and_false_faces_are_not_asked_about_again(faces, groups, pres
     marks = marks_of(library, [ben.photo, cy.photo])
     assert marks[ben.photo].face_at(ben.box).is_stranger
     assert not marks[cy.photo].faces
+
+
+@pytest.mark.parametrize("platform", [Platform.MAC], indirect=True)
+def test_a_french_mac_has_every_key(platform, faces, groups, view, press, look, library, tagged):
+    press_number("fr", 0)
+    look(groups)
+    press(Qt.Key_Backspace)
+    compose(preedit="¨")
+    compose("Ï")
+    press("o", Qt.Key_Return)
+    ben = faces["ben"][0]
+    assert [face.is_stranger for face in marks_of(library, [ben.photo])[ben.photo].faces] == [True]
+    assert tagged("Ïo") == set(faces["cy"])
+    press((Qt.Key_Right, Qt.ControlModifier | Qt.AltModifier))
+    assert view.overview.pane is view.second_look
 
 
 def test_enter_takes_the_suggested_name(library, faces, view, press, look, tagged):

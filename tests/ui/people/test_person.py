@@ -3,6 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QLineEdit
 
 from tagger.library import decisions, people
+from tests.ui.keyboards import compose
 
 UNDO = (Qt.Key_Z, Qt.ControlModifier)
 COMMAND = Qt.ControlModifier | Qt.ShiftModifier
@@ -44,6 +45,14 @@ def test_a_page_has_photos_faces_and_events(page, view, press, imported):
     assert page.pane is page.suggested
     press(Qt.Key_Escape)
     assert view.everyone.grid.hasFocus()
+
+
+@pytest.mark.parametrize(("first", "found"), [("Á", ["Ana"]), ("Ž", [])])
+def test_a_dead_key_starts_looking_for_a_person(named, view, press, first, found):
+    compose(first)
+    press("n")
+    assert view.everyone.finder.text() == first + "n"
+    assert [person.name for person in view.everyone.grid.items] == found
 
 
 def test_renaming_to_a_taken_name_offers_a_merge(page, press, library):

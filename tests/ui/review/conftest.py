@@ -2,6 +2,7 @@ import pytest
 
 from tagger.library import decisions
 from tagger.library.decisions import Target
+from tagger.library.marks import marks_of
 from tagger.ui.shell.pages import Page
 
 
@@ -19,6 +20,19 @@ def family(library, imported):
     """Name it before `review`. Alice, Ben and Cleo are in the first photo."""
     for name in ("Alice", "Ben", "Cleo"):
         decisions.confirm(library, [Target(imported[0])], name)
+
+
+@pytest.fixture
+def two_faces(library, imported, add_faces):
+    """Ana and Ben are named in the first photo. The second shows Ben on the left and Ana on the right."""
+    for face, name in zip(add_faces(library, imported[0], "ana", "ben"), ("Ana", "Ben"), strict=True):
+        decisions.confirm(library, [face], name)
+    add_faces(library, imported[1], "ben", "ana")
+
+
+@pytest.fixture
+def faces(library, imported):
+    return lambda: marks_of(library, [imported[1]])[imported[1]].faces
 
 
 @pytest.fixture

@@ -4,24 +4,10 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from tagger.library import decisions
 from tagger.library.marks import marks_of
 from tagger.ui.review.models_offer import ModelsOffer
 from tagger.ui.shell.pages import Page
 from tests.ui.driving import click, drag, press, tagged, type_name
-
-
-@pytest.fixture
-def two_faces(library, imported, add_faces):
-    """Ana and Ben are named in the first photo. The second shows Ben on the left and Ana on the right."""
-    for face, name in zip(add_faces(library, imported[0], "ana", "ben"), ("Ana", "Ben"), strict=True):
-        decisions.confirm(library, [face], name)
-    add_faces(library, imported[1], "ben", "ana")
-
-
-@pytest.fixture
-def faces(library, imported):
-    return lambda: marks_of(library, [imported[1]])[imported[1]].faces
 
 
 def test_each_face_has_its_own_candidates(two_faces, review, offered, settle, faces, library, imported):
@@ -64,7 +50,7 @@ def test_a_drawn_box_is_named_moved_and_resized(review, settle, faces, library, 
     stage = review.stage
     start = stage.frame.center().toPoint()
     drag(stage, start, start + QPoint(80, 60))
-    assert review.panel.name_field.hasFocus()
+    assert review.stage.hasFocus()  # where the number keys work, and a letter starts a name
     type_name("Ana")
     settle()
     assert stage.rect_of(faces()[0].box).getRect() == pytest.approx((*start.toTuple(), 80, 60), abs=0.1)
