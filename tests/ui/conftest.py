@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
@@ -32,6 +34,14 @@ def shared_workers(lasting_workers, monkeypatch):
 def platform(request, monkeypatch):
     """Whose keys the window has, wherever the tests run."""
     monkeypatch.setattr("tagger.ui.widgets.keymap.PLATFORM", getattr(request, "param", Platform.LINUX))
+
+
+@pytest.fixture(autouse=True)
+def glance(monkeypatch):
+    """Sets how long something must be on screen before Enter answers it: no time, unless a test says so."""
+    set_to = partial(monkeypatch.setattr, "tagger.ui.widgets.glance.GLANCE_MS")
+    set_to(0)
+    return set_to
 
 
 @pytest.fixture

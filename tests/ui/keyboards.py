@@ -45,12 +45,14 @@ def press_number(layout, number, modifiers=Qt.NoModifier, *, text=None, repeat=F
     focused.removeEventFilter(no_shortcuts)
 
 
-def hold(key, modifiers=Qt.NoModifier):
-    """The repeats of a key that has been down for a while."""
-    for _ in range(3):
-        QApplication.sendEvent(
-            QApplication.focusWidget(), QKeyEvent(QEvent.Type.KeyPress, key, modifiers, "", True)
-        )
+def hold(key):
+    """The repeats of a key that has been down for a while. On X11, Qt takes some for new presses."""
+    press, release = QEvent.Type.KeyPress, QEvent.Type.KeyRelease
+    QApplication.sendEvent(QApplication.focusWidget(), QKeyEvent(press, key, Qt.NoModifier, "", True))
+    for kind in (release, QEvent.Type.ShortcutOverride, press, release):
+        event = QKeyEvent(kind, key, Qt.NoModifier, 36, 0, 0)
+        event.setTimestamp(1000)
+        QApplication.sendEvent(QApplication.focusWindow(), event)
 
 
 def takes_composed_text():

@@ -14,6 +14,7 @@ from tagger.library.search.shelves import Shelf
 from tagger.ui.events import add_photo_actions
 from tagger.ui.shell.importing import import_dropped
 from tagger.ui.shell.pages import Page
+from tests.ui.keyboards import hold
 
 ENTER = Qt.Key.Key_Return
 
@@ -176,6 +177,15 @@ def test_merging_splitting_and_moving(life, view, card_of, press, choose):
     choose(life["york"][2:], "Move to")
     press("London", ENTER)
     assert card_of("york", 2).id == card_of("london").id
+
+
+def test_the_enter_that_opens_a_dialog_does_not_answer_it(view, card_of, press, glance):
+    select(view, card_of("paris"))
+    glance(60_000)
+    press("j", ENTER)
+    glance(0)
+    hold(ENTER)
+    assert (QApplication.activeModalWidget().ok.isEnabled(), card_of("paris").photos) == (True, 3)
 
 
 def test_an_open_event_follows_its_merger(view, card_of, press, settle):

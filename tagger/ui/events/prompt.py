@@ -3,12 +3,14 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 from shiboken6 import isValid
 
 from tagger.errors import TaggerError
 from tagger.ui.session import Session
-from tagger.ui.widgets import button, column, label, row
+from tagger.ui.widgets import ENTER_KEYS, button, column, is_repeat, label, row
+from tagger.ui.widgets.glance import Glance
 
 _HEIGHT_WITH_LIST = 560
 
@@ -22,6 +24,7 @@ class EditDialog(QDialog):
         self.setMinimumWidth(440)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.session = session
+        self._glance = Glance()
         self.error = label(role="error", wrap=True)
         self.error.hide()
         self.ok = button(verb, self.submit, "primary")
@@ -33,6 +36,11 @@ class EditDialog(QDialog):
 
     def submit(self) -> None:
         raise NotImplementedError
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The Enter that chose the dialog from a menu does not also answer it."""
+        if event.key() not in ENTER_KEYS or (self._glance.is_over and not is_repeat(event)):
+            super().keyPressEvent(event)
 
     def add_field(self, name: str, placeholder: str = "") -> QLineEdit:
         field = QLineEdit(placeholderText=placeholder, maxLength=200)

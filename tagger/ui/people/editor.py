@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton, QWidget
 
 from tagger.errors import TaggerError
 from tagger.library import people
@@ -15,6 +15,7 @@ from tagger.library.people import NameTaken, Person
 from tagger.ui.people.sheet import short
 from tagger.ui.session import Session
 from tagger.ui.widgets import NameField, bind, button, column, label, literal, row
+from tagger.ui.widgets.glance import Glance
 
 FIELD_WIDTH = 280
 
@@ -28,6 +29,7 @@ class PersonEditor(QFrame):
         self._session = session
         self._submit: Callable[[], object] = self.hide
         self._keep_both: Callable[[], object] = self.hide
+        self._glance = Glance()
         self.prompt, self.problem = label(role="strong"), label(role="error", wrap=True)
         self.field = QLineEdit(maxLength=people.LONGEST_NAME)
         self.other = NameField(session, "Type the other person's name", allow_new=False)
@@ -45,7 +47,7 @@ class PersonEditor(QFrame):
         self._merge_with: Callable[[int], object] = lambda _: None
         bind(self, "Esc", self._close)
         for each in (self.save, self.keep_both, cancel):
-            bind(each, "Return", each.click, repeats=False)
+            bind(each, "Return", partial(self._press, each), repeats=False)
         self.hide()
 
     def rename(self, person: Person) -> None:
@@ -67,11 +69,16 @@ class PersonEditor(QFrame):
         self.field.setAccessibleName(prompt)
         self.save.setText(literal(verb))
         self.other.clear()
+        self._glance.restart()
         self.show()
         shown[0].show()
         shown[0].setFocus()
         for widget in (self.field, self.other, self.save, self.keep_both, self.problem):
             widget.setVisible(widget in shown)
+
+    def _press(self, focused: QPushButton) -> None:
+        if self._glance.is_over:  # or the Enter that renames, pressed twice, would merge two people
+            focused.click()
 
     def _fill(self, text: str, example: str) -> None:
         self.field.setPlaceholderText(example)

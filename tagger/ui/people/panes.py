@@ -30,6 +30,7 @@ from tagger.ui.widgets import (
     bind,
     button,
     column,
+    is_repeat,
     keymap,
     row,
     styled,
@@ -120,7 +121,7 @@ class Pane(View):
         return state is not SearchState.FINISHED
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in ENTER_KEYS and not event.isAutoRepeat():
+        if event.key() in ENTER_KEYS and not is_repeat(event):
             focused = QApplication.focusWidget()
             pressed = self.empty.button if focused is self.empty else focused
             if isinstance(pressed, QPushButton) and pressed.isVisible():

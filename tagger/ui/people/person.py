@@ -20,7 +20,7 @@ from tagger.ui.people.editor import PersonEditor
 from tagger.ui.people.panes import Tabs
 from tagger.ui.people.suggested import SuggestedPane
 from tagger.ui.session import Session
-from tagger.ui.widgets import Avatar, ElidedLabel, bind, button, column, keymap, row, tool_button
+from tagger.ui.widgets import Avatar, ElidedLabel, bind, button, column, is_repeat, keymap, row, tool_button
 
 
 class PersonPage(Tabs):
@@ -90,7 +90,7 @@ class PersonPage(Tabs):
         action.setShortcuts(keymap.sequences(keys))
         action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         action.setAutoRepeat(False)
-        action.triggered.connect(lambda: self.person and act(self.person))
+        action.triggered.connect(lambda: self.person and not is_repeat() and act(self.person))
         self.addAction(action)
         return action
 

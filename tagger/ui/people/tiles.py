@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QListView, QStyle, QStyleOptionViewItem
 from tagger.ui import theme
 from tagger.ui.icons import paint_icon
 from tagger.ui.session import Session
-from tagger.ui.widgets import ENTER_KEYS
+from tagger.ui.widgets import ENTER_KEYS, is_repeat
 from tagger.ui.widgets.painted_list import PaintedList
 from tagger.ui.widgets.painting import paint_box
 
@@ -106,7 +106,7 @@ class TileGrid(PaintedList):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER_KEYS:
-            if not event.isAutoRepeat():
+            if not is_repeat(event):
                 self.open_current()
         elif way := {Qt.Key.Key_PageUp: -1, Qt.Key.Key_PageDown: 1}.get(Qt.Key(event.key())):
             self._turn_page(way)

@@ -19,7 +19,7 @@ from tagger.ui import theme
 from tagger.ui.icons import icon
 from tagger.ui.search.chip import ICONS
 from tagger.ui.session import Session
-from tagger.ui.widgets import ENTER_KEYS
+from tagger.ui.widgets import ENTER_KEYS, is_repeat
 from tagger.ui.widgets.painting import paint_box, paint_line
 
 _LIST_WIDTH, _ROW_HEIGHT, _NOTE_WIDTH, _PADDING = 460, 32, 76, 5
@@ -63,7 +63,7 @@ class SearchField(QLineEdit):
             self._withdraw()
             self.clear()
             self.dismissed.emit()
-        elif key == Qt.Key.Key_Backspace and not self.text() and not event.isAutoRepeat():
+        elif key == Qt.Key.Key_Backspace and not self.text() and not is_repeat(event):
             self.erased_past_start.emit()
         else:
             super().keyPressEvent(event)

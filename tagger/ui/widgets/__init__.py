@@ -17,6 +17,7 @@ from tagger.ui.widgets.empty_state import EmptyState
 from tagger.ui.widgets.keys import Hint, KeyHints
 from tagger.ui.widgets.name_field import NameField
 from tagger.ui.widgets.outside import open_outside
+from tagger.ui.widgets.repeats import is_repeat
 from tagger.ui.widgets.type_ahead import TypeAhead
 
 __all__ = [
@@ -31,6 +32,7 @@ __all__ = [
     "bind",
     "button",
     "column",
+    "is_repeat",
     "label",
     "literal",
     "open_outside",

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from tagger.ui.widgets import keymap
 from tagger.ui.widgets.keymap import Keys
+from tagger.ui.widgets.repeats import is_repeat, watcher
 
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
@@ -16,11 +17,12 @@ def bind(
     widget: QWidget, keys: str | Keys, action: Callable[[], object], *, repeats: bool = True
 ) -> QShortcut:
     """Keys that work while the focus is in the widget. A key that records something should not repeat."""
+    watcher()
     shortcut = QShortcut(widget)
     shortcut.setKeys(keymap.sequences(keys))
     shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
     shortcut.setAutoRepeat(repeats)
-    shortcut.activated.connect(action)
+    shortcut.activated.connect(action if repeats else lambda: is_repeat() or action())
     bind_position(widget, keys, action)
     return shortcut
 
@@ -70,6 +72,6 @@ class _Catcher(QObject):
             return False
         watched.removeEventFilter(self)
         action = self._action_for(event)
-        if action and not event.isAutoRepeat():
+        if action and not is_repeat(event):
             action()
         return bool(action)
