@@ -1,38 +1,33 @@
 """A field for a person's name. It completes in ranked order, and makes a new person only on purpose."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QLineEdit
 
 from tagger.library import people
 from tagger.library.changes import Change, Topic
 from tagger.library.core import Library
-from tagger.library.people import Namesake, Person, Who
+from tagger.library.faces import completion
+from tagger.library.marks import Face
+from tagger.library.people import Namesake, Person
 from tagger.library.text import counted, name_key, tidy
-from tagger.ui import theme
-from tagger.ui.icons import icon, paint_icon
+from tagger.ui.icons import icon
 from tagger.ui.session import Session
-from tagger.ui.widgets.avatar import paint_avatar
+from tagger.ui.widgets.binding import ENTER_KEYS
 from tagger.ui.widgets.keymap import has_alt_gr
+from tagger.ui.widgets.offer_list import Offer, OfferList
+from tagger.ui.widgets.repeats import is_repeat
 
 MOST_OFFERED = 6
-ROW_HEIGHT, PADDING = 36, 5
-
-
-@dataclass(frozen=True)
-class Offer:
-    who: Who
-    text: str
-    note: str
-    person: Person | None = None
+PATIENCE_MS = 1000  # for the faces to be weighed; a large library may still be grouping them
 
 
 class NameField(QLineEdit):
     chosen = Signal(object)  # a Who: a person's id, a new name, or a Namesake
     dismissed = Signal()  # by Escape
+    offer_changed = Signal()  # Enter would now do something else
 
     def __init__(self, session: Session, placeholder: str = "Type a name", *, allow_new: bool = True) -> None:
         super().__init__(placeholderText=placeholder, maxLength=people.LONGEST_NAME)
@@ -41,19 +36,57 @@ class NameField(QLineEdit):
         self._allow_new = allow_new
         self._counts: dict[Person, int] = {}  # most tagged first
         self._ranked: list[int] = []
-        self._list = _OfferList(session, self)
+        self._background = session.background
+        self._faces: Sequence[Face] = ()
+        self._unlike: frozenset[int] | None = None  # whom the faces speak against; None until that is asked
+        self._is_enter_held = False
+        self._weighing = session.reader(self, self._set_unlike)
+        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
+        self._patience.timeout.connect(self._go_on)
+        self._list = OfferList(session, self)
+        self._list.clicked.connect(self.take)
+        self._list.stepped.connect(self._announce)
         self._reader = session.reader(self, self._set_people)
         self._reader.request(_people_by_count, session.library)
         session.changed.connect(self._notice)
-        self.textChanged.connect(self._offer)
+        self.textChanged.connect(self._edited)
 
     @property
     def offers(self) -> list[Offer]:
         return self._list.offers
 
+    @property
+    def is_in_use(self) -> bool:
+        return self.hasFocus() or self._list.isVisible()
+
+    def saying(self, for_person: str) -> str:
+        """What Enter would do, with a known name put into the words given. Empty with no text."""
+        if not self.offers:
+            return for_person.format(f"{tidy(self.text())}…") if self.text().strip() else ""
+        offer = self.offers[self._list.current]
+        return for_person.format(offer.text) if offer.person else offer.text
+
+    def hints(self, enter: str) -> list[tuple[str, str]]:
+        return [("↑ ↓", "Choose"), ("Shift+Enter", "New person"), ("Esc", "Cancel"), ("Enter", enter)]
+
+    def set_faces(self, faces: Sequence[Face]) -> None:
+        """Those being named. The start of a name does not stand for someone whom they do not resemble."""
+        faces = [face for face in faces if face.detection]
+        if faces != self._faces:
+            self._faces, self._unlike = faces, None
+            self._edited()
+
     def set_ranked(self, person_ids: Sequence[int]) -> None:
         """These are offered first, in this order, from the next key on."""
         self._ranked = list(dict.fromkeys(person_ids))
+
+    def enter(self) -> None:
+        if self.offers:
+            self.take(self.offers[self._list.current])
+        elif not self.text().strip():
+            self.dismissed.emit()
+        else:
+            self._is_enter_held = self._patience.isActive()
 
     def take(self, offer: Offer) -> None:
         self.clear()
@@ -73,12 +106,13 @@ class NameField(QLineEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = event.key()
-        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            if self.offers:
-                is_new = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-                self.take(self.offers[-1 if is_new else self._list.current])
-            elif not self.text().strip():
-                self.dismissed.emit()
+        if key in ENTER_KEYS:
+            if is_repeat(event):
+                return
+            if event.modifiers() & Qt.KeyboardModifier.ShiftModifier and (new := self._newcomer()):
+                self.take(new)
+            else:
+                self.enter()
         elif key == Qt.Key.Key_Escape:
             self.clear()
             self.dismissed.emit()
@@ -100,6 +134,8 @@ class NameField(QLineEdit):
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
         self._list.hide()
+        self._is_enter_held = False
+        self.offer_changed.emit()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._list.hide()
@@ -113,101 +149,62 @@ class NameField(QLineEdit):
         if is_cast_new and self.hasFocus():
             self._offer()
 
+    def _edited(self) -> None:
+        """The faces are weighed anew for each name, so that the last answer counts."""
+        self._is_enter_held = False
+        if not (self.text() and self._faces):
+            self._unlike = None
+            self._weighing.cancel()
+            self._patience.stop()
+        elif self._unlike is None:
+            background, faces, self._unlike = self._background, self._faces, frozenset()
+            self._weighing.request(lambda: completion.unlike(background.suggestions, faces))
+            self._patience.start()
+        self._offer()
+
+    def _set_unlike(self, unlike: frozenset[int]) -> None:
+        """A late answer counts from the next key on, and does not reorder a list that is being read."""
+        self._unlike = unlike
+        if self._patience.isActive():
+            self._go_on()
+
+    def _go_on(self) -> None:
+        self._patience.stop()
+        if not self.offers:
+            self._offer()
+        if self._is_enter_held:
+            self.enter()
+
     def _offer(self) -> None:
-        typed, offers = tidy(self.text()), []
-        if typed:
-            places = {person: place for place, person in enumerate(self._ranked)}
-            ranked = sorted(self._counts, key=lambda person: places.get(person.id, len(places)))
-            matches = people.completions(typed, ranked)
-            exact = [person for person in matches if name_key(person.name) == name_key(typed)]
-            offers = [
-                Offer(person.id, person.name, counted(self._counts[person], "photo"), person)
-                for person in matches
-                if person in exact or not person.hidden
-            ][:MOST_OFFERED]
-            if self._allow_new and exact:
-                offers.append(Offer(Namesake(exact[0].name), f"Another {exact[0].name}", "new person"))
-            elif self._allow_new:
-                offers.append(Offer(typed, f"Add “{typed}”", "new person"))
-        self._list.offer(offers)
-        self.setAccessibleDescription(offers[0].text if offers else "")
+        typed, unlike = tidy(self.text()), self._unlike or frozenset()
+        places = {person: place for place, person in enumerate(self._ranked)}
+        ranked = sorted(self._counts, key=lambda person: places.get(person.id, len(places))) if typed else []
+        matches = people.completions(typed, ranked)
+        exact = [person for person in matches if name_key(person.name) == name_key(typed)]
+        begun = [person for person in matches if person not in exact and not person.hidden]
+        fitting = [
+            Offer(person.id, person.name, counted(self._counts[person], "photo"), person)
+            for person in exact + [person for person in begun if person.id not in unlike]
+        ]
+        others = [Offer(each.id, each.name, "looks different", each) for each in begun if each.id in unlike]
+        known, new = (fitting + others)[:MOST_OFFERED], list(filter(None, [self._newcomer()]))
+        is_undecided = self._patience.isActive() and begun and not exact
+        self._list.offer([] if is_undecided else known + new if fitting else new + known)
+        self._announce()
+
+    def _newcomer(self) -> Offer | None:
+        if not (self._allow_new and (typed := tidy(self.text()))):
+            return None
+        if taken := next((each for each in self._counts if name_key(each.name) == name_key(typed)), None):
+            return Offer(Namesake(taken.name), f"Another {taken.name}", "new person")
+        return Offer(typed, f"Add “{typed}”", "new person")
+
+    def _announce(self) -> None:
+        self.setAccessibleDescription(self.offers[self._list.current].text if self.offers else "")
+        self.offer_changed.emit()
 
 
 def _people_by_count(library: Library) -> dict[Person, int]:
     counts = people.photo_counts(library)
     everyone = sorted(people.everyone(library).values(), key=lambda person: -counts.get(person.id, 0))
     return {person: counts.get(person.id, 0) for person in everyone}
-
-
-class _OfferList(QWidget):
-    """Lies over the field's window, so that it never takes the keyboard as a popup would."""
-
-    def __init__(self, session: Session, field: NameField) -> None:
-        super().__init__(field)
-        self._session, self._field = session, field
-        self.offers: list[Offer] = []
-        self.current = 0
-        self.setMouseTracking(True)
-        self.setFocusProxy(field)
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.hide()
-        field.destroyed.connect(self.deleteLater)
-
-    def offer(self, offers: list[Offer]) -> None:
-        self.offers, self.current = offers, 0
-        field, window = self._field, self._field.window()
-        if offers and window is not field:
-            if self.parent() is not window:
-                self.setParent(window)
-            corner, height = field.mapTo(window, QPoint()), len(offers) * ROW_HEIGHT + 2 * PADDING
-            below = corner.y() + field.height() + 4
-            top = below if below + height <= window.height() else max(0, corner.y() - height - 4)
-            self.setGeometry(corner.x(), top, field.width(), height)
-            self.raise_()
-            self.update()
-        self.setVisible(bool(offers))
-
-    def step(self, by: int) -> None:
-        if self.offers:
-            self.current = (self.current + by) % len(self.offers)
-            self._field.setAccessibleDescription(self.offers[self.current].text)
-            self.update()
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        pointed = int(event.position().y() - PADDING) // ROW_HEIGHT
-        self.step(max(0, min(pointed, len(self.offers) - 1)) - self.current)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.mouseMoveEvent(event)
-        self._field.take(self.offers[self.current])
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(theme.colour("muted", 0.5))
-            painter.setBrush(theme.colour("card"))
-            painter.drawRoundedRect(self.rect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 9, 9)
-            for number, offer in enumerate(self.offers):
-                line = QRect(PADDING, PADDING + number * ROW_HEIGHT, self.width() - 2 * PADDING, ROW_HEIGHT)
-                if number == self.current:
-                    painter.setPen(Qt.PenStyle.NoPen)
-                    painter.setBrush(theme.colour("accent_soft"))
-                    painter.drawRoundedRect(line, 6, 6)
-                self._paint_offer(painter, line, offer)
-
-    def _paint_offer(self, painter: QPainter, line: QRect, offer: Offer) -> None:
-        picture = QRect(line.left() + 6, line.top() + 5, 26, 26)
-        if offer.person:
-            paint_avatar(painter, picture, offer.person, self._session, self)
-        else:
-            paint_icon(painter, picture.adjusted(3, 3, -3, -3), "plus", "accent")
-        words, middle = line.adjusted(40, 0, -8, 0), Qt.AlignmentFlag.AlignVCenter
-        painter.setFont(theme.font(12))
-        painter.setPen(theme.colour("muted"))
-        painter.drawText(words, middle | Qt.AlignmentFlag.AlignRight, offer.note)
-        room = words.width() - painter.fontMetrics().horizontalAdvance(offer.note) - 8
-        painter.setFont(theme.font())
-        painter.setPen(theme.colour("text"))
-        painter.drawText(
-            words, middle, painter.fontMetrics().elidedText(offer.text, Qt.TextElideMode.ElideRight, room)
-        )
