@@ -1,9 +1,9 @@
 """Count the keys of a simulated user who tags each table from nothing, beside a most-recently-used list.
 
 1 to 9 confirm a candidate. Otherwise the user types until Down and Enter reach the name among its ranked
-completions; a new name is typed whole. Enter then marks the photo done and moves on. When
-the likely people are just those who are missing, one key confirms them and moves on. A list of recent names
-has no such key; it is also tried with one that repeats the last photo's people.
+completions; a new name is typed whole. Enter or Shift+Enter then marks the photo done and moves on.
+When the likely people are just those who are missing, one key confirms them and moves on. A list of
+recent names has no such key; it is also tried with one that repeats the last photo's people.
 
 python -m benchmarks.ranking_effort TABLE.csv... [--left-out DIR] [--order review]
 """

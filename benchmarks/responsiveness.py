@@ -67,7 +67,9 @@ def script(photos, launched, driver):
     figures["launch to the first candidates"] = time.time() - launched
     driver.wait(lambda: session.is_settled)
     rounds = [tag_one_photo(driver, review) for _ in range(REPEATS)]
-    for name, seconds in zip(("a confirmation", "an undo", "Enter"), zip(*rounds, strict=True), strict=True):
+    for name, seconds in zip(
+        ("a confirmation", "an undo", "Shift+Enter"), zip(*rounds, strict=True), strict=True
+    ):
         figures[f"{name}, to new candidates on screen (median)"] = median(seconds)
     for page in (Page.EVENTS, Page.MAP, Page.PEOPLE, Page.PHOTOS):
         driver.wait(lambda: session.is_settled)
@@ -84,7 +86,8 @@ def tag_one_photo(driver, review):
     def has_moved_on(old):
         return reviewer.sheet is not old and reviewer.sheet and not reviewer.is_saving
 
-    for key in ("1", "Ctrl+Z", "Return"):
+    for key in ("1", "Ctrl+Z", "Shift+Return"):
+        driver.wait(lambda: review.enter.has_seen_photo)
         times.append(driver.timed(partial(press, review, key), partial(has_moved_on, reviewer.sheet)))
         driver.pause(0.4)  # long enough for a full refresh to be under way at the next key
     return times
@@ -114,7 +117,7 @@ def longest_stall(driver, review, photos):
     pulse.timeout.connect(lambda: beats.append(time.perf_counter()))
     pulse.start()
     driver.session.background.import_folders([photos])
-    for key in ("1", "Return") * LOAD_SECONDS:
+    for key in ("1", "Shift+Return") * LOAD_SECONDS:
         press(review, key)
         driver.pause(0.5)
     return max(later - earlier for earlier, later in pairwise(beats))

@@ -1,5 +1,6 @@
 """All that reviewing one photo takes, read in one go."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -7,12 +8,14 @@ import numpy as np
 
 from tagger.engine.events.labels import runs
 from tagger.engine.photos import Ints
-from tagger.library import decisions, events, people
+from tagger.library import decisions, events, face_models, people
+from tagger.library.analysis import sources_of
 from tagger.library.captions import Caption, captions
 from tagger.library.changes import Change
 from tagger.library.core import Library
 from tagger.library.decisions import Target
 from tagger.library.people import Person, Who
+from tagger.library.text import counted
 from tagger.library.timeline import Timeline, load_timeline
 
 if TYPE_CHECKING:
@@ -21,6 +24,9 @@ if TYPE_CHECKING:
 BURST_GAP_SECONDS = 30
 LIKELY = 0.5
 RANKED = 60  # far more than are shown, for the order in which names complete
+PHOTOS_CHECKED = 100  # of a selection, for whom "nobody else" leaves out
+NAMES_TOLD = 4
+_UNSEARCHED = "NOT EXISTS (SELECT 1 FROM cache.face_searches WHERE (photo_id, look) = (photo.id, photo.look))"
 
 Answer = tuple[tuple[Target, Person], ...]
 
@@ -37,10 +43,12 @@ class Sheet:
     after: int | None
     bursts: list[list[int]]  # ever wider runs of photos around this one
     likely: Answer  # empty where there is no likely answer for the whole photo
+    awaits_faces: bool  # it is yet to be searched for them
 
 
 def sheet(library: Library, suggestions: "Suggestions", photo: int) -> Sheet | None:
     """None if the photo has left the library."""
+    awaits_faces = bool(sources_of(library, [photo], _UNSEARCHED) and face_models.available(library))
     ranked = suggestions.for_photos([photo], RANKED).get(photo)
     caption, timeline = captions(library, [photo]).get(photo), load_timeline(library)
     if not ranked or not caption or (row := timeline.row(photo)) < 0:
@@ -60,15 +68,22 @@ def sheet(library: Library, suggestions: "Suggestions", photo: int) -> Sheet | N
         int(timeline.ids[strip[-1] + 1]) if strip[-1] + 1 < len(timeline) else None,
         [timeline.ids[rows].tolist() for rows in _bursts(timeline, strip, row)],
         _likely(ranked),
+        awaits_faces,
     )
 
 
-def accept(library: Library, answer: Answer) -> Change:
-    """Confirm these people, and that nobody else is in their photo, as one step."""
-    with library.action(f"Tag {', '.join(person.name for _, person in answer)}") as action:
+def finish(
+    library: Library, suggestions: "Suggestions", photos: Sequence[int], answer: Answer = ()
+) -> Change:
+    """Confirm these people, and that nobody else is in the photos, as one step. Its label tells the loss."""
+    label = f"Tag {', '.join(person.name for _, person in answer)}" if answer else "Nobody else"
+    label += f" in {counted(len(photos), 'photo')}" * (len(photos) > 1)
+    if dropped := _dropped(suggestions, photos, answer):
+        label += f": left out {dropped}"
+    with library.action(label) as action:
         for target, person in answer:
             decisions.confirm(library, [target], person.id)
-        decisions.set_complete(library, [target.photo for target, _ in answer])
+        decisions.set_complete(library, photos)
     return action.change
 
 
@@ -86,6 +101,22 @@ def _likely(ranked: "PhotoSuggestions") -> Answer:
     if all(candidates and candidates[0].probability >= LIKELY for candidates in ranked.faces.values()):
         return tuple((Target(photo, box), candidates[0].person) for box, candidates in ranked.faces.items())
     return ()
+
+
+def _dropped(suggestions: "Suggestions", photos: Sequence[int], answer: Answer) -> str:
+    """The likely people and the unnamed faces that will not be asked about again."""
+    taken, named = {person for _, person in answer}, {target for target, _ in answer}
+    ranked = suggestions.for_photos(photos[:PHOTOS_CHECKED], RANKED).values()
+    waiting = [photo for photo in ranked if not photo.marks.is_complete]
+    likely = [each for photo in waiting for each in photo.whole if each.probability >= LIKELY]
+    likely.sort(key=lambda each: -each.probability)
+    names = [person.name for person in dict.fromkeys(each.person for each in likely) if person not in taken]
+    faces = sum(Target(photo.marks.photo, box) not in named for photo in waiting for box in photo.faces)
+    parts = names[:NAMES_TOLD]
+    parts += [f"{len(names) - NAMES_TOLD} more"] * (len(names) > NAMES_TOLD)
+    parts += [counted(faces, "unnamed face")] * bool(faces)
+    parts += ["whoever is in the later photos"] * (len(photos) > PHOTOS_CHECKED)
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
 def _bursts(timeline: Timeline, strip: Ints, row: int) -> list[Ints]:

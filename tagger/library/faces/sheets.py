@@ -12,6 +12,7 @@ if TYPE_CHECKING:  # scipy is not needed to show the window
     from tagger.library.suggestions import Candidate, Suggestions
 
 LEAST_ASKED = 0.2  # the probability below which "Is this Ana?" does not ask
+SURE = 0.95  # from which Enter confirms a suggestion that the user has not picked
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,12 @@ class Offer:
 class Doubt:
     face: Face  # with the person it is confirmed as
     looks_like: Person | None
+
+
+def percent(probability: float) -> str:
+    """A suggestion is never certain, and never rounds up to the figure that Enter confirms."""
+    shown = min(round(probability, 2), 0.99 if probability >= SURE else SURE - 0.01)
+    return f"{shown:.0%}" if shown else "<1%"
 
 
 def unnamed_groups(suggestions: "Suggestions", limit: int = 200, smallest: int = 2) -> list[Group]:

@@ -25,7 +25,9 @@ class Panel(QFrame):
     attended = Signal(object)
     asked_why = Signal(object)
     taken_back = Signal(object)  # a Chip
-    finished = Signal()
+    entered = Signal()
+    has_nobody_else = Signal()
+    light_moved = Signal()
     accepted = Signal()
     skipped = Signal()
     is_stranger = Signal()
@@ -41,6 +43,7 @@ class Panel(QFrame):
         self._slots: Sequence[Slot] = ()
         # A row's index, or counting back from the last chip; None follows the best.
         self._lit: int | None = None
+        self._enters: Slot | None = None
 
         self._nobody = label("Nobody yet", "muted")
         self._chip_holder = QWidget()
@@ -64,7 +67,11 @@ class Panel(QFrame):
         rows = QWidget()
         rows.setLayout(column(*self.rows, self.note, None, spacing=0))
         self._row_area = _scrolling(rows, "Candidates")
-        self.done = button("", self.finished.emit, "primary")
+        self.primary = button("", self.entered.emit, "primary", "keyboard-return")
+        self.nobody_else = button("Nobody else here", self.has_nobody_else.emit)
+        self.nobody_else.setToolTip(
+            f"Mark it done, and stop suggesting people for it ({shown('Shift+Enter')})"
+        )
         self.likely = button("", self.accepted.emit)
         self.likely.setToolTip(f"Confirm these people, and go to the next photo ({shown('Ctrl+Enter')})")
         skip = button("Skip", self.skipped.emit)
@@ -72,7 +79,7 @@ class Panel(QFrame):
         words = column(None, self.question, self.detail, None, spacing=1)
         asking = row(self._face, words, None, *self.face_tools, spacing=0)
         asking.insertSpacing(1, 10)
-        ending = row(skip, self.done)
+        ending = row(skip, self.nobody_else)
         ending.setStretch(1, 1)
         heading = row(label("In this photo", "section"), None, attend)
         layout = column(
@@ -81,20 +88,26 @@ class Panel(QFrame):
         layout.addWidget(self._row_area, 1)
         layout.addWidget(self.likely)
         layout.addLayout(ending)
+        layout.addWidget(self.primary)
         self.setLayout(layout)
-        for each in (attend, skip, self.done, self.likely, *self.face_tools):
+        for each in (attend, skip, self.primary, self.nobody_else, self.likely, *self.face_tools):
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     @property
     def lit_slot(self) -> Slot | None:
         """The candidate that the keys for "not them", "was at this event" and "why" are about."""
         if self._lit is None:
-            return next((slot for slot in self._slots if slot.state is State.OPEN), None)
+            waiting = [slot for slot in self._slots if slot.state is State.OPEN]
+            return max(waiting, key=lambda slot: slot.is_sure, default=None)
         return self._slots[self._lit] if 0 <= self._lit < len(self._slots) else None
 
     @property
     def lit_chip(self) -> Chip | None:
         return self.chips[self._lit] if self._lit is not None and -len(self.chips) <= self._lit < 0 else None
+
+    @property
+    def is_light_moved(self) -> bool:
+        return self._lit is not None
 
     def set_people(self, tagged: Sequence[Person], attendees: Sequence[Person]) -> None:
         wanted = [(p, True) for p in tagged] + [(p, False) for p in attendees if p not in tagged]
@@ -134,12 +147,21 @@ class Panel(QFrame):
         self.likely.setText(literal("\n".join(textwrap.wrap(f"Yes, just {', '.join(names)}", OFFER_LETTERS))))
         self.likely.setVisible(bool(names))
 
+    def show_step(self, text: str, confirms: Slot | None, *, is_possible: bool) -> None:
+        """What Enter will do."""
+        fitting = self.primary.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, WIDTH - 96)
+        self.primary.setText(literal(fitting))
+        self.primary.setEnabled(is_possible)
+        self._enters = confirms
+        self._light()
+
     def reset_light(self) -> None:
         self._lit = None
         self._row_area.verticalScrollBar().setValue(0)
 
     def release_light(self) -> None:
         self._lit = None
+        self.light_moved.emit()
 
     def light_last_chip(self) -> None:
         self.move_light(-KEYS - len(self.chips))
@@ -148,16 +170,20 @@ class Panel(QFrame):
     def move_light(self, by: int) -> None:
         lit = self._slots.index(slot) if (slot := self.lit_slot) else self._lit or 0
         self._lit = max(-len(self.chips), min(lit + by, len(self._slots) - 1))
-        self._light()
         if chip := self.lit_chip:
             self._chip_area.ensureWidgetVisible(chip, 0, 0)
         elif self.lit_slot:
             self._row_area.ensureWidgetVisible(self.rows[self._lit], 0, 0)
+        else:  # or it would fall on whoever is offered next
+            self._lit = None
+        self.light_moved.emit()
 
     def _light(self) -> None:
         for index, each in enumerate(self.rows):
             slot = self._slots[index] if index < len(self._slots) else None
-            each.set_slot(slot, slot is self.lit_slot)
+            each.set_slot(
+                slot, slot is self.lit_slot, bool(slot and self._enters and slot.key == self._enters.key)
+            )
         for chip in self.chips:
             chip.is_lit = chip is self.lit_chip
             chip.update()

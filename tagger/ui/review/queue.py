@@ -1,7 +1,7 @@
 """Which photo comes next."""
 
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import chain, filterfalse
 
 import numpy as np
 
@@ -45,12 +45,13 @@ class Queue:
         if photo not in self._done and photo in self._order:
             self._skipped[photo] = None
 
-    def after(self, photo: int | None) -> int | None:
-        """The next to review, other than this one."""
+    def after(self, *photos: int) -> int | None:
+        """The next to review, other than these."""
         while self._passed < len(self._order) and not self._is_waiting(self._order[self._passed]):
             self._passed += 1
         waiting = filter(self._is_waiting, map(int, self._order[self._passed :]))
-        return next((other for other in chain(self._chosen, waiting, self._skipped) if other != photo), None)
+        others = filterfalse(set(photos).__contains__, chain(self._chosen, waiting, self._skipped))
+        return next(others, None)
 
     def _is_waiting(self, photo: int) -> bool:
         return photo not in self._done and photo not in self._skipped

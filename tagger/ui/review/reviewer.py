@@ -10,10 +10,11 @@ from PySide6.QtCore import QObject, Signal
 
 from tagger.library import decisions, reviewing
 from tagger.library.changes import Change
+from tagger.library.core import Library
 from tagger.library.decisions import Target
 from tagger.library.marks import Box, Decision, Face, Verdict
 from tagger.library.people import Who
-from tagger.library.reviewing import Answer, Sheet
+from tagger.library.reviewing import LIKELY, Answer, Sheet
 from tagger.ui.review.queue import Queue
 from tagger.ui.review.slots import Slot, Slots, State
 from tagger.ui.session import Session
@@ -39,6 +40,7 @@ class Reviewer(QObject):
         self.selection: frozenset[int] = frozenset()
         self._slots: dict[Box | None, Slots] = defaultdict(Slots)
         self._answered: set[Box] = set()  # faces whose answers may not be on disk yet
+        self._passed: set[Box] = set()  # faces that Enter has left unnamed
         self._likely: Answer = ()
         self._likely_given: tuple[Decision, ...] | None = None  # the decisions that it was chosen under
         self._picks_face = True
@@ -58,6 +60,11 @@ class Reviewer(QObject):
         return bool(self._unsaved)
 
     @property
+    def is_current(self) -> bool:
+        """The sheet is there, and knows of every answer given."""
+        return bool(self.sheet) and self._likely_given is not None
+
+    @property
     def current_face(self) -> Face | None:
         return next((face for face in self.faces if face.box == self.face), None)
 
@@ -68,9 +75,34 @@ class Reviewer(QObject):
         return self.sheet.suggestions.faces.get(self.face, ()) if self.face else self.sheet.suggestions.whole
 
     @property
+    def others(self) -> Sequence["Candidate"]:
+        """Who else may be in the photo, and is not a leading guess for one of its faces."""
+        if not self.sheet:
+            return ()
+        on_faces = {each.person for ranked in self.sheet.suggestions.faces.values() for each in ranked[:1]}
+        return [each for each in self.sheet.suggestions.whole if each.person not in on_faces]
+
+    @property
+    def has_face_to_ask(self) -> bool:
+        return self._first_unnamed(self.face) is not None
+
+    @property
+    def is_answered(self) -> bool:
+        """Something was said about the photo, and marking it done would drop no face and nobody likely."""
+        if not (sheet := self.sheet) or sheet.awaits_faces or self.selection:
+            return False
+        ranked, marks = sheet.suggestions, sheet.suggestions.marks
+        is_open = ranked.faces or any(each.probability >= LIKELY for each in ranked.whole)
+        return bool(marks.tags or marks.faces) and not (is_open or marks.is_complete)
+
+    @property
+    def upcoming(self) -> int | None:
+        return self.queue.after(*self.photos)
+
+    @property
     def likely(self) -> Answer:
         """Like the number keys, it holds still until something is decided about the photo."""
-        return self._likely if self.sheet and not (self.selection or self._likely_given is None) else ()
+        return self._likely if self.is_current and not self.selection else ()
 
     @property
     def photos(self) -> list[int]:
@@ -107,6 +139,7 @@ class Reviewer(QObject):
             self.photo, self.sheet, self.faces, self.face, self._picks_face = photo, None, [], None, True
             self._slots.clear()
             self._answered.clear()
+            self._passed.clear()
             self._likely_given = None
             self.read_sheet()
             self.question_changed.emit()
@@ -115,13 +148,14 @@ class Reviewer(QObject):
     def look_away(self) -> None:
         """No finger is on a key now, so the photo can be asked about afresh."""
         self._slots.clear()
+        self._passed.clear()
         self._picks_face = True
         self.updated.emit()
 
     def review(self, photos: Sequence[int]) -> None:
         self.queue.choose(photos)
         self._must_match_queue = False
-        self._jump(self.queue.after(None))
+        self._jump(self.queue.after())
 
     def step(self, by: int, extend: bool = False) -> None:
         if self.photo not in self.strip:
@@ -141,9 +175,9 @@ class Reviewer(QObject):
             self.select(next((run for run in self.sheet.bursts if not self.selection.issuperset(run)), []))
 
     def skip(self) -> None:
-        if self.photo is not None:
-            self.queue.skip(self.photo)
-            self._jump(self.queue.after(self.photo) or self.photo)
+        for photo in self.photos:
+            self.queue.skip(photo)
+        self._jump(self.upcoming or self.photo)
 
     def go_back(self) -> None:
         if self._history:
@@ -162,12 +196,19 @@ class Reviewer(QObject):
             boxes = [*(face.box for face in self.faces), None]
             self.pick(boxes[(boxes.index(self.face) + by) % len(boxes)])
 
+    def pass_face(self) -> None:
+        """On to the next face that wants a name, or after the last to the whole photo."""
+        if self.face:
+            self._passed.add(self.face)
+        self.pick(self._first_unnamed(self.face))
+
     def follow_rewind(self, change: Change, *, show: bool) -> None:
         photos = change.photos or frozenset()
         self.queue.reopen(photos)
         if photos and show:
             visited = [photo for photo in (self.photo, *reversed(self._history)) if photo in photos]
             self._picks_face = True
+            self._passed.clear()
             self.go_to(visited[0] if visited else min(photos))
             self.read_sheet(again=True)
 
@@ -195,13 +236,19 @@ class Reviewer(QObject):
         self._perform(reviewing.set_attended, self.photo, who, attended, quiet=False)
 
     def finish(self) -> None:
-        """Nobody else is here. A photo that has not been shown yet cannot be answered for."""
+        """The button and the screen have said all there is to say."""
+        self._finish_with(decisions.set_complete, self.photos)
+
+    def say_nobody_else(self) -> None:
+        """A photo that has not been shown yet cannot be answered for."""
         if self.sheet:
-            self._finish_with(decisions.set_complete, self.photos)
+            self._finish_with(self._finish_telling, self.photos, quiet=False)
 
     def accept_likely(self) -> None:
         if self.likely:
-            self._finish_with(reviewing.accept, self.likely)
+            likely = {each.person for each in self.others if each.probability >= LIKELY}
+            takes_all = likely <= {person for _, person in self.likely}
+            self._finish_with(self._finish_telling, self.photos, self.likely, quiet=takes_all)
 
     def ignore_stranger(self) -> None:
         if (face := self.current_face) and face.person is None:
@@ -234,10 +281,13 @@ class Reviewer(QObject):
     def _targets(self) -> list[Target]:
         return [Target(photo, self.face if photo == self.photo else None) for photo in self.photos]
 
-    def _finish_with(self, operation: Callable[..., Change], subject: object) -> None:
+    def _finish_with(self, operation: Callable[..., Change], *arguments: object, quiet: bool = True) -> None:
         self.queue.finish(self.photos)
-        self._perform(operation, subject)
-        self._jump(self.queue.after(self.photo))
+        self._perform(operation, *arguments, quiet=quiet)
+        self._jump(self.upcoming)
+
+    def _finish_telling(self, library: Library, photos: list[int], answer: Answer = ()) -> Change:
+        return reviewing.finish(library, self._session.background.suggestions, photos, answer)
 
     def _perform(
         self, operation: Callable[..., Change], *arguments: object, quiet: bool | None = None
@@ -278,7 +328,8 @@ class Reviewer(QObject):
             self.pick(self._first_unnamed(self.face))
 
     def _first_unnamed(self, after: Box | None = None) -> Box | None:
-        boxes = [face.box for face in self.faces if face.wants_name and face.box not in self._answered]
+        behind = {*self._answered, *self._passed, after}
+        boxes = [face.box for face in self.faces if face.wants_name and face.box not in behind]
         return min(boxes, key=lambda box: (bool(after and box < after), box), default=None)
 
     def _take_order(self, order: np.ndarray) -> None:
@@ -287,7 +338,7 @@ class Reviewer(QObject):
         if must_match:
             self.queue.choose(())
         if self.photo is None or (must_match and self.photo not in order):
-            self.go_to(self.queue.after(None))
+            self.go_to(self.queue.after())
         self.updated.emit()
 
     def _take_sheet(self, sheet: Sheet | None) -> None:

@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QEnterEvent, QFontMetrics, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton
 
+from tagger.library.faces.sheets import percent
 from tagger.library.people import Person
 from tagger.ui import theme
 from tagger.ui.icons import paint_icon
@@ -15,7 +16,6 @@ from tagger.ui.widgets.keys import paint_key
 
 ROW_HEIGHT, CHIP_HEIGHT, WIDEST_CHIP_NAME = 54, 28, 150
 REASON_PIXELS, WORDS_LEFT = 11, 86
-SURE = 0.9
 MIDDLE, WRAP = Qt.AlignmentFlag.AlignVCenter, Qt.TextFlag.TextWordWrap
 
 
@@ -70,7 +70,7 @@ class CandidateRow(QAbstractButton):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self._session = session
         self.slot: Slot | None = None
-        self._is_lit = False
+        self._is_lit, self._is_enters = False, False
         self.tools = [
             tool_button("help-circle-outline", f"Why? ({shown('Ctrl+I')})", self.asked_why.emit),
             tool_button("calendar-check", f"Was at this event ({shown('Ctrl+T')})", self.attended.emit),
@@ -82,8 +82,9 @@ class CandidateRow(QAbstractButton):
             tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             tool.setParent(self)
 
-    def set_slot(self, slot: Slot | None, is_lit: bool) -> None:
-        self.slot, self._is_lit = slot, is_lit
+    def set_slot(self, slot: Slot | None, is_lit: bool, is_enters: bool) -> None:
+        """Only the row that Enter would confirm is filled; one that is merely marked has an outline."""
+        self.slot, self._is_lit, self._is_enters = slot, is_lit, is_enters
         self.setVisible(bool(slot))
         if slot:
             self.setAccessibleName(f"{slot.key}: {slot.person.name}, {_confidence(slot)}")
@@ -106,14 +107,17 @@ class CandidateRow(QAbstractButton):
         is_open = slot.state is State.OPEN and slot.candidate
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            if self._is_lit or self.underMouse():
+            if self._is_enters or self.underMouse():
                 painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(theme.colour("accent_soft" if self._is_lit else "hover"))
+                painter.setBrush(theme.colour("accent_soft" if self._is_enters else "hover"))
                 painter.drawRoundedRect(self.rect(), 8, 8)
+            elif self._is_lit:
+                painter.setPen(theme.colour("muted", 0.5))
+                painter.drawRoundedRect(self.rect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
             if slot.state is State.CONFIRMED:
                 paint_icon(painter, QRect(8, ROW_HEIGHT // 2 - 10, 20, 20), "check-circle", "good")
             else:
-                paint_key(painter, 8, ROW_HEIGHT // 2, str(slot.key), lit=self._is_lit)
+                paint_key(painter, 8, ROW_HEIGHT // 2, str(slot.key), lit=self._is_enters)
             painter.setOpacity(1 if is_open else 0.55)
             paint_avatar(painter, QRect(36, ROW_HEIGHT // 2 - 20, 40, 40), slot.person, self._session, self)
             self._paint_words(painter, slot)
@@ -133,9 +137,7 @@ class CandidateRow(QAbstractButton):
         painter.drawText(QRect(WORDS_LEFT, top + 18, width, 2 * metrics.lineSpacing()), WRAP, words)
         line, font = QRect(WORDS_LEFT, top, width, 18), theme.font(bold=True)
         painter.setFont(font)
-        painter.setPen(
-            theme.colour("good" if slot.candidate and slot.candidate.probability >= SURE else "text")
-        )
+        painter.setPen(theme.colour("good" if slot.is_sure else "text"))
         painter.drawText(line, MIDDLE | Qt.AlignmentFlag.AlignRight, _confidence(slot))
         font.setStrikeOut(slot.state is State.REJECTED)
         painter.setFont(font)
@@ -167,8 +169,7 @@ class CandidateRow(QAbstractButton):
 def _confidence(slot: Slot) -> str:
     if slot.state is not State.OPEN or not slot.candidate:
         return ""
-    percent = f"{slot.candidate.probability:.0%}"
-    return {"0%": "<1%", "100%": "99%"}.get(percent, percent)  # a suggestion is never certain
+    return percent(slot.candidate.probability)
 
 
 def _reasons(slot: Slot) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
+from tagger.library.faces.sheets import SURE
 from tagger.library.people import Person
 
 if TYPE_CHECKING:  # the ranker brings scipy, which the view can be shown without
@@ -27,6 +28,10 @@ class Slot:
     person: Person
     candidate: "Candidate | None"  # None once the ranker no longer offers them
     state: State = State.OPEN
+
+    @property
+    def is_sure(self) -> bool:
+        return self.state is State.OPEN and bool(self.candidate and self.candidate.probability >= SURE)
 
 
 class Slots:

@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 from tagger.library.analysis import analyze_now
 from tagger.library.changes import Change, Topic
 from tagger.library.decisions import Target
-from tagger.library.people import Who
 from tagger.library.timeline import load_timeline
 from tagger.ui.review import wording
+from tagger.ui.review.enter import EnterKey
 from tagger.ui.review.filmstrip import Filmstrip
 from tagger.ui.review.models_offer import ModelsOffer
+from tagger.ui.review.naming import Naming
 from tagger.ui.review.panel import Panel
 from tagger.ui.review.reviewer import Reviewer
 from tagger.ui.review.rows import Chip
@@ -26,7 +27,6 @@ from tagger.ui.widgets import (
     ElidedLabel,
     EmptyState,
     KeyHints,
-    TypeAhead,
     bind,
     column,
     keymap,
@@ -51,7 +51,8 @@ class ReviewView(View):
         self.empty, self.hints, self.models_offer = EmptyState(), KeyHints(), ModelsOffer(session, self)
         self.title, self.subtitle = ElidedLabel(role="heading"), ElidedLabel(role="muted")
         self.remaining = label(role="small")
-        self._names_attendee = False
+        self.enter = EnterKey(self.reviewer, self.panel, self.stage)
+        self._naming = Naming(self.reviewer, self.panel.name_field, self.stage)
         self._filter = session.filter
         self._counting = session.reader(self, self._say_why_empty)
         self._finding_faces = session.reader(self, lambda _: None)  # they arrive as a change
@@ -102,23 +103,24 @@ class ReviewView(View):
         reviewer, panel, session = self.reviewer, self.panel, self.session
         reviewer.updated.connect(self._show)
         reviewer.question_changed.connect(panel.reset_light)
-        panel.confirmed.connect(reviewer.confirm_slot)
-        panel.rejected.connect(reviewer.reject)
+        panel.light_moved.connect(self._show_step)
+        panel.confirmed.connect(self._confirm)
+        panel.rejected.connect(self._reject)
         panel.attended.connect(self._attended)
         panel.asked_why.connect(self._why)
         panel.taken_back.connect(self._take_back)
-        panel.finished.connect(reviewer.finish)
-        panel.accepted.connect(reviewer.accept_likely)
+        panel.entered.connect(self._enter)
+        panel.has_nobody_else.connect(partial(self._once_seen, reviewer.say_nobody_else))
+        panel.accepted.connect(partial(self._once_seen, reviewer.accept_likely))
         panel.skipped.connect(reviewer.skip)
         panel.is_stranger.connect(reviewer.ignore_stranger)
         panel.is_no_face.connect(reviewer.remove_face)
-        panel.wants_attendee.connect(self._ask_attendee)
-        panel.name_field.chosen.connect(self._named)
-        panel.name_field.dismissed.connect(self._leave_field)
+        panel.wants_attendee.connect(self._naming.ask_attendee)
+        self._naming.answered.connect(panel.release_light)
+        panel.name_field.offer_changed.connect(self._show_step)
         self.stage.picked.connect(reviewer.pick)
         self.stage.moved.connect(reviewer.move)
         self.stage.drawn.connect(reviewer.draw)
-        TypeAhead(self.stage, panel.name_field).begun.connect(self._leave_field)
         self.stage.opened.connect(self._open_viewer)
         self.stage.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.stage.customContextMenuRequested.connect(
@@ -135,11 +137,12 @@ class ReviewView(View):
         reviewer, panel = self.reviewer, self.panel
         # Some layouts have a sign on the number row, so each also has a letter.
         answers: dict[str | keymap.Keys, Callable[[], object]] = {
-            "Return": reviewer.finish,
-            "Ctrl+Return": reviewer.accept_likely,
-            "- Ctrl+R": self._reject,
+            "Return": self.enter.press,
+            "Shift+Return": panel.has_nobody_else.emit,
+            "Ctrl+Return": panel.accepted.emit,
+            "- Ctrl+R": lambda: self._reject(panel.lit_slot),
             "+ = Ctrl+T": lambda: self._attended(panel.lit_slot),
-            "Ctrl+E": self._ask_attendee,
+            "Ctrl+E": self._naming.ask_attendee,
             "? Ctrl+I": lambda: self._why(panel.lit_slot),
             keymap.UNTAG: lambda: self._take_back(panel.lit_chip),
             "0": reviewer.ignore_stranger,
@@ -153,8 +156,8 @@ class ReviewView(View):
             keymap.FULL_SCREEN: self._open_viewer,
         }
         for key in range(1, KEYS + 1):
-            answers[str(key)] = partial(self._answer_for, key, reviewer.confirm_slot)
-            answers[f"Alt+{key}"] = partial(self._answer_for, key, reviewer.reject)
+            answers[str(key)] = partial(self._answer_for, key, self._confirm)
+            answers[f"Alt+{key}"] = partial(self._answer_for, key, self._reject)
         moves: dict[str | keymap.Keys, Callable[[], object]] = {
             "PgDown": reviewer.skip,
             "PgUp": reviewer.go_back,
@@ -176,7 +179,7 @@ class ReviewView(View):
 
     def _on_key(self, action: Callable[[], object]) -> None:
         self.stage.finish_edit()
-        self._leave_field()
+        self._naming.leave()
         action()
 
     def _answer_for(self, key: int, answer: Callable[[Slot | None], None]) -> None:
@@ -193,9 +196,7 @@ class ReviewView(View):
         self.switch(self._stack, self._work)
         strip = reviewer.strip if photo in reviewer.strip else [photo]
         at = strip.index(photo)
-        coming = list(
-            filter(None, [reviewer.queue.after(photo), *strip[at + 1 : at + 2], *strip[at - 1 : at]])
-        )
+        coming = list(filter(None, [reviewer.upcoming, *strip[at + 1 : at + 2], *strip[at - 1 : at]]))
         self.stage.show_photo(photo, coming)
         self.stage.set_faces(reviewer.faces, wording.face_names(reviewer), reviewer.face)
         self.filmstrip.set_photos(strip, photo, reviewer.selection)
@@ -203,17 +204,33 @@ class ReviewView(View):
         self.panel.set_people(sheet.caption.people if sheet else (), sheet.attendees if sheet else ())
         self.panel.set_slots(reviewer.slots.shown, wording.note(reviewer))
         self.panel.offer([person.name for _, person in reviewer.likely])
-        ranked = [*reviewer.candidates, *(sheet.suggestions.whole if sheet else ())]
-        self.panel.name_field.set_ranked([candidate.person.id for candidate in ranked])
+        self._show_step()
         if sheet:  # until then the last photo's words stay, rather than flicker
             self._finding_faces.request(analyze_now, self.session.library, [photo, *coming[:2]])
             self.stage.is_video = sheet.caption.photo.file.kind == "video"
             self.title.setText(sheet.event_title)
             self.subtitle.setText(f"{sheet.caption.when}  ·  {sheet.caption.photo.name}")
             self.panel.ask(Target(photo, reviewer.face), *wording.question(reviewer))
-            self.panel.done.setText(wording.finishing(reviewer))
-            self.hints.set_hints(wording.hints(reviewer))
+            self.panel.nobody_else.setText(wording.finishing(reviewer))
             self.stage.setAccessibleDescription(wording.spoken(reviewer))
+
+    def _show_step(self) -> None:
+        self.enter.refresh()
+        step, field = self.enter.step, self.panel.name_field
+        if field.is_in_use:
+            self.panel.show_step(self._naming.saying, None, is_possible=True)
+            self.hints.set_hints(field.hints(self._naming.saying))
+        else:
+            self.panel.show_step(step.text, step.confirms, is_possible=bool(step.take))
+            if self.reviewer.is_current:
+                self.hints.set_hints(wording.hints(self.reviewer, step.text if step.take else ""))
+
+    def _enter(self) -> None:
+        (self.panel.name_field.enter if self.panel.name_field.is_in_use else self.enter.press)()
+
+    def _once_seen(self, answer: Callable[[], None]) -> None:
+        if self.enter.has_seen_photo:
+            answer()
 
     def _say_why_empty(self, photos: int) -> None:
         matching = self.session.photo_ids
@@ -261,28 +278,18 @@ class ReviewView(View):
                 self.session, self, self.reviewer.photos if photo in self.reviewer.photos else [photo], at
             )
 
-    def _ask_attendee(self) -> None:
-        self._names_attendee = True
-        self.panel.name_field.setPlaceholderText("Who was at this event?")
-        self.panel.name_field.setFocus()
+    def _confirm(self, slot: Slot | None) -> None:
+        self.reviewer.confirm_slot(slot)
+        self.panel.release_light()
 
-    def _named(self, who: Who) -> None:
-        (self.reviewer.set_attended if self._names_attendee else self.reviewer.confirm)(who)
-        self._leave_field()
-
-    def _leave_field(self) -> None:
-        self._names_attendee = False
-        self.panel.name_field.clear()
-        self.panel.name_field.setPlaceholderText("Type a name")
-        self.stage.setFocus()
-
-    def _reject(self) -> None:
-        self.reviewer.reject(self.panel.lit_slot)
+    def _reject(self, slot: Slot | None) -> None:
+        self.reviewer.reject(slot)
         self.panel.release_light()
 
     def _attended(self, slot: Slot | None) -> None:
         if slot:
             self.reviewer.set_attended(slot.person.id)
+            self.panel.release_light()
 
     def _take_back(self, chip: Chip | None) -> None:
         face = self.reviewer.current_face

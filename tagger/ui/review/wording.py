@@ -34,7 +34,7 @@ def note(reviewer: Reviewer) -> str:
     if face and sheet.suggestions.nobody.get(face.box, 0) > LIKELY:
         return "Probably nobody you have named. Type a name, or press 0 to ignore this stranger."
     if not reviewer.slots.shown and not sheet.suggestions.marks.is_complete:
-        return "Nobody to suggest. Type a name, or press Enter to go on."
+        return f"Nobody to suggest. Type a name, or press {shown('Shift+Enter')} if nobody else is here."
     return ""
 
 
@@ -44,11 +44,7 @@ def face_names(reviewer: Reviewer) -> dict[Box, str]:
 
 
 def finishing(reviewer: Reviewer) -> str:
-    return (
-        f"Nobody else in {len(reviewer.selection):,} photos"
-        if reviewer.selection
-        else "Nobody else, next photo"
-    )
+    return f"Nobody else in {len(reviewer.selection):,} photos" if reviewer.selection else "Nobody else here"
 
 
 def remaining(reviewer: Reviewer) -> str:
@@ -60,10 +56,10 @@ def remaining(reviewer: Reviewer) -> str:
     )
 
 
-def hints(reviewer: Reviewer) -> list[Hint]:
-    """The most useful first, since a narrow window drops the last."""
-    always = [("1–9", "Confirm"), ("A–Z", "Name"), ("Alt+1–9", "Reject"), ("Enter", "Done")]
-    always += [("Ctrl+Enter", "Yes, and next")] * bool(reviewer.likely)
+def hints(reviewer: Reviewer, enter: str) -> list[Hint]:
+    """The most useful first, since a narrow window drops the last. These keys are on every layout."""
+    always = [("1–9", "Confirm"), ("A–Z", "Name"), ("Alt+1–9", "Reject"), ("Shift+Enter", "Nobody else")]
+    always += [("Enter", enter)] * bool(enter) + [("Ctrl+Enter", "Yes, and next")] * bool(reviewer.likely)
     faces: list[Hint] = [("Tab", "Next face")] * bool(reviewer.faces)
     faces += [("0", "Stranger"), (REMOVE, "Not a face")] * bool(reviewer.face)
     moving = [("Space", "Widen" if reviewer.selection else "Burst"), ("← →", "Move")]

@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 
 from tagger.library.marks import marks_of
 from tagger.ui.review.models_offer import ModelsOffer
+from tagger.ui.review.slots import WORTH_A_LATE_KEY
 from tagger.ui.shell.pages import Page
 from tests.ui.driving import click, drag, press, tagged, type_name
 
@@ -131,7 +132,8 @@ def test_any_run_of_keys_leaves_the_screen_true_to_the_disk(two_faces, review, s
     chance, reviewer = random.Random(seed), review.reviewer
     for _ in range(20):
         for key in chance.choices(
-            [*keys.split(), "Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+D", "name"], k=chance.randint(1, 5)
+            [*keys.split(), "Ctrl+Z", "Ctrl+Shift+Z", "Shift+Return", "Ctrl+D", "name"],
+            k=chance.randint(1, 5),
         ):
             type_name(chance.choice(["Ana", "b", "Cy"])) if key == "name" else press(key)
         settle()
@@ -139,7 +141,7 @@ def test_any_run_of_keys_leaves_the_screen_true_to_the_disk(two_faces, review, s
             shown = [chip.person.name for chip in review.panel.chips if chip.is_tag]
             assert shown == list(dict.fromkeys(tagged(library, reviewer.photo)))
             assert tuple(review.stage.faces) == marks_of(library, [reviewer.photo])[reviewer.photo].faces
-            assert {c.person for c in reviewer.candidates[:1]} <= {
+            assert {c.person for c in reviewer.candidates[:1] if c.probability >= WORTH_A_LATE_KEY} <= {
                 slot.person for slot in reviewer.slots.shown
             }
             assert review.stage.hasFocus()

@@ -101,7 +101,7 @@ def test_a_newcomer_joins_at_the_end_however_likely(family, review, offered, set
 
 
 def test_keys_do_nothing_to_a_photo_that_is_not_shown_yet(family, review, settle, library, imported):
-    press("Return", "1", "Return", "-")
+    press("Shift+Return", "1", "Return", "Shift+Return", "-")
     settle()
     decided = {photo: [d.verdict for d in marks(library, photo).decisions] for photo in imported[1:]}
     assert {photo: verdicts for photo, verdicts in decided.items() if verdicts} == {
@@ -205,7 +205,7 @@ def test_the_filmstrip_selects_by_key_and_by_mouse(review, settle, library, impo
     assert review.reviewer.selection == set(imported[1:3])
     click(review.filmstrip, review.filmstrip.tile(0).center(), Qt.KeyboardModifier.ControlModifier)
     settle()
-    press("Return")
+    press("Shift+Return")
     settle()
     assert [marks(library, photo).is_complete for photo in imported[:4]] == [True, True, True, False]
     assert review.remaining.text() == "9 to review"
@@ -219,15 +219,15 @@ def test_arrows_run_on_into_the_next_event(review, settle, imported):
     assert review.filmstrip.photos == imported[4:8]
 
 
-def test_enter_works_through_the_search_and_skipped_photos_come_last(review, session, settle, imported):
+def test_nobody_else_works_through_the_search_and_skipped_photos_come_last(review, session, settle, imported):
     session.set_filter(Filter(query="2020"))
     settle()
     skipped, seen = review.reviewer.photo, []
     press("PgDown")
     settle()
-    while review.reviewer.photo:
+    for _ in range(4):
         seen.append(review.reviewer.photo)
-        press("Return")
+        press("Shift+Return")
         settle()
     assert (sorted(seen), seen[-1]) == (sorted(imported[4:8]), skipped)
     assert review.empty.title.text() == "Nothing left to review"
@@ -258,7 +258,7 @@ def test_a_failed_answer_is_told_and_its_photo_returns(review, window, settle, i
         raise TaggerError("The disk is full.")
 
     monkeypatch.setattr(decisions, "set_complete", full_disk)
-    press("Return")
+    press("Shift+Return")
     settle()
     assert (window.toast.notice.text, window.toast.notice.is_error) == ("The disk is full.", True)
     assert (review.reviewer.photo, review.remaining.text()) == (imported[1], "12 to review")
