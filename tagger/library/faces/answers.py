@@ -5,13 +5,14 @@ A sheet stays on screen while the library moves on, so a face decided elsewhere 
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from tagger.library import decisions
 from tagger.library.changes import Change
 from tagger.library.core import Library
 from tagger.library.decisions import Target
-from tagger.library.faces.sheets import Doubt, Group, doubtful_faces
+from tagger.library.faces.sheets import SURE, Doubt, Group, doubtful_faces
 from tagger.library.marks import BOX_COLUMNS, Face, marks_of
 from tagger.library.people import Person, Who
 from tagger.library.text import counted
@@ -21,6 +22,13 @@ if TYPE_CHECKING:
 
 FACES_ASKED = 8  # of a group, to tell who it may be
 LEAST_SUGGESTED = 0.6  # their mean probability
+
+
+@dataclass(frozen=True)
+class GroupGuess:
+    ranked: tuple[int, ...] = ()  # the ids of whoever the group may be, best first
+    suggested: Person | None = None  # where there is good ground
+    is_sure: bool = False
 
 
 def name_faces(library: Library, faces: Sequence[Face], who: Who, struck: Sequence[Face]) -> Change:
@@ -71,8 +79,7 @@ def open_doubts(library: Library, suggestions: "Suggestions", person: int | None
     return asked
 
 
-def names_for(suggestions: "Suggestions", group: Group) -> tuple[list[int], Person | None]:
-    """The ids of whoever a group may be, best first, and the one to suggest if there is good ground."""
+def names_for(suggestions: "Suggestions", group: Group) -> GroupGuess:
     faces = group.faces[:FACES_ASKED]
     photos = suggestions.for_photos([face.photo for face in faces])
     chances: dict[Person, float] = defaultdict(float)
@@ -81,8 +88,9 @@ def names_for(suggestions: "Suggestions", group: Group) -> tuple[list[int], Pers
             for candidate in photo.faces.get(marked.box, ()):
                 chances[candidate.person] += candidate.probability / len(faces)
     ranked = sorted(chances, key=chances.__getitem__, reverse=True)
-    is_likely = bool(ranked) and chances[ranked[0]] >= LEAST_SUGGESTED
-    return [person.id for person in ranked], ranked[0] if is_likely else group.likely
+    best = max(chances.values(), default=0)
+    suggested = ranked[0] if best >= LEAST_SUGGESTED else group.likely
+    return GroupGuess(tuple(person.id for person in ranked), suggested, best >= SURE)
 
 
 def _unchanged(library: Library, faces: Sequence[Face]) -> list[Face]:

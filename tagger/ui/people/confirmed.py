@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtWidgets import QPushButton
+
 from tagger.library import people
 from tagger.library.background import Background
 from tagger.library.changes import Topic
@@ -11,9 +13,9 @@ from tagger.library.faces import answers, portraits
 from tagger.library.people import Who
 from tagger.library.text import counted
 from tagger.ui.people.face_grid import FaceTile
-from tagger.ui.people.sheet import ENLARGE, STRIKE, Lookalike, Sheet, faces_of
+from tagger.ui.people.sheet import ENLARGE, STRIKE, TICK, TICK_TO, Lookalike, Sheet, faces_of, short
 from tagger.ui.session import Session
-from tagger.ui.widgets import Avatar, NameField, bind, button
+from tagger.ui.widgets import Avatar, Hint, NameField, bind, button, literal
 
 
 class _Correcting(Sheet):
@@ -24,11 +26,26 @@ class _Correcting(Sheet):
         self.name = NameField(session, "Give them another name (N)")
         self.name.chosen.connect(self._rename)
         self.name.dismissed.connect(self.grid.setFocus)
+        self.name.offer_changed.connect(self.update_actions)
+        self.grid.marked.connect(lambda: self.name.set_faces(faces_of(self.grid.struck)))
         bind(self, "N", self.name.setFocus)
 
     def answered(self) -> None:
-        self.grid.strikes.clear()
+        self.grid.clear_marks()
         self.start_over()
+
+    def show_step(self, primary: QPushButton, text: str) -> None:
+        """While a name is being typed, Enter is that field's."""
+        if self.name.is_in_use:
+            text = self.name.saying("This is {}") or "Back to the faces"
+            self.hints.set_hints(self.name.hints(text))
+        else:
+            self.say_enter(text)
+        primary.setText(literal(short(text, self, 250)))
+        primary.setEnabled(bool(text) and not self.is_spent)
+
+    def take_step(self, step: Callable[[], None]) -> None:
+        (self.name.enter if self.name.is_in_use else step)()
 
     def _rename(self, who: Who) -> None:
         self.grid.setFocus()
@@ -40,10 +57,10 @@ class FacesPane(_Correcting):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Confirmed faces", asks=False)
-        self.remove = button("", self._remove, "primary")
+        self.remove = button("", partial(self.take_step, self._remove), "primary")
         self.title.setText("Confirmed faces")
         self.advice.setText("Newest first. Strike out any that are someone else.")
-        hints = [STRIKE, ("Enter", "Remove the name"), ("N", "Another name"), ENLARGE, ("Esc", "Back")]
+        hints: list[Hint] = [STRIKE, ("N", "Another name"), ENLARGE, ("Esc", "Back")]
         self.lay_out_sheet(self.grid, hints, self.name, self.remove)
         self.grid.opened.connect(self._remove)
 
@@ -64,7 +81,7 @@ class FacesPane(_Correcting):
 
     def update_actions(self) -> None:
         struck = len(self.grid.struck)
-        self.remove.setText(f"Remove the name from {counted(struck, 'face')}")
+        self.show_step(self.remove, f"Remove the name from {counted(struck, 'face')}" * bool(struck))
         for action in (self.remove, self.name):
             action.setVisible(bool(struck))
 
@@ -77,18 +94,21 @@ class SecondLookPane(_Correcting):
     def __init__(self, session: Session, *, for_everyone: bool = False) -> None:
         super().__init__(session, "Confirmed faces that look wrong", asks=True)
         self._for_everyone = for_everyone
-        self.settle = button("", self._settle, "primary")
+        self.settle = button("", partial(self.take_step, self._settle), "primary")
         self.to_rival = Lookalike(session, self._give_to_rival)
         self._named = Avatar(session, 48)
         self.beside_note.insertWidget(0, self._named)
         self._pointed: FaceTile | None = None
         self.title.setText("Are these names right?")
-        self.advice.setText("These faces are unlike the others of their name. Strike out the wrong ones.")
-        hints = [
+        self.advice.setText(
+            "These faces are unlike the others of their name. Tick the right ones, and strike out the wrong."
+        )
+        hints: list[Hint] = [
             STRIKE,
-            ("Enter", "Keep the ticked"),
+            TICK,
             ("L", "Take the lookalike"),
             ("N", "Another name"),
+            TICK_TO,
             ENLARGE,
         ]
         self.lay_out_sheet(self.grid, hints, self.to_rival, self.name, self.settle)
@@ -118,12 +138,14 @@ class SecondLookPane(_Correcting):
     def update_actions(self) -> None:
         kept, struck = len(self.grid.approved), len(self.grid.struck)
         parts = [f"keep {counted(kept, 'name')}" * bool(kept), f"remove {struck:,}" * bool(struck)]
-        self.settle.setText(", ".join(filter(None, parts)).capitalize() or "Keep")
-        self.settle.setEnabled(bool(kept or struck) and not self.is_spent)
+        self.show_step(self.settle, ", ".join(filter(None, parts)).capitalize())
+        self.settle.setText(self.settle.text() or "Nothing is marked")
         self.name.setVisible(bool(struck))
 
     def _settle(self) -> None:
-        self.answer(answers.settle_doubts, faces_of(self.grid.approved), faces_of(self.grid.struck))
+        right, wrong = faces_of(self.grid.approved), faces_of(self.grid.struck)
+        if right or wrong:
+            self.answer(answers.settle_doubts, right, wrong)
 
     def _give_to_rival(self) -> None:
         if (tile := self._pointed) and tile.rival:

@@ -1,6 +1,6 @@
 """Naming from nothing: groups of unnamed faces, largest first, each named in one step."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QRect, Qt, Signal
@@ -10,10 +10,11 @@ from tagger.library.background import Background
 from tagger.library.changes import Change
 from tagger.library.decisions import Target
 from tagger.library.faces import answers, sheets
+from tagger.library.faces.answers import GroupGuess
 from tagger.library.faces.search_state import SearchState, search_state
 from tagger.library.faces.sheets import Group
 from tagger.library.marks import Face
-from tagger.library.people import Person, Who
+from tagger.library.people import Who
 from tagger.library.text import counted
 from tagger.ui import theme
 from tagger.ui.people.face_grid import FaceTile
@@ -21,10 +22,10 @@ from tagger.ui.people.sheet import ENLARGE, STRIKE, Lookalike, Sheet, faces_of
 from tagger.ui.people.tiles import TileGrid, paint_pill
 from tagger.ui.session import Session
 from tagger.ui.widgets import Hint, NameField, TypeAhead, bind, button, column, keymap, row, styled
+from tagger.ui.widgets.glance import Glance
 
 HINTS: list[Hint] = [
     ("A–Z", "Type a name"),
-    ("Enter", "Take the name"),
     STRIKE,
     ("0", "Stranger"),
     (keymap.REMOVE, "Not faces"),
@@ -87,6 +88,9 @@ class GroupsPane(Sheet):
         self.strip = GroupStrip(session)
         self.name = NameField(session)
         self.accept = Lookalike(session, self._accept, "primary")
+        self.perhaps = Lookalike(session, self._accept)  # a guess that Enter does not take
+        self._typical_first: Sequence[Face] = ()
+        self._guess, self._glance = GroupGuess(), Glance()
         self.ignore = button("Stranger", partial(self._dismiss, answers.ignore_faces))
         self.not_faces = button("Not faces", partial(self._dismiss, answers.remove_faces))
         self.skip = button("Skip", partial(self._step, 1))
@@ -98,11 +102,13 @@ class GroupsPane(Sheet):
         rule = styled("topbar", row())
         rule.setFixedHeight(1)
         main = column(self.strip, rule, self.grid, spacing=6)
-        self.lay_out_sheet(main, HINTS, self.accept, self.name, others)
+        self.lay_out_sheet(main, HINTS, self.accept, self.perhaps, self.name, others)
         self.strip.chosen.connect(self._go_to)
-        self.grid.opened.connect(self._accept)
+        self.grid.opened.connect(self._enter)
         self.name.chosen.connect(self._name)
+        self.name.offer_changed.connect(self._show_step)
         self.name.dismissed.connect(self.grid.setFocus)
+        bind(self.grid, "1", self._accept, repeats=False)
         bind(self.grid, "0", self.ignore.click, repeats=False)
         bind(self.grid, keymap.REMOVE, self.not_faces.click, repeats=False)
         bind(self.grid, "Ctrl+Right", partial(self._step, 1))
@@ -136,8 +142,11 @@ class GroupsPane(Sheet):
         standing, struck = len(self.grid.standing), len(self.grid.struck)
         faces = counted(standing, "face") + f" ({struck:,} struck out)" * bool(struck)
         self.advice.setText(f"The name goes on {faces}. Strike out any odd ones first.")
-        for action in (self.accept, self.ignore, self.not_faces):
+        for action in (self.accept, self.perhaps, self.ignore, self.not_faces):
             action.setEnabled(bool(standing))
+        self.name.set_faces(
+            [face for face in self._typical_first if Target(face.photo, face.box) not in self.grid.strikes]
+        )
 
     def answered(self) -> None:
         """The next group is at hand already, so it shows without a wait."""
@@ -153,12 +162,12 @@ class GroupsPane(Sheet):
     def _open(self, position: int, *, keep_typed: bool = False) -> None:
         self.strip.go_to(position)
         self.strip.scrollTo(self.strip.currentIndex(), GroupStrip.ScrollHint.PositionAtCenter)
-        faces = self.strip.current.faces
+        faces = self._typical_first = self.strip.current.faces
         if not keep_typed:
             self.name.clear()
-        if not self.name.text() and self.name.hasFocus():
+        if not self.name.text() and any(each.hasFocus() for each in (self.name, self.accept, self.perhaps)):
             self.grid.setFocus()
-        self._suggest(([], None))
+        self._suggest(GroupGuess())
         self.lay([FaceTile(face) for face in (*faces[:TYPICAL], *reversed(faces[TYPICAL:]))])
         self._guessing.request(_guess, self.session.background, self.strip.current.group)
 
@@ -169,17 +178,35 @@ class GroupsPane(Sheet):
     def _step(self, by: int) -> None:
         self._go_to(self.strip.currentIndex().row() + by)
 
-    def _suggest(self, guess: tuple[list[int], Person | None]) -> None:
-        ranked, suggested = guess
-        self.name.set_ranked(ranked)
-        self.name.setPlaceholderText("Or type another name" if suggested else "Type a name")
-        self.accept.offer(suggested)
+    def _suggest(self, guess: GroupGuess) -> None:
+        self._guess = guess
+        self._glance.restart()
+        self.name.set_ranked(guess.ranked)
+        self.name.setPlaceholderText("Or type another name" if guess.suggested else "Type a name")
+        self._show_step()
+
+    def _show_step(self) -> None:
+        """The guess is the primary button only while Enter would take it."""
+        guess, is_typing = self._guess, self.name.is_in_use
+        is_enters = guess.is_sure and not is_typing
+        self.accept.offer(guess.suggested if is_enters else None)
+        self.perhaps.offer(None if is_enters else guess.suggested, "Is it {}?" + " (1)" * (not is_typing))
+        if is_typing:
+            self.hints.set_hints(self.name.hints(self.name.saying("This is {}") or "Back to the faces"))
+        else:
+            self.say_enter(
+                f"This is {guess.suggested.name}" if is_enters and guess.suggested else "Type a name"
+            )
+
+    def _enter(self) -> None:
+        if self._guess.is_sure:
+            self._accept()
+        else:
+            self.name.setFocus()
 
     def _accept(self) -> None:
-        if not self.accept.person:
-            self.name.setFocus()
-        elif self.grid.was_seen:
-            self._name(self.accept.person.id)
+        if self._guess.suggested and self.grid.was_seen and self._glance.is_over:
+            self._name(self._guess.suggested.id)
 
     def _name(self, who: Who) -> None:
         if standing := faces_of(self.grid.standing):
@@ -202,5 +229,5 @@ def _read(background: Background) -> tuple[list[ListedGroup], SearchState]:
     return groups, SearchState.FINISHED if groups else search_state(background.library)
 
 
-def _guess(background: Background, group: Group) -> tuple[list[int], Person | None]:
+def _guess(background: Background, group: Group) -> GroupGuess:
     return answers.names_for(background.suggestions, group)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QSizePolicy
 from tagger.library.decisions import Target
 from tagger.ui import theme
 from tagger.ui.session import Session
+from tagger.ui.widgets import keymap
 from tagger.ui.widgets.canvas import Canvas
 
 HEIGHT, RADIUS = 210, 10
@@ -20,7 +21,7 @@ class FaceInPhoto(Canvas):
         super().__init__(session)
         self.face: Target | None = None
         self.setAccessibleName("The face in its photo")
-        self.setToolTip("Open the photo (+)")
+        self.setToolTip(f"Open the photo ({keymap.shown(keymap.FULL_SCREEN)})")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumHeight(HEIGHT // 3)

@@ -11,12 +11,14 @@ from tagger.library.marks import Face
 from tagger.library.people import Person
 from tagger.ui.people.face_grid import FaceGrid, FaceTile
 from tagger.ui.people.in_photo import FaceInPhoto
-from tagger.ui.people.panes import Pane, side_panel
+from tagger.ui.people.panes import NEXT_TAB, Pane, side_panel
 from tagger.ui.session import Session
-from tagger.ui.widgets import Avatar, ElidedLabel, Hint, label, literal, row
+from tagger.ui.widgets import Avatar, ElidedLabel, Hint, keymap, label, literal, row
 from tagger.ui.widgets.basics import Item
 
-STRIKE, STRIKE_ON, ENLARGE = ("Space", "Strike out"), ("Shift+Space", "Strike from here"), ("+", "Open photo")
+STRIKE, STRIKE_ON = ("Space", "Strike out"), ("Shift+Space", "Strike from here")
+ENLARGE = (keymap.FULL_SCREEN, "Open photo")  # + does too, but on Czech that is the 1 key
+TICK, TICK_TO = ("T", "Tick"), ("Shift+T", "Tick up to here")
 
 
 class Sheet(Pane):
@@ -60,8 +62,13 @@ class Sheet(Pane):
 
     def lay_out_sheet(self, main: Item, hints: Iterable[Hint], *actions: Item) -> None:
         side = side_panel(self.title, self.advice, 4, self.in_photo, self.beside_note, None, *actions)
+        self._hints = list(hints)
         self.beside_note.setStretchFactor(self.note, 1)
-        self.lay_out(main, self.grid, hints, side)
+        self.lay_out(main, self.grid, self._hints, side)
+
+    def say_enter(self, text: str) -> None:
+        """What Enter will do; nothing, with no text."""
+        self.hints.set_hints([*[("Enter", text)] * bool(text), *self._hints, NEXT_TAB])
 
     @property
     def can_answer(self) -> bool:
@@ -79,7 +86,7 @@ class Sheet(Pane):
             self._reader.cancel()
 
     def start_afresh(self) -> None:
-        self.grid.strikes.clear()
+        self.grid.clear_marks()
         self.lay([])
         self.start_over()
 
@@ -144,10 +151,10 @@ class Lookalike(QPushButton):
         self.clicked.connect(lambda: chosen())
         self.hide()
 
-    def offer(self, person: Person | None) -> None:
+    def offer(self, person: Person | None, words: str = "This is {}") -> None:
         self.person = person
         self._portrait.set_person(person)
-        self.setText(literal(f"This is {short(person.name, self, 130)}") if person else "")
+        self.setText(literal(words.format(short(person.name, self, 130))) if person else "")
         self.setVisible(bool(person))
 
 

@@ -1,23 +1,23 @@
 """“Is this Ana?”: a person's suggested faces, confirmed by the screenful."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QHideEvent
 
 from tagger.library import people
 from tagger.library.background import Background
 from tagger.library.faces import answers, sheets
 from tagger.library.faces.search_state import SearchState, search_state
 from tagger.library.people import Person
+from tagger.library.reviewing import LIKELY
 from tagger.library.text import counted
 from tagger.ui.people.face_grid import FaceTile
-from tagger.ui.people.sheet import ENLARGE, STRIKE, STRIKE_ON, Sheet, faces_of, short
+from tagger.ui.people.sheet import ENLARGE, STRIKE, STRIKE_ON, TICK, TICK_TO, Sheet, faces_of, short
 from tagger.ui.session import Session
-from tagger.ui.widgets import bind, button, label
-
-SURE, LIKELY = 0.9, 0.6
+from tagger.ui.widgets import Hint, bind, button, label, literal
 
 
 @dataclass(frozen=True)
@@ -33,20 +33,26 @@ class SuggestedPane(Sheet):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Suggested faces")
         self._sent: list[FaceTile] = []
+        self._next_person: Person | None = None
+        self._visited: set[int] = set()  # since the page was opened, so that going on never goes in a circle
         self.tally = label(role="small", wrap=True)
-        self.confirm = button("", self._confirm, "primary")
+        self.confirm = button("", self._enter, "primary")
         self.more = button("", self.start_over, "link", "refresh")
-        self.advice.setText("Surest first. Strike out the wrong ones, then confirm those that you have seen.")
-        hints = [
+        self.advice.setText(
+            "The very likely are ticked: strike out any wrong ones. Tick others by their circle. "
+            "Unmarked faces stay undecided."
+        )
+        hints: list[Hint] = [
             STRIKE,
-            ("Enter", "Confirm the ticked"),
+            TICK,
             ("PgDown", "See more"),
             STRIKE_ON,
+            TICK_TO,
             ENLARGE,
             ("Esc", "Back"),
         ]
         self.lay_out_sheet(self.grid, hints, self.more, self.tally, self.confirm)
-        self.grid.opened.connect(self._confirm)
+        self.grid.opened.connect(self._enter)
         bind(self, "R", self.start_over)
 
     def set_person(self, person: Person | None) -> None:
@@ -56,19 +62,30 @@ class SuggestedPane(Sheet):
         self.title.setText(f"Is this {person.name}?" if person else "")
 
     def question(self) -> Callable[[], _Answer] | None:
-        return partial(_read, self.session.background, self.person.id) if self.person else None
+        if not self.person:
+            return None
+        return partial(_read, self.session.background, self.person.id, {self.person.id, *self._visited})
+
+    def start_afresh(self) -> None:
+        self._next_person = None
+        super().start_afresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._visited.clear()
 
     def show_answer(self, answer: _Answer) -> None:
+        self._next_person = answer.next_person
         if self.is_spent or not self.isVisible():
             self.lay(answer.tiles)
             self.counted.emit(len(answer.tiles))
             if not answer.tiles:
                 self._say_done(answer)
         new = {tile.target: tile for tile in answer.tiles}
-        # Each face keeps its place, and takes its latest confidence.
-        self.grid.show_items([new.pop(tile.target, _faded(tile)) for tile in self.grid.items])
-        self.more.setText(f"Show {counted(len(new), 'new suggestion')} (R)")
-        self.more.setVisible(bool(new))
+        risen = sum(not tile.is_sure and new.get(tile.target, tile).is_sure for tile in self.grid.items)
+        self.grid.show_items([_updated(tile, new.pop(tile.target, None)) for tile in self.grid.items])
+        news = f"Show {counted(len(new), 'new suggestion')}" if new else f"Tick {risen:,} now very likely"
+        self.more.setText(f"{news} (R)")
+        self.more.setVisible(bool(new or risen))
 
     def answered(self) -> None:
         """The faces not yet seen move up at once: ranking anew takes a while in a large library."""
@@ -78,19 +95,44 @@ class SuggestedPane(Sheet):
         self.counted.emit(len(self.grid.items))
 
     def update_actions(self) -> None:
+        struck, unseen = len(self.grid.struck), len(self.grid.unseen)
+        unticked = len(self.grid.items) - len(self.grid.approved) - struck - unseen
+        numbers = {"struck out": struck, "not ticked": unticked, "not yet seen": unseen}
+        self.tally.setText(" · ".join(f"{number:,} {what}" for what, number in numbers.items() if number))
+        text, step = self._step()
+        self.confirm.setText(literal(text))
+        self.confirm.setEnabled(bool(step))
+        self.say_enter(text if step else "")
+
+    def _step(self) -> tuple[str, Callable[[], object] | None]:
+        """What Enter does: it answers, or else it moves on, but never both."""
         approved, struck = len(self.grid.approved), len(self.grid.struck)
-        unseen = len(self.grid.items) - approved - struck
-        parts = [f"{struck:,} struck out" * bool(struck), f"{unseen:,} not yet seen" * bool(unseen)]
-        self.tally.setText(" · ".join(filter(None, parts)))
-        verb, number = ("Reject", struck) if struck and not approved else ("Confirm", approved)
-        self.confirm.setText(f"{verb} {counted(number, 'face')}" if number else verb)
-        self.confirm.setEnabled(bool(number) and not self.is_spent)
+        if self.is_spent or not self.grid.was_seen:
+            return "Confirm", None
+        if approved:
+            return f"Confirm {counted(approved, 'face')}" + f", reject {struck:,}" * bool(
+                struck
+            ), self._confirm
+        if struck:
+            return f"Reject {counted(struck, 'face')}", self._confirm
+        if other := self._next_person:
+            return f"Go on to {short(other.name, self, 180)}", partial(self._go_on, other)
+        return "Nothing is ticked", None
+
+    def _enter(self) -> None:
+        if self.can_answer and (step := self._step()[1]):
+            step()
 
     def _confirm(self) -> None:
         approved, struck = self.grid.approved, self.grid.struck
-        if self.person and self.can_answer and (approved or struck):
+        if self.person:
             self._sent = approved + struck
             self.answer(answers.name_faces, faces_of(approved), self.person.id, faces_of(struck))
+
+    def _go_on(self, other: Person) -> None:
+        if self.person:
+            self._visited.add(self.person.id)
+        self.next_asked.emit(other.id)
 
     def _say_done(self, answer: _Answer) -> None:
         if self.person and self.person.hidden:
@@ -98,27 +140,36 @@ class SuggestedPane(Sheet):
         elif not self.explain_missing_faces(answer.state):
             title, text = "No faces to confirm", "More are suggested as you tag people and add photos."
             if other := answer.next_person:
-                go_on = partial(self.next_asked.emit, other.id)
+                go_on = partial(self._go_on, other)
                 self.say("check", title, text, f"Go on to {short(other.name, self, 240)}", go_on)
             else:
                 self.say("check", title, text)
 
 
-def _read(background: Background, person: int) -> _Answer:
+def _read(background: Background, person: int, visited: Collection[int]) -> _Answer:
     suggestions = background.suggestions
-    if offers := sheets.offers_for(suggestions, person):
-        return _Answer([_tile(offer) for offer in offers])
+    tiles = [_tile(offer) for offer in sheets.offers_for(suggestions, person)]
     waiting, everyone = sheets.waiting_counts(suggestions), people.everyone(background.library)
-    others = (everyone.get(id) for id in sorted(waiting, key=waiting.__getitem__, reverse=True))
+    others = (
+        everyone.get(id) for id in sorted(waiting, key=waiting.__getitem__, reverse=True) if id not in visited
+    )
     up_next = (one for one in others if one and not one.hidden and sheets.offers_for(suggestions, one.id, 10))
-    return _Answer([], search_state(background.library), next(up_next, None))
+    state = SearchState.FINISHED if tiles else search_state(background.library)
+    return _Answer(tiles, state, next(up_next, None))
 
 
-def _faded(tile: FaceTile) -> FaceTile:
+def _updated(tile: FaceTile, latest: FaceTile | None) -> FaceTile:
+    """A face keeps its place and takes its latest confidence, but gains no tick by that.
+
+    Each confirmed face raises its lookalikes, so a run of Enters would drift from one person to the next.
+    """
+    if latest:
+        return replace(latest, is_sure=latest.is_sure and tile.is_sure)
     return FaceTile(tile.face, "Less likely", "warning", "No longer among the best suggestions")
 
 
 def _tile(offer: sheets.Offer) -> FaceTile:
-    chance, why = min(round(offer.candidate.probability, 2), 0.99), "; ".join(offer.candidate.reasons)
-    tone = "good" if chance >= SURE else "muted" if chance >= LIKELY else "warning"
-    return FaceTile(offer.face, f"{chance:.0%}", tone, why[:1].upper() + why[1:])
+    chance, why = offer.candidate.probability, "; ".join(offer.candidate.reasons)
+    tone = "good" if chance >= sheets.SURE else "muted" if chance >= LIKELY else "warning"
+    note = why[:1].upper() + why[1:]
+    return FaceTile(offer.face, sheets.percent(chance), tone, note, is_sure=chance >= sheets.SURE)

@@ -7,9 +7,10 @@ from tagger.ui.widgets import column, keymap, label, row
 
 Table = dict[str | keymap.Keys, str]
 REVIEW: Table = {
+    "Enter": "Confirm the highlighted name, or go on",
     "1–9": "Confirm that candidate",
     "A–Z or F2": "Type a name, then Enter",
-    "Shift+Enter": "Take the typed name as a new person",
+    "Name, Shift+Enter": "Take the typed name as a new person",
     "↑ ↓": "Mark another person",
     "Ctrl+R or −": "Reject the marked candidate",
     "Alt+1–9": "Reject that candidate",
@@ -17,7 +18,7 @@ REVIEW: Table = {
     "Ctrl+E": "Name someone who was at this event",
     "Ctrl+I or ?": "Why: the event's network",
     keymap.UNTAG: "Untag",
-    "Enter": "Nobody else here; next photo",
+    "Shift+Enter": "Nobody else here; next photo",
     "Ctrl+Enter": "Yes to the likely people; next photo",
     "PgDown PgUp": "Skip; go back",
     "← →": "Move along the filmstrip (Shift selects)",
@@ -42,11 +43,13 @@ PHOTOS: Table = {
 }
 PEOPLE: Table = {
     "Space": "Strike out a face; pick a person",
-    "Enter": "Confirm the ticked faces",
+    "T": "Tick a face (Shift: up to here)",
+    "Enter": "Confirm the ticked faces, or go on",
+    "1": "Take the name guessed for a group",
     "0": "Ignore as a stranger",
     keymap.REMOVE: "These are not faces",
     "Ctrl+→": "Skip a group",
-    "+": "Open the photo",
+    keymap.FULL_SCREEN: "Open the photo",
     "F2": "Rename",
     keymap.NEXT_TAB: "Next tab",
 }
@@ -77,7 +80,7 @@ class ShortcutSheet(QDialog):
         ]
         note = label(NUMBER_ROW.format(keymap.shown("F2")), "small", wrap=True)
         self.setLayout(
-            column(label("Keyboard shortcuts", "title"), row(*tables, spacing=32), note, margins=24)
+            column(label("Keyboard shortcuts", "title"), row(*tables, spacing=32), 8, note, margins=24)
         )
 
 

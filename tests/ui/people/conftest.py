@@ -9,8 +9,7 @@ from tagger.ui.shell.pages import Page
 
 
 @pytest.fixture(autouse=True)
-def quick_glance(monkeypatch):
-    monkeypatch.setattr("tagger.ui.people.face_grid.GLANCE_MS", 20)
+def no_rest(monkeypatch):
     # Background work rests before it starts; these tests wait for it many times over.
     monkeypatch.setattr(
         "tagger.library.background.Background._propagate",

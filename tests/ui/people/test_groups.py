@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from tagger.library import decisions, face_models, people
+from tagger.library.decisions import Target
 from tagger.library.marks import marks_of
 from tagger.ui.shell.pages import Page
 from tagger.ui.widgets.keymap import Platform
@@ -87,6 +88,39 @@ def test_enter_takes_the_suggested_name(library, faces, view, press, look, tagge
     press(Qt.Key_Return)
     assert tagged("Ana") == set(faces["ana"])
     assert not view.groups.accept.isVisible()
+
+
+def test_enter_leaves_a_guess_that_is_not_sure(library, faces, view, press, look, tagged, monkeypatch):
+    monkeypatch.setattr("tagger.library.faces.answers.SURE", 1.1)
+    decisions.confirm(library, faces["ana"][:2], "Ana")
+    view.overview.open(view.groups)
+    view.groups.start_over()
+    look(view.groups)
+    press(*[Qt.Key_Return] * 4)
+    assert (view.groups.perhaps.text(), tagged("Ana")) == ("Is it Ana? (1)", set(faces["ana"][:2]))
+    press_number("fr", 1)
+    look(view.groups)
+    assert tagged("Ana") == set(faces["ana"])
+
+
+@pytest.mark.parametrize(
+    ("known", "typed", "offers", "name"),
+    [
+        ("cy", "Dan", ["Add “Dan”", "Daniel"], "Dan"),
+        ("cy", "daniel", ["Daniel", "Another Daniel"], "Daniel"),
+        ("ana", "Dan", ["Daniel", "Add “Dan”"], "Daniel"),
+        (None, "Dan", ["Daniel", "Add “Dan”"], "Daniel"),  # tagged with no face to compare
+    ],
+)
+def test_completion_weighs_the_faces(
+    library, imported, faces, groups, press, tagged, known, typed, offers, name
+):
+    decisions.confirm(library, faces[known][:2] if known else [Target(imported[8])], "Daniel")
+    press(typed)
+    assert [offer.text for offer in groups.name.offers] == offers
+    assert groups.hints.accessibleName().endswith("Add “Dan”" if name == "Dan" else "This is Daniel")
+    press(Qt.Key_Return)
+    assert tagged(name) >= set(faces["ana"])
 
 
 def test_a_face_named_elsewhere_meanwhile_keeps_its_name(faces, groups, press, settle, tagged, library):

@@ -66,6 +66,20 @@ def test_renaming_to_a_taken_name_offers_a_merge(page, press, library):
     assert (names(library), page.facts.text()) == (["Ana", "Ben"], "5 photos")
 
 
+def test_a_double_enter_does_not_merge(page, press, library, glance):
+    glance(60_000)
+    press(Qt.Key_F2, "Ben", Qt.Key_Return, Qt.Key_Return)
+    assert (names(library), page.editor.save.text()) == (["Ana", "Ben"], "Merge them")
+
+
+@pytest.mark.parametrize(("typed", "name"), [("Be", "Ben"), ("An", "An")])
+def test_another_name_completes_by_the_face(slip, view, press, look, tagged, typed, name):
+    view.overview.open(view.second_look)
+    look(view.second_look)
+    press(Qt.Key_Space, Qt.Key_N, typed, Qt.Key_Return)
+    assert slip in tagged(name)
+
+
 def test_two_people_may_keep_one_name(page, press, library):
     press(Qt.Key_F2, "Ben", Qt.Key_Return, Qt.Key_Tab, Qt.Key_Return)
     assert names(library) == ["Ben", "Ben"]
@@ -115,7 +129,9 @@ def test_a_face_that_looks_wrong_changes_only_on_the_users_word(slip, view, pres
     assert slip not in tagged("Ana") | tagged("Ben")
     press(UNDO)
     look(pane)
-    press(Qt.Key_Return)  # it is right after all, and is not asked about again
+    press(Qt.Key_Return)
+    assert (pane.settle.text(), len(pane.grid.items)) == ("Nothing is marked", 1)
+    press(Qt.Key_T, Qt.Key_Return)  # it is right after all, and is not asked about again
     assert slip in tagged("Ana")
     assert pane.is_empty
     press(UNDO)

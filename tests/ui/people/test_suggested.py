@@ -1,11 +1,14 @@
 from datetime import datetime, timedelta
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 
 from tagger.library import decisions, people
 from tagger.library.importing import import_folders
+from tagger.library.marks import marks_of
 from tagger.library.photos import photo_at
+from tagger.library.suggestions.recognition import Guess
+from tests.ui.keyboards import hold
 
 
 @pytest.fixture
@@ -27,6 +30,20 @@ def many(library, make_photo, add_faces, tmp_path):
 
 
 @pytest.fixture
+def chances(ana, faces, session, monkeypatch):
+    """Name it before `sheet`. Caps the chance of a face, by its photo; Ana's last four start low."""
+    caps = dict(zip((face.photo for face in faces["ana"][4:]), (0.949, 0.8, 0.5, 0.25), strict=True))
+    photo_of = session.background.suggestions.recognition().said.index.graph.faces.photo
+    ranked = Guess.ranked
+
+    def capped(guess):
+        return ((rank, who, min(p, caps.get(photo_of[guess.row], 1))) for rank, who, p in ranked(guess))
+
+    monkeypatch.setattr(Guess, "ranked", capped)
+    return caps
+
+
+@pytest.fixture
 def sheet(view, press, look):
     press(Qt.Key_Return)  # the first person has faces waiting, so their page opens on those
     look(view.page.suggested)
@@ -39,7 +56,7 @@ def test_one_key_confirms_the_rest_in_one_undo_step(ana, faces, sheet, press, ta
     assert chances == sorted(chances, reverse=True)
     press(Qt.Key_Right, Qt.Key_Space)
     wrong = sheet.grid.current.target
-    assert (sheet.confirm.text(), sheet.in_photo.face) == ("Confirm 5 faces", wrong)
+    assert (sheet.confirm.text(), sheet.in_photo.face) == ("Confirm 5 faces, reject 1", wrong)
 
     press(Qt.Key_Return)
     assert tagged("Ana") == set(faces["ana"]) - {wrong}
@@ -54,6 +71,64 @@ def test_enter_goes_on_to_the_next_person(ana, sheet, press):
     assert sheet.empty.button.text() == "Go on to Ben"
     press(Qt.Key_Return)
     assert (sheet.title.text(), len(sheet.grid.items)) == ("Is this Ben?", 4)
+
+
+def rejected(library, faces):
+    marks = marks_of(library, [face.photo for face in faces])
+    return [face for face in faces if marks[face.photo].face_at(face.box).rejected]
+
+
+def test_a_run_of_enters_confirms_only_the_very_likely(chances, faces, sheet, press, look, tagged, library):
+    assert [tile.caption for tile in sheet.grid.items[2:]] == ["94%", "80%", "50%", "25%"]
+    said = []
+    for _ in range(6):
+        said.append(sheet.confirm.text())
+        assert (f"Enter {said[-1]}," in sheet.hints.accessibleName()) == sheet.confirm.isEnabled()
+        press(Qt.Key_Return)
+        look(sheet)
+    assert said == ["Confirm 2 faces", "Go on to Ben", *["Nothing is ticked"] * 4]
+    assert (tagged("Ana"), tagged("Ben")) == (set(faces["ana"][:4]), set(faces["ben"][:1]))
+    assert rejected(library, faces["ana"] + faces["ben"]) == []
+
+
+def test_less_likely_faces_are_ticked_by_key_or_mouse(chances, faces, sheet, press, qtbot, tagged, library):
+    grid, targets = sheet.grid, [tile.target for tile in sheet.grid.items]
+    press(Qt.Key_Right, Qt.Key_Right, Qt.Key_Space, Qt.Key_Right, (Qt.Key_T, Qt.ShiftModifier))
+    press(Qt.Key_Home, Qt.Key_T)
+    qtbot.mouseClick(grid.viewport(), Qt.LeftButton, pos=grid.tile_rect(5).topRight() + QPoint(-20, 20))
+    assert (sheet.confirm.text(), sheet.tally.text()) == (
+        "Confirm 3 faces, reject 1",
+        "1 struck out · 2 not ticked",
+    )
+    assert grid.model().index(5, 0).data() == "Face, 25%, ticked"
+    press(Qt.Key_Return)
+    assert tagged("Ana") == {*faces["ana"][:2], targets[1], targets[3], targets[5]}
+    assert rejected(library, faces["ana"]) == [targets[2]]
+
+
+def test_a_face_that_becomes_sure_is_ticked_only_when_asked(chances, faces, sheet, press, look):
+    del chances[faces["ana"][-1].photo]
+    press(Qt.Key_Return)
+    look(sheet)
+    assert (sheet.grid.items[-1].caption, sheet.grid.approved) == ("99%", [])
+    assert (sheet.confirm.text(), sheet.more.text()) == ("Go on to Ben", "Tick 1 now very likely (R)")
+    press(Qt.Key_R)
+    look(sheet)
+    assert [tile.target for tile in sheet.grid.approved] == faces["ana"][-1:]
+
+
+def test_the_enter_that_opens_a_sheet_does_not_confirm(ana, faces, sheet, press, tagged):
+    hold(Qt.Key_Return)
+    sheet.grid._glance.setInterval(60_000)
+    press(Qt.Key_Escape, Qt.Key_Return, Qt.Key_Return)
+    assert (sheet.isVisible(), len(sheet.grid.items)) == (True, 6)
+    assert tagged("Ana") == set(faces["ana"][:2])
+
+
+def test_the_enter_that_goes_on_does_not_confirm(ana, faces, sheet, press, tagged):
+    sheet.grid._glance.setInterval(60_000)
+    press(*[Qt.Key_Return] * 4)
+    assert (sheet.title.text(), tagged("Ben")) == ("Is this Ben?", set(faces["ben"][:1]))
 
 
 def test_only_faces_that_were_on_screen_are_confirmed(many, sheet, press, qtbot, tagged, window):
@@ -107,7 +182,8 @@ def test_new_suggestions_wait_until_they_are_asked_for(
     assert new in [tile.target for tile in sheet.grid.items]
 
 
-def test_the_mouse_strikes_out_and_opens_the_photo(ana, sheet, qtbot, session, press):
+@pytest.mark.parametrize("key", ["+", Qt.Key_F11])
+def test_the_mouse_strikes_out_and_opens_the_photo(ana, sheet, qtbot, session, press, key):
     grid = sheet.grid
     qtbot.mouseClick(grid.viewport(), Qt.LeftButton, pos=grid.tile_rect(1).center())
     qtbot.mouseClick(grid.viewport(), Qt.LeftButton, Qt.ShiftModifier, grid.tile_rect(3).center())
@@ -116,7 +192,7 @@ def test_the_mouse_strikes_out_and_opens_the_photo(ana, sheet, qtbot, session, p
     assert grid.struck == grid.items[1:]
     assert "struck out" in grid.model().index(1, 0).data()
     with qtbot.waitSignal(session.go.to_viewer) as opened:
-        press("+")
+        press(key)
     photos, position = opened.args
     assert photos[position] == grid.items[4].face.photo
 
