@@ -63,7 +63,7 @@ EVERYWHERE: Table = {
     "F5": "Rescan folders",
 }
 NUMBER_ROW = (
-    "In Review, the keys of the number row are numbers on every layout. Where yours has − or + there, "
+    "In Review, the keys of the number row are numbers on every layout.\nWhere yours has − or + there, "
     "use the letter key instead; to begin a name with a letter from there, press {} first."
 )
 
@@ -75,10 +75,10 @@ class ShortcutSheet(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         tables = [
             _table({"Review": REVIEW}),
-            _table({"Faces in Review": FACES, "Photos": PHOTOS}),
-            _table({"People": PEOPLE, "Everywhere": EVERYWHERE}),
+            _table({"Faces in Review": FACES, "Everywhere": EVERYWHERE}),
+            _table({"People": PEOPLE, "Photos": PHOTOS}),
         ]
-        note = label(NUMBER_ROW.format(keymap.shown("F2")), "small", wrap=True)
+        note = label(NUMBER_ROW.format(keymap.shown("F2")), "small")
         self.setLayout(
             column(label("Keyboard shortcuts", "title"), row(*tables, spacing=32), 8, note, margins=24)
         )
