@@ -221,7 +221,8 @@ def _face(library: Library, crop: _Crop, subject: Subject) -> bytes | None:
 
 
 def _shaped(jpeg: bytes | None, cut: _Cut) -> QImage:
-    image = QImage.fromData(jpeg or b"")
+    # Without a format, Qt probes its plugins while it holds the interpreter, and can deadlock the window.
+    image = QImage.fromData(jpeg, "JPEG") if jpeg else QImage()  # type: ignore[arg-type]
     if image.isNull() or not (cut.width and cut.height):
         return image
     size = QSize(cut.width, cut.height)

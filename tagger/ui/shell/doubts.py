@@ -33,7 +33,7 @@ def show_doubts(session: Session, parent: QWidget) -> ListDialog:
     dialog.below_table.addWidget(pictures)
     dialog.chosen_changed.connect(lambda: pictures.show_doubt(next(iter(dialog.chosen), None)))
     for word, yes in (("No", False), ("Yes", True)):
-        bind(dialog, word[0], dialog.add_item_button(word, partial(answer, yes)).click).setAutoRepeat(False)
+        bind(dialog, word[0], dialog.add_item_button(word, partial(answer, yes)).click, repeats=False)
     dialog.resize(820, 620)
     return dialog
 

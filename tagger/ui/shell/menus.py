@@ -19,6 +19,7 @@ from tagger.ui.shell.doubts import show_doubts
 from tagger.ui.shell.pages import Page
 from tagger.ui.shell.shortcuts import ShortcutSheet
 from tagger.ui.widgets import literal, open_outside
+from tagger.ui.widgets.binding import bind_position
 from tagger.ui.widgets.face_models import choose_model_folder
 
 if TYPE_CHECKING:
@@ -61,7 +62,8 @@ class Menus:
 
     def _fill_view(self, menu: QMenu) -> None:
         for number, page in enumerate(Page, 1):
-            _add(menu, page.title, partial(self._window.show_page, page), f"Ctrl+{number}")
+            action = _add(menu, page.title, partial(self._window.show_page, page), f"Ctrl+{number}")
+            bind_position(self._window, f"Ctrl+{number}", action.trigger)
         menu.addSeparator()
         themes = menu.addMenu("&Theme")
         group = QActionGroup(themes)

@@ -10,7 +10,7 @@ from tagger.library.changes import Change, Topic
 from tagger.library.core import Library
 from tagger.ui.session import Session
 from tagger.ui.widgets.basics import button, column, label, row, tooltip
-from tagger.ui.widgets.keys import bind
+from tagger.ui.widgets.binding import bind
 
 Index = QModelIndex | QPersistentModelIndex
 Columns = dict[str, tuple[int, Callable[[Any], str]]]  # heading: width, and an item's text
