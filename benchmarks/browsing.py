@@ -19,7 +19,7 @@ from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.generated import generate
-from tagger.library.core import Library
+from tagger.library.opening import open_library
 from tagger.library.search import Area, Filter, Span, matching
 from tagger.library.search.completion import completions
 from tagger.ui.app import SWITCH_SECONDS
@@ -102,7 +102,7 @@ def main(photos="100000", folder=None):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     with (
         tempfile.TemporaryDirectory() as scratch,
-        Library(generate(Path(folder or scratch), int(photos))) as library,
+        open_library(generate(Path(folder or scratch), int(photos))) as library,
     ):
         print(f"| at {int(photos):,} photos, in ms | first | median | slowest | target |")
         print("| --- | ---: | ---: | ---: | ---: |")

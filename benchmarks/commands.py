@@ -15,6 +15,8 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+from tagger.library.opening import open_library
+
 SEARCH = ["Ana", "Italy", "2019"]
 CALENDAR = """BEGIN:VCALENDAR
 BEGIN:VEVENT
@@ -81,10 +83,9 @@ def run(library, arguments):
 
 def tag_half(folder, size):
     from benchmarks.generated import shots, tag
-    from tagger.library.changes import Topic
-    from tagger.library.core import Library
+    from tagger.library.catalogue.changes import Topic
 
-    with Library(folder) as library, library.write(Topic.DECISIONS, Topic.PEOPLE) as db:
+    with open_library(folder) as library, library.write(Topic.DECISIONS, Topic.PEOPLE) as db:
         ids = [id for (id,) in db.execute("SELECT photo_id FROM files ORDER BY name")]
         tag(db, zip(ids, shots(size), strict=True), 0.5, random.Random(0))
 

@@ -23,9 +23,10 @@ import numpy as np
 import onnx
 from PIL import Image, ImageOps
 
-from tagger.library.workers import core_count
-from tagger.media.faces.finder import DECODE_SIDE, FaceFinder
-from tagger.media.faces.models import SFACE, YUNET
+from tagger.library.analysis.faces import SIDE
+from tagger.library.runtime.workers import core_count
+from tagger.media.faces.finder import FaceFinder
+from tagger.media.faces.profiles import SFACE, YUNET
 from tagger.media.pixels import decode
 
 SIZE, CELL = (4000, 3000), 1000
@@ -124,7 +125,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         finders = {
             "OpenCV": plain_pipeline(args.models, Path(scratch)),
-            "Tagger": lambda path: [face.box for face in finder.find(decode(path, 1, DECODE_SIDE))],
+            "Tagger": lambda path: [face.box for face in finder.find(decode(path, 1, SIDE))],
         }
         for count, widths, number in ((2, (60, 500), args.photos), (24, (30, 60), max(1, args.photos // 6))):
             paths = [Path(scratch, f"{i}.jpg") for i in range(number)]

@@ -19,14 +19,15 @@ import cv2
 import numpy as np
 
 from benchmarks.face_finding import PLAIN_SIZE, opencv_models
-from benchmarks.fit_face_weights import holds
-from tagger.engine.faces.faces import unit
-from tagger.library import people
-from tagger.library.core import Library
-from tagger.library.faces.sheets import unnamed_groups
-from tagger.library.photos import photos_by_id
+from scripts.fit_face_weights import holds
+from tagger.engine.faces.vectors import unit
+from tagger.library.opening import open_library
+from tagger.library.people import people
+from tagger.library.photos.lookup import photos_by_id
+from tagger.library.review.sheets import unnamed_groups
 from tagger.library.suggestions import Suggestions
-from tagger.media.faces.models import model_folder
+from tagger.library.tagging.merging import delete_person
+from tagger.media.models import model_folder
 
 SURE = 0.9
 
@@ -72,9 +73,9 @@ def among_strangers(folder, truth):
     """Forget people until a third of all faces are of people never named."""
     sizes, known = Counter(face["name"] for face in truth), sorted({f["name"] for f in truth if f["tagged"]})
     random.Random(0).shuffle(known)
-    with Library(folder) as library:
+    with open_library(folder) as library:
         while sum(sizes[name] for name in known) > 2 / 3 * len(truth):
-            people.delete(library, known.pop())
+            delete_person(library, known.pop())
     asked = [face for face in truth if not (face["tagged"] and face["name"] in known)]
     firsts = first_candidates(folder, asked)
     right = np.array([first["name"] == face["name"] for first, face in zip(firsts, asked, strict=True)])
@@ -90,9 +91,9 @@ def among_strangers(folder, truth):
 
 
 def from_nothing(folder, truth):
-    with Library(folder) as library:
+    with open_library(folder) as library:
         for person in people.everyone(library):
-            people.delete(library, person)
+            delete_person(library, person)
         counts = Counter(faces=len(truth))
         for group in unnamed_groups(Suggestions(library), len(truth), smallest=3):
             photos = photos_by_id(library, [face.photo for face in group.faces])

@@ -15,14 +15,15 @@ from time import perf_counter
 import numpy as np
 
 from benchmarks import generated
-from tagger.engine.faces.faces import RELIABILITY_BY_QUALITY, unit
-from tagger.library import decisions
-from tagger.library.changes import Topic
-from tagger.library.core import Library
-from tagger.library.decisions import Target
-from tagger.library.faces import sheets
-from tagger.library.marks import BOX_COLUMNS, Verdict
+from tagger.engine.faces import calibration_of
+from tagger.engine.faces.vectors import unit
+from tagger.library.catalogue.changes import Topic
+from tagger.library.opening import open_library
+from tagger.library.review import sheets
 from tagger.library.suggestions import Suggestions
+from tagger.library.tagging import decisions
+from tagger.library.tagging.decisions import Target
+from tagger.library.tagging.records import BOX_COLUMNS, Verdict
 
 FACES_A_PHOTO = 2.6
 ON_SCREEN = 8
@@ -42,18 +43,19 @@ def make_library(folder, faces):
     ]
     who = np.concatenate(cast)
     quality = rng.uniform(0.35, 1, (faces, 1))
-    clear = np.interp(quality, *RELIABILITY_BY_QUALITY)
+    calibration = calibration_of("sface.json")
+    clear = np.interp(quality, calibration.qualities, calibration.reliabilities)
     identity, noise = (unit(rng.standard_normal((rows, 128), np.float32)) for rows in (who.max() + 1, faces))
     vectors = unit(clear * identity[who] + np.sqrt(1 - clear**2) * noise).astype("<f2")
     is_tagged = rng.random(photos + 1) < 0.5
-    with Library(folder) as library:
+    with open_library(folder) as library:
         with library.write_cache() as db:
             db.executemany(
-                f"INSERT INTO faces (photo_id, look, {BOX_COLUMNS}, score, quality, embedding, appearance) "
-                "VALUES (?, ?, ?, ?, ?, ?, 0.9, ?, ?, zeroblob(128))",
+                f"INSERT INTO regions (photo_id, cache_key, {BOX_COLUMNS}, "
+                "score, quality, vector, appearance) VALUES (?, ?, ?, ?, ?, ?, 0.9, ?, ?, zeroblob(128))",
                 (
-                    (photo, look[photo], *box, quality[i, 0], vectors[i].tobytes())
-                    for look in [dict(library.rows("SELECT id, look FROM photos"))]
+                    (photo, cache_key[photo], *box, quality[i, 0], vectors[i].tobytes())
+                    for cache_key in [dict(library.rows("SELECT id, cache_key FROM photos"))]
                     for i, (photo, box) in enumerate(where)
                 ),
             )
@@ -73,14 +75,14 @@ def timed(step, work):
 
 def measure(folder, who):
     print("| step | |\n| --- | --- |")
-    with Library(folder) as library:
+    with open_library(folder) as library:
         suggestions = Suggestions(library)
         recognition = timed("read and group", suggestions.recognition)
         timed("first refresh, with fitting", suggestions.refresh)
         timed("later refresh", suggestions.refresh)
         timed("unnamed groups", lambda: sheets.unnamed_groups(suggestions))
         offers = timed("“Is this Ana?”", lambda: sheets.offers_for(suggestions, 1))
-        timed("confirmed faces that look wrong", lambda: sheets.doubtful_faces(suggestions))
+        timed("confirmed faces that cache_key wrong", lambda: sheets.suspect_faces(suggestions))
         seconds = []
         for offer in offers[:20]:
             start = perf_counter()
@@ -89,7 +91,7 @@ def measure(folder, who):
             seconds.append(perf_counter() - start)
         print(f"| confirm, then rank {ON_SCREEN} photos (median) | {np.median(seconds) * 1000:.0f} ms |")
 
-        index, recognition = recognition.said.index, suggestions.recognition()
+        index, recognition = recognition.decided.index, suggestions.recognition()
         who, known = who[index.ids], len(generated.NAMES)
         guesses = timed("rank every face", lambda: firsts(recognition.guesses(index.graph.faces.photo)))
         row, person, sure = guesses[:, 0].astype(int), guesses[:, 1], guesses[:, 2] >= 0.9

@@ -13,13 +13,14 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageFilter
 
-from tagger.library import decisions, people
-from tagger.library.changes import Topic
-from tagger.library.clock import seconds_of
-from tagger.library.core import Library
+from tagger.library.catalogue.changes import Topic
 from tagger.library.demo.camera import exif_for
-from tagger.library.events import describe_events, regroup
-from tagger.library.marks import Verdict
+from tagger.library.events import describe_events
+from tagger.library.opening import open_library
+from tagger.library.people import people
+from tagger.library.tagging import decisions
+from tagger.library.tagging.records import Verdict
+from tagger.library.text.clock import seconds_of
 
 HOME = 45.76, 4.84
 AWAY = [(41.9, 12.5), (48.86, 2.35), (40.7, -74.0), (35.7, 139.7), (-33.9, 151.2), (38.7, -9.1), (52.5, 13.4)]
@@ -88,7 +89,7 @@ def tag(db, shots_by_photo, share, chance):
 def generate(folder, photos, tagged=0.5, thumbnails=True, seed=0):
     """A library in `folder` whose files do not exist. Returns the folder."""
     all_shots = list(shots(photos, seed))
-    with Library(Path(folder)) as library:
+    with open_library(Path(folder)) as library:
         if library.setting("generated"):
             return library.folder
         with library.write(*Topic) as db:
@@ -96,11 +97,10 @@ def generate(folder, photos, tagged=0.5, thumbnails=True, seed=0):
             tag(db, enumerate(all_shots, 1), tagged, random.Random(seed))
         if thumbnails:
             jpegs = list(blurs((400, 300)))
-            looks = library.rows("SELECT id, look FROM photos")
+            looks = library.rows("SELECT id, cache_key FROM photos")
             with library.write_cache() as db:
-                rows = ((id, look, jpegs[id % len(jpegs)]) for id, look in looks)
-                db.executemany("INSERT INTO thumbnails (photo_id, look, jpeg) VALUES (?, ?, ?)", rows)
-        regroup(library)
+                rows = ((id, cache_key, jpegs[id % len(jpegs)]) for id, cache_key in looks)
+                db.executemany("INSERT INTO thumbnails (photo_id, cache_key, data) VALUES (?, ?, ?)", rows)
         describe_events(library)
         library.set_setting("generated", True)
         return library.folder
@@ -125,7 +125,7 @@ def _catalogue(db, root, all_shots):
         }
         stamps = {"size": 1, "mtime_ns": 1, "companions_stamp": 0, "sample": id, "picture": id}
         where = {"album_id": albums[folder], "name": name, "stem": name, "status": "online"}
-        _insert(db, "photos", id=id, look=id, **facts)
+        _insert(db, "photos", id=id, cache_key=id, **facts)
         _insert(db, "files", photo_id=id, orientation=1, **where, **stamps, **facts)
 
 

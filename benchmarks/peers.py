@@ -66,7 +66,7 @@ def child(library, photos, launched):
     from benchmarks.driving import drive
 
     def script(driver):
-        from tagger.ui.shell import importing
+        from tagger.ui import importing
         from tagger.ui.shell.pages import Page
 
         session = driver.session

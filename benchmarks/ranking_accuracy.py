@@ -1,6 +1,6 @@
 """Hide tags, rank, and see where they come back and whether the probabilities hold.
 
-python -m benchmarks.ranking_accuracy TABLE.csv... [--left-out DIR]
+python -m benchmarks.ranking_accuracy TABLE.csv...
 """
 
 import numpy as np

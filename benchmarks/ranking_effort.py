@@ -5,7 +5,7 @@ completions; a new name is typed whole. Enter or Shift+Enter then marks the phot
 When the likely people are just those who are missing, one key confirms them and moves on. A list of
 recent names has no such key; it is also tried with one that repeats the last photo's people.
 
-python -m benchmarks.ranking_effort TABLE.csv... [--left-out DIR] [--order review]
+python -m benchmarks.ranking_effort TABLE.csv... [--order review]
 """
 
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ from benchmarks.ranking_orders import ORDERS
 from benchmarks.ranking_trials import Trial, calibration_error, print_header, print_row, trial_parser, trials
 from tagger.engine.photos import Decisions, Ints
 from tagger.engine.ranking import Ranker, fit
-from tagger.library.reviewing import LIKELY
+from tagger.library.review.reviewing import LIKELY
 
 KEYS, COMPLETIONS, NAME_LENGTH = 9, 6, 6
 REFRESH_EVERY, REFIT_GROWTH = 20, 1.5  # far rarer than in the window, to keep the run short

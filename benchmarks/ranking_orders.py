@@ -1,6 +1,6 @@
 """Compare orders for the review queue: answer its first photos, then see how well the rest are ranked.
 
-python -m benchmarks.ranking_orders TABLE.csv... [--left-out DIR]
+python -m benchmarks.ranking_orders TABLE.csv...
 """
 
 from collections.abc import Callable
@@ -8,9 +8,9 @@ from collections.abc import Callable
 import numpy as np
 
 from benchmarks.ranking_trials import Trial, print_header, print_row, trial_parser, trials
-from tagger.engine.context import Context
-from tagger.engine.pagerank import page_rank
+from tagger.engine.graphs.pagerank import page_rank
 from tagger.engine.photos import Floats, Ints
+from tagger.engine.propagation.context import Context
 from tagger.engine.ranking import review_order
 
 ANSWERED = 0.02, 0.05, 0.1, 0.25

@@ -18,11 +18,11 @@ from benchmarks.ranking_trials import (
     trial_parser,
     trials,
 )
-from tagger.engine.ranking.background import Background
 from tagger.engine.ranking.evidence import PIECES
 from tagger.engine.ranking.fitting import own_examples
 from tagger.engine.ranking.hiding import Examples, Hidden, examples
-from tagger.engine.ranking.index import Occasions, TagIndex
+from tagger.engine.ranking.index import PhotoIndex, TagIndex
+from tagger.engine.ranking.library_wide import LibraryWideEvidence
 from tagger.engine.ranking.softmax import fit_softmax, log_shares
 
 SEEDS = 10, 11
@@ -31,16 +31,16 @@ BACKGROUND = ["propagation", "diffusion", "friends of companions", "friends of p
 
 
 def lesson_and_exam(trial: Trial, test: str, seed: int) -> tuple[Examples, Examples]:
-    known, occasions = trial.hide(test, seed), Occasions(trial.photos)
+    known, occasions = trial.hide(test, seed), PhotoIndex(trial.photos)
     left = trial.decisions(known)
-    if marks := trial.marks:
-        left = replace(left, rejected=marks.rejected, attended=marks.attended, invited=marks.invited)
+    if decided := trial.given:
+        left = replace(left, rejected=decided.rejected, attended=decided.attended, invited=decided.invited)
     how = Hidden.ONE if test == "missing" else Hidden.ALL
     lesson = Examples.join(list(own_examples(TagIndex(occasions, left), left, trial.ontology)))
     rows = np.flatnonzero((trial.truth & ~known).any(axis=1))
     truth = TagIndex(occasions, trial.decisions(trial.truth))
-    background = Background.of(trial.photos, left, trial.ontology)
-    exam = Examples.join(list(examples(truth, left, background, rows, np.full(len(rows), how))))
+    library_wide = LibraryWideEvidence.of(trial.photos, left, trial.ontology)
+    exam = Examples.join(list(examples(truth, left, library_wide, rows, np.full(len(rows), how))))
     return lesson[lesson.hidden == how], exam
 
 
@@ -55,11 +55,11 @@ def log_probability(lesson: Examples, exam: Examples, without: list[str]) -> flo
 
 def main() -> None:
     parser = trial_parser(__doc__)
-    parser.add_argument("--each", action="store_true", help="piece by piece, not by topic")
+    parser.add_argument("--each", action="store_true", help="piece by piece, not by basis")
     args = parser.parse_args()
     groups: dict[str, list[str]] = {}
-    for name, topic in PIECES.items():
-        groups.setdefault(name if args.each or name in BACKGROUND else topic, []).append(name)
+    for name, basis in PIECES.items():
+        groups.setdefault(name if args.each or name in BACKGROUND else basis, []).append(name)
     groups["all four slow pieces"] = BACKGROUND
 
     libraries = [*trials(args)[:-1], generated_trial(6000, 150)]

@@ -1,6 +1,7 @@
 """What the ranking benchmarks share: libraries with known answers, ways to hide them, and the measures."""
 
 import argparse
+import hashlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from tagger.engine.ranking import NOBODY_IN_TABLES, SHIPPED, Ranker, Weights
 from tagger.engine.ranking.confidence import NOBODY_IN_LIBRARIES
 from tagger.library.table.reading import read_table
 
+LEFT_OUT = Path(__file__).with_name("left_out")
 TESTS = "missing", "untagged"
 NO_PAIRS = np.empty((0, 2), int)
 
@@ -25,7 +27,7 @@ class Trial:
     prior: Weights = SHIPPED
     ontology: Ontology | None = None
     of_nobody: float = NOBODY_IN_LIBRARIES
-    marks: Decisions | None = None  # with attendance, invitations and rejections, which no table has
+    given: Decisions | None = None  # with attendance, invitations and rejections, which no table has
 
     def ranker(self, decisions: Decisions, weights: Weights) -> Ranker:
         return Ranker(self.photos, decisions, weights, self.ontology, of_nobody=self.of_nobody)
@@ -62,17 +64,19 @@ def calibration_error(probability: Floats, right: Bools) -> float:
 
 def generated_trial(photos: int = 2000, people: int = 80, seed: int = 1000) -> Trial:
     """The seeds that shaped the shipped weights are all below 1000."""
-    library, said = family_library(photos, people, seed)
-    return replace(_trial("generated family", library, said), marks=said)
+    library, given = family_library(photos, people, seed)
+    return replace(_trial("generated family", library, given), given=given)
 
 
 def trial_parser(description: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("tables", nargs="*", type=Path, help="as `tagger rank` reads them, fully tagged")
-    parser.add_argument(
-        "--left-out", type=Path, help="a folder of weights from scripts/fit_shipped_weights.py"
-    )
     return parser
+
+
+def weights_without(table: Path) -> Path:
+    """It exists for each table that shaped the shipped weights, whatever the table's file is called."""
+    return LEFT_OUT / f"{hashlib.sha256(table.read_bytes()).hexdigest()[:12]}.json"
 
 
 def trials(args: argparse.Namespace) -> list[Trial]:
@@ -85,8 +89,8 @@ def trials(args: argparse.Namespace) -> list[Trial]:
             ontology=table.ontology,
             of_nobody=NOBODY_IN_TABLES,
         )
-        if args.left_out:
-            trial = replace(trial, prior=Weights.from_json((args.left_out / f"{path.stem}.json").read_text()))
+        if (left_out := weights_without(path)).exists():
+            trial = replace(trial, prior=Weights.from_json(left_out.read_text()))
         found.append(trial)
     return [*found, generated_trial()]
 

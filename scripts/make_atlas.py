@@ -13,9 +13,9 @@ from pathlib import Path
 
 import numpy as np
 
-from tagger.library.maps import mercator
-from tagger.library.maps.atlas import ATLAS, DETAIL_UP_TO, STEPS
-from tagger.media.places import largest_towns
+from tagger.library.browsing.map.atlas import ATLAS, DETAIL_UP_TO, STEPS
+from tagger.library.places import mercator
+from tagger.library.places.gazetteer import largest_towns
 
 TOWNS = 25_000
 SHORTER_NAMES = {"United States of America": "United States", "Dem. Rep. Congo": "DR Congo"}

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QDialog
 from benchmarks.driving import drive
 from tagger.library import events
 from tagger.library.demo.building import build_demo
-from tagger.library.jobs import Progress
-from tagger.library.timeline import load_timeline
+from tagger.library.events.loading import load_timeline
+from tagger.library.runtime.jobs import Progress
 from tagger.ui.shell.pages import Page
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
@@ -50,7 +50,7 @@ def script(driver):
         window.set_theme(theme)
         window.show_page(page)
         take(page.name.lower())
-    session.go.to_network.emit(events.occasion_of(session.library, photo), None)
+    session.go.to_network.emit(events.event_at(session.library, photo), None)
     settle()
     take("network", window.findChild(QDialog))
     return {}

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import pytest
 
 from tagger.__main__ import main
-from tagger.library.core import Library
 from tagger.library.importing import import_folders
-from tagger.library.photos import photo_at
+from tagger.library.opening import open_library
+from tagger.library.photos.lookup import photo_at
 from tests.sample_photos import write_photo
 
 pytest_plugins = ["tests.sample_life", "tests.face_fixtures"]
@@ -41,7 +41,7 @@ def private_home(tmp_path_factory, monkeypatch):
 
 @pytest.fixture
 def library(tmp_path):
-    with Library(tmp_path / "library") as library:
+    with open_library(tmp_path / "library") as library:
         yield library
 
 

@@ -10,10 +10,15 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tagger.library import analysis
-from tagger.library.decisions import Target
+from tagger.library.analysis.analyzer import Result
+from tagger.library.analysis.faces import FACES
+from tagger.library.analysis.results import Analysis, save
+from tagger.library.analysis.sources import sources_of
+from tagger.library.analysis.thumbnails import THUMBNAILS
+from tagger.library.tagging.decisions import Target
 from tagger.media.facts import Box
 from tagger.media.pixels import thumbnail
+from tagger.media.regions import Finding
 
 # NASA's portrait of Eileen Collins and the US Navy's of Grace Hopper, each cut to a square around the face.
 PORTRAITS = {
@@ -50,7 +55,6 @@ def group_photo():
 @pytest.fixture
 def add_faces():
     """Stores made-up detections for a photo, left to right. Equal words are faces of one person."""
-    from tagger.media.faces.finder import Face  # loads OpenCV, which most tests can do without
 
     def add(library, photo, *words, quality=0.9):
         rng = np.random.default_rng(photo)
@@ -62,11 +66,10 @@ def add_faces():
             Image.new("RGB", (64, 64), f"#{zlib.crc32(word.encode()) >> 8:06x}").save(portrait, "JPEG")
             embedding = (vector / np.linalg.norm(vector)).astype("<f2").tobytes()
             box = Box(round(0.05 + 0.2 * place, 2), 0.25, 0.15, 0.25)
-            faces.append(Face(box, 0.9, quality, embedding, bytes(128), portrait.getvalue()))
-        (source,) = analysis.sources_of(library, [photo])
-        analysis.save(
-            library, [analysis.Analysis(source, thumbnail(Image.open(source.path).convert("RGB")), faces)]
-        )
+            faces.append(Finding(box, 0.9, quality, embedding, bytes(128), portrait.getvalue()))
+        (source,) = sources_of(library, [photo])
+        jpeg = thumbnail(Image.open(source.path).convert("RGB"))
+        save(library, [Analysis(source, {THUMBNAILS: Result(jpeg), FACES: Result(regions=faces)})])
         return [Target(photo, face.box) for face in faces]
 
     return add

@@ -2,7 +2,7 @@
 
 import os
 
-from tagger.library.analysis import _analyze_one
+from tagger.library.analysis.running import _analyze_one
 from tagger.library.importing.reading import _read_all
 
 
@@ -17,6 +17,6 @@ def read_all(files):
     return _read_all(files)
 
 
-def analyze_one(source, *rest):
-    crash_on(source.path)
-    return _analyze_one(source, *rest)
+def analyze_one(task, *rest):
+    crash_on(task.source.path)
+    return _analyze_one(task, *rest)

@@ -2,9 +2,8 @@
 
 from datetime import datetime, timedelta
 
-from tagger.library.changes import Topic
-from tagger.library.events import regroup
-from tagger.library.timeline import load_timeline
+from tagger.library.catalogue.changes import Topic
+from tagger.library.events.loading import load_timeline
 
 PARIS, ROME, FLORENCE = (48.857, 2.352), (41.903, 12.496), (43.773, 11.256)
 
@@ -20,7 +19,7 @@ def add_photos(
             taken = start and datetime.fromisoformat(start) + timedelta(minutes=minutes * number)
             photo = db.execute(
                 """INSERT INTO photos (kind, taken, utc_offset, taken_is_utc, lat, lon, width, height,
-                    camera, is_screenshot, look) VALUES ('picture', ?, ?, 0, ?, ?, 400, 300, ?, 0, 0)""",
+                    camera, is_screenshot, cache_key) VALUES ('picture', ?, ?, 0, ?, ?, 400, 300, ?, 0, 0)""",
                 (
                     taken and (taken - datetime(1970, 1, 1)).total_seconds(),
                     offset,
@@ -36,7 +35,6 @@ def add_photos(
                 (photo, f"img_{photo}".encode(), album),
             )
             ids.append(photo)
-    regroup(library)
     return ids
 
 

@@ -17,9 +17,10 @@ from pathlib import Path
 from lxml import etree
 
 from tagger.errors import TaggerError
-from tagger.library import decisions, export
-from tagger.library.core import Library
+from tagger.library import export
 from tagger.library.importing import import_folders
+from tagger.library.opening import open_library
+from tagger.library.tagging import decisions
 from tests.sample_photos import write_photo
 
 
@@ -61,7 +62,7 @@ class Ordeal:
         self.check()
 
     def check(self):
-        with Library(self.folder / "library") as library:
+        with open_library(self.folder / "library") as library:
             assert library.rows("PRAGMA integrity_check") == [("ok",)]
             assert library.rows("PRAGMA foreign_key_check") == []
             kept = library.rows(
@@ -74,11 +75,11 @@ class Ordeal:
 
     def finish(self):
         """Once left in peace, the work completes, and the sidecars hold every acknowledged tag."""
-        with Library(self.folder / "library") as library:
+        with open_library(self.folder / "library") as library:
             import_folders(library, [self.folder / "photos"])
             export.export_sidecars(library)
             (tags,) = library.rows("SELECT count(*) FROM tags")
-        with Library(self.folder / "second library") as library:
+        with open_library(self.folder / "second library") as library:
             report = import_folders(library, [self.folder / "photos"])
         assert (report.new_photos, report.new_tags, report.problems) == (len(self._originals), *tags, [])
 
@@ -94,7 +95,7 @@ def _keep_doing(work):
 def _be_the_victim(folder, seed):
     chance = random.Random(seed)
     print("ready", flush=True)
-    library = Library(folder / "library")
+    library = open_library(folder / "library")
 
     def tag():
         time.sleep(0.003)

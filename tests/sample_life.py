@@ -4,11 +4,11 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from tagger.library.circles import name_circle
-from tagger.library.core import Library
-from tagger.library.events import describe_events, merge_events, occasion_of
+from tagger.library.events import describe_events, event_at, merge_events
 from tagger.library.importing import import_folders
-from tagger.library.photos import photo_at
+from tagger.library.opening import open_library
+from tagger.library.people.circles import name_circle
+from tagger.library.photos.lookup import photo_at
 from tests.sample_photos import write_photo
 
 # name: album, first photo's time, position, and the people in each photo
@@ -40,7 +40,7 @@ def import_life(library, folder):
         for scene, (album, start, position, photos) in SCENES.items()
     }
     import_folders(library, [folder])
-    trip = {occasion_of(library, photo_at(library, paths[scene][0])) for scene in ("rome", "florence")}
+    trip = {event_at(library, photo_at(library, paths[scene][0])) for scene in ("rome", "florence")}
     if len(trip) > 1:  # so few photos do not tell where home is
         merge_events(library, trip)
     describe_events(library)
@@ -51,7 +51,7 @@ def import_life(library, folder):
 def searched(tmp_path_factory):
     """A library that tests only read, and its scenes."""
     folder = tmp_path_factory.mktemp("life")
-    with Library(folder / "library") as library:
+    with open_library(folder / "library") as library:
         scenes = import_life(library, folder / "photos")
         name_circle(library, "Book club", ["April", "Paris"])
         yield library, scenes

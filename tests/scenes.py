@@ -5,9 +5,9 @@ import random
 import numpy as np
 from PIL import Image, ImageOps
 
-from tagger.library import people
-from tagger.library.marks import marks_of
-from tagger.library.photos import photo_at
+from tagger.library.people import people
+from tagger.library.photos.lookup import photo_at
+from tagger.library.tagging.records import decisions_of
 from tagger.media.facts import Box
 
 SIZE = (320, 240)
@@ -45,7 +45,7 @@ def is_on(picture, box, name):
 
 def boxes_at(library, path):
     photo, everyone = photo_at(library, path), people.everyone(library)
-    tags = marks_of(library, [photo])[photo].tags
+    tags = decisions_of(library, [photo])[photo].tags
     found = {everyone[tag.person].name: tag.box for tag in tags}
     assert len(found) == len(tags)
     return found

@@ -6,6 +6,7 @@ import typer
 
 from tagger.cli.common import Json, changing, opened, report, show
 from tagger.cli.terminal import say
+from tagger.library.suggestions.circle_search import circle_of
 
 commands = typer.Typer()
 
@@ -18,10 +19,10 @@ def circle(
     as_json: Json = False,
 ) -> None:
     """List the other people in the circle of these few, the closest first."""
-    from tagger.library import circles
+    from tagger.library.people import circles
 
     with (opened if save is None else changing)(context) as library:
-        others = circles.circle_of(library, names)
+        others = circle_of(library, names)
         if save is not None:
             say(f"Done: {circles.name_circle(library, save, [*names, *(one.id for one in others)]).label}")
     if not others:
@@ -36,7 +37,7 @@ def list_circles(
     as_json: Json = False,
 ) -> None:
     """List the named circles."""
-    from tagger.library import circles
+    from tagger.library.people import circles
 
     if delete is not None:
         with changing(context) as library:

@@ -13,10 +13,11 @@ import typer
 from tagger.cli.terminal import printable, say
 from tagger.errors import TaggerError
 from tagger.library import backups, export
-from tagger.library.changes import Change
-from tagger.library.core import Library
-from tagger.library.jobs import Progress, Status
-from tagger.library.location import default_library
+from tagger.library.catalogue.changes import Change
+from tagger.library.catalogue.library import Library
+from tagger.library.catalogue.location import default_library
+from tagger.library.opening import open_library
+from tagger.library.runtime.jobs import Progress, Status
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Record = Mapping[str, Any]
@@ -32,7 +33,8 @@ def library_folder(context: typer.Context) -> Path:
 
 @contextmanager
 def opened(context: typer.Context) -> Iterator[Library]:
-    with Library(library_folder(context)) as library:
+    with open_library(library_folder(context)) as library:
+        library.catch_up()  # an import may have been cut short
         yield library
 
 

@@ -7,11 +7,11 @@ import typer
 
 from tagger.cli.common import Json, changing, report
 from tagger.errors import TaggerError
-from tagger.library import decisions
-from tagger.library.core import Library
-from tagger.library.decisions import Target
+from tagger.library.catalogue.library import Library
 from tagger.library.importing import photo_now_at
-from tagger.library.marks import Box
+from tagger.library.tagging import decisions
+from tagger.library.tagging.decisions import Target
+from tagger.library.tagging.records import Box
 
 commands = typer.Typer()
 

@@ -8,11 +8,11 @@ import typer
 from tagger.cli.common import Json, Record, changing, opened, report, show
 from tagger.cli.terminal import say
 from tagger.errors import TaggerError
-from tagger.library import people
-from tagger.library.core import Library
+from tagger.library.catalogue.library import Library
 from tagger.library.importing import photo_now_at
-from tagger.library.photos import photo_at, photos_by_id
-from tagger.library.text import counted
+from tagger.library.people import people
+from tagger.library.photos.lookup import photo_at, photos_by_id
+from tagger.library.text.words import counted
 
 if TYPE_CHECKING:
     from tagger.library.events import EventCard
@@ -32,7 +32,6 @@ def list_events(context: typer.Context, as_json: Json = False) -> None:
     from tagger.library import events
 
     with opened(context) as library:
-        events.regroup(library)
         events.describe_events(library)
         records = map(_record, events.event_tree(library))
         show(records, as_json, ["id", "parent", "start", "end", "photos", "kind", "place", "title"])
@@ -151,12 +150,13 @@ def shift_clock(
 ) -> None:
     """Put right the time of photos whose camera's clock was wrong."""
     from tagger.library import events
+    from tagger.library.text.moments import parse_shift
 
     with changing(context) as library:
         photos = set(_photos(library, paths))
         for photo in photos_by_id(library, photos).values() if camera else ():
             photos.update(events.same_camera(library, photo.id, photo.event))
-        report(events.shift_clock(library, photos, events.parse_shift(by)), as_json)
+        report(events.shift_clock(library, photos, parse_shift(by)), as_json)
 
 
 @commands.command()

@@ -12,7 +12,7 @@ from tagger.cli.common import Json, opened, progress_bar
 from tagger.cli.listing import found
 from tagger.cli.terminal import say
 from tagger.library import export
-from tagger.library.export import Report, Table
+from tagger.library.export import Report, TableKind
 
 commands = typer.Typer()
 exports = typer.Typer(help="Write sidecars, tables or copies of photos.", no_args_is_help=True)
@@ -53,13 +53,12 @@ def auto(
 
 
 @exports.command()
-def csv(context: typer.Context, table: Annotated[Table, typer.Argument()] = Table.PHOTOS) -> None:
+def csv(context: typer.Context, table: Annotated[TableKind, typer.Argument()] = TableKind.PHOTOS) -> None:
     """Print a table of photos, people or events."""
-    from tagger.library.events import describe_events, regroup
+    from tagger.library.events import describe_events
 
     with opened(context) as library:
-        regroup(library)
-        if table is not Table.PEOPLE:
+        if table is not TableKind.PEOPLE:
             describe_events(library)
         export.write_table(library, table, sys.stdout)
 

@@ -10,10 +10,10 @@ import typer
 from tagger.cli.common import Json, changing, opened, progress_bar, report, show
 from tagger.cli.terminal import say
 from tagger.library import importing
-from tagger.library.doubts import open_doubts, settle_doubts
 from tagger.library.importing import ImportReport
-from tagger.library.problems import problems
-from tagger.library.text import counted
+from tagger.library.photos.problems import problems
+from tagger.library.tagging.doubts import open_doubts, settle_doubts
+from tagger.library.text.words import counted
 
 commands = typer.Typer()
 
@@ -45,17 +45,17 @@ def analyze(
     as_json: Json = False,
 ) -> None:
     """Make thumbnails and find faces. The face models are downloaded if they are not there yet."""
-    from tagger.library import analysis, face_models
-    from tagger.library.faces.regions import search_regions
+    from tagger.library.analysis import model_files, running
+    from tagger.library.analysis.drawn_boxes import search_regions
 
     with opened(context) as library, progress_bar() as progress:
         known = set(problems(library))
         try:
-            models = None if no_faces else face_models.fetch(library, progress)
-        except face_models.ModelsUnavailable:
-            analysis.analyze(library, None, progress)  # thumbnails need no models
+            models = None if no_faces else model_files.fetch(library, progress)
+        except model_files.ModelsUnavailable:
+            running.analyze(library, None, progress)  # thumbnails need no models
             raise
-        done = analysis.analyze(library, models, progress)
+        done = running.analyze(library, models, progress)
         if models:
             search_regions(library, None, progress)
         new = [problem for problem in problems(library) if problem not in known]

@@ -9,11 +9,11 @@ import typer
 
 from tagger.cli.common import Json, Record, opened, show
 from tagger.cli.terminal import say
-from tagger.library import people
-from tagger.library.batching import batches
-from tagger.library.core import Library
-from tagger.library.marks import read_tags
-from tagger.library.photos import photo_at, photos_by_id
+from tagger.library.catalogue.library import Library
+from tagger.library.people import people
+from tagger.library.photos.lookup import photo_at, photos_by_id
+from tagger.library.runtime.batching import batches
+from tagger.library.tagging.records import read_tags
 
 if TYPE_CHECKING:
     from tagger.library.suggestions import Candidate
@@ -54,10 +54,9 @@ def suggest(
 
 def found(library: Library, query: str) -> list[int]:
     """The photos that a search finds, in time order."""
-    from tagger.library.events import describe_events, regroup
+    from tagger.library.events import describe_events
     from tagger.library.search import Filter, matching, remarks
 
-    regroup(library)  # an import may have been cut short
     if query.strip():
         describe_events(library)
         for remark in remarks(library, query):
@@ -96,10 +95,8 @@ def _offset_text(seconds: int | None) -> str | None:
 
 
 def _suggestion_records(library: Library, ids: Sequence[int], top: int) -> Iterator[Record]:
-    from tagger.library.events import regroup
     from tagger.library.suggestions import Suggestions
 
-    regroup(library)
     suggestions = Suggestions(library)
     suggestions.refresh()
     for batch in batches(ids, _PHOTOS_AT_ONCE):

@@ -6,7 +6,7 @@ import sys
 from tagger.cli.launching import launch
 from tagger.cli.terminal import say
 from tagger.errors import TaggerError
-from tagger.library.location import default_library
+from tagger.library.catalogue.location import default_library
 
 
 def run() -> None:

@@ -6,7 +6,8 @@ import typer
 
 from tagger.cli.common import Json, changing, opened, report, show
 from tagger.errors import TaggerError
-from tagger.library import people
+from tagger.library.people import people
+from tagger.library.tagging.merging import delete_person, merge_people
 
 commands = typer.Typer()
 person = typer.Typer(
@@ -62,7 +63,7 @@ def rename(
 def merge(context: typer.Context, name: str, into: str, as_json: Json = False) -> None:
     """Make two people one, under the second name."""
     with changing(context) as library:
-        report(people.merge(library, name, into), as_json)
+        report(merge_people(library, name, into), as_json)
 
 
 @person.command()
@@ -83,7 +84,7 @@ def unhide(context: typer.Context, name: str, as_json: Json = False) -> None:
 def delete(context: typer.Context, name: str, as_json: Json = False) -> None:
     """Forget a person and every decision about them."""
     with changing(context) as library:
-        report(people.delete(library, name), as_json)
+        report(delete_person(library, name), as_json)
 
 
 @person.command()
@@ -94,7 +95,7 @@ def born(
     as_json: Json = False,
 ) -> None:
     """Set a birth date, as 2023-05-14, or clear it. Nobody is suggested before they were born."""
-    from tagger.library.birth_dates import parse_birth_date
+    from tagger.library.text.birth_dates import parse_birth_date
 
     birth = parse_birth_date(day or "")
     with changing(context) as library:

@@ -32,9 +32,9 @@ def rank(
     The columns are item, album, time, order, lat, lon, kind and people, with ; between people. Only item and
     people are needed. The output is CSV: item, rank, person, score.
     """
-    from tagger.library.table.formulas import harmless
     from tagger.library.table.ranking import COLUMNS, rank_table
     from tagger.library.table.reading import read_table
+    from tagger.library.text.formulas import escape_formula
 
     table = read_table(path)
     if not table.names:
@@ -43,7 +43,7 @@ def rank(
         print(",".join(COLUMNS))
     for frame in rank_table(table, method.value, top):
         if not as_json:
-            frame[["item", "person"]] = frame[["item", "person"]].map(cache(harmless))
+            frame[["item", "person"]] = frame[["item", "person"]].map(cache(escape_formula))
             frame.to_csv(sys.stdout, header=False, index=False, float_format="%.5g", lineterminator="\n")
         elif len(frame):
             frame.to_json(sys.stdout, orient="records", lines=True)

@@ -8,8 +8,9 @@ import typer
 
 from tagger.cli.common import Json, changing, opened, report, show
 from tagger.errors import TaggerError
-from tagger.library import forgetting, removal
-from tagger.library.text import counted
+from tagger.library import forgetting
+from tagger.library.photos import removal
+from tagger.library.text.words import counted
 
 commands = typer.Typer()
 

@@ -2,7 +2,7 @@
 
 import sys
 
-from tagger.library.text import displayed
+from tagger.library.text.words import displayed
 
 _CONTROL_CHARACTERS = dict.fromkeys([*range(32), *range(127, 160)], " ")
 

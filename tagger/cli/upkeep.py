@@ -8,8 +8,9 @@ import typer
 from tagger.cli.common import Json, changing, opened, show
 from tagger.cli.terminal import say
 from tagger.errors import TaggerError
-from tagger.library import albums, backups
+from tagger.library import backups
 from tagger.library.backups import Backup
+from tagger.library.photos import albums
 
 commands = typer.Typer()
 
@@ -54,7 +55,7 @@ def _show(listed: list[Backup], as_json: bool) -> None:
     records = (
         {
             "made": backup.made.isoformat(timespec="seconds"),
-            "occasion": backup.occasion,
+            "occasion": backup.reason,
             "path": str(backup.path),
         }
         for backup in listed

@@ -7,8 +7,8 @@ import typer
 
 from tagger.cli.common import library_folder, progress_bar
 from tagger.cli.launching import launch
+from tagger.library.catalogue.location import demo_folder
 from tagger.library.importing import checked_folders
-from tagger.library.location import demo_folder
 from tagger.ui.requirements import check_requirements
 
 commands = typer.Typer()

@@ -9,16 +9,16 @@ from typing import Any
 _PUBLIC = {
     "photos": ("Photos", "Decisions"),
     "ranking": ("Ranker", "fit"),
-    "context": ("Context",),
+    "propagation.context": ("Context",),
     "ontology": ("Ontology", "EventClass"),
-    "network": ("Network", "context_network"),
-    "transfer": ("Transfers", "Decay", "AddressTable", "transfer_ratios"),
-    "neighbours": ("Links", "within_reach"),
-    "propagation": ("propagate",),
-    "convergence": ("Solution",),
-    "pagerank": ("page_rank",),
-    "diffusion": ("diffuse",),
-    "community": ("Community", "search_community", "companionship"),
+    "propagation.network": ("Network", "context_network"),
+    "propagation.transfer": ("Transfers", "Decay", "AddressTable", "transfer_ratios"),
+    "propagation.neighbours": ("Links", "within_reach"),
+    "propagation.iteration": ("propagate",),
+    "graphs.convergence": ("Solution",),
+    "graphs.pagerank": ("page_rank",),
+    "graphs.diffusion": ("diffuse",),
+    "graphs.community": ("Community", "search_community", "companionship"),
 }
 _MODULE_OF = {name: module for module, names in _PUBLIC.items() for name in names}
 __all__ = sorted(_MODULE_OF)

@@ -12,7 +12,7 @@ Bools = NDArray[np.bool_]
 
 @dataclass(frozen=True)
 class Photos:
-    """The occasion of each photo. Rows are in capture order: by instant, then undated ones by album and file.
+    """The context of each photo. Rows are in capture order: by instant, then undated ones by album and file.
 
     An unknown value is NaN or -1. Albums, events and kinds are numbered from 0.
     """

@@ -2,16 +2,19 @@
 
 import time
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tagger.library import analysis, backups, export, face_models, holdups, importing, signing
+from tagger.library import backups, export, importing
+from tagger.library.analysis import model_files, running, signing
+from tagger.library.analysis.drawn_boxes import search_regions
+from tagger.library.catalogue.changes import Change, Topic
+from tagger.library.catalogue.library import Library
 from tagger.library.catalogue.opening import CatalogueSetAside
-from tagger.library.changes import Change, Topic
-from tagger.library.core import Library
-from tagger.library.faces.regions import search_regions
 from tagger.library.importing import ImportReport
-from tagger.library.jobs import Job, Progress, Status
+from tagger.library.photos import holdups
+from tagger.library.runtime.jobs import Job, Progress, Status
 
 if TYPE_CHECKING:
     from tagger.library.suggestions import Suggestions
@@ -60,7 +63,8 @@ class Background:
             self._sidecars.job,
         ]
         library.subscribe(self._react)
-        library.followers["sign"] = self._sign_later  # a decision must not wait for a decoder
+        # A decision must not wait for a decoder.
+        library.followers["sign"] = replace(library.followers["sign"], run=self._sign_later)
 
     def start(self) -> None:
         self.rescan()
@@ -129,8 +133,9 @@ class Background:
             self.rescan()
 
     def _sign_later(self, library: Library, change: Change) -> None:
-        self._unsigned += change.photos or ()
-        self._signing.request()
+        if change.photos:
+            self._unsigned += change.photos
+            self._signing.request()
 
     def _sign(self, progress: Progress) -> None:
         photos, self._unsigned = self._unsigned, []
@@ -152,10 +157,10 @@ class Background:
             job.request()
 
     def _download(self, progress: Progress) -> None:
-        face_models.fetch(self.library, progress)
+        model_files.fetch(self.library, progress)
 
     def _analyze(self, progress: Progress) -> None:
-        analysis.analyze(self.library, face_models.available(self.library), progress)
+        running.analyze(self.library, model_files.available(self.library), progress)
         search_regions(self.library, None, progress)
 
     def _search_regions(self, progress: Progress) -> None:

@@ -6,16 +6,17 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from tagger.errors import TaggerError
-from tagger.library import doubts, export
+from tagger.library import export
 from tagger.library.catalogue import journal, opening, schema, snapshots
+from tagger.library.catalogue.changes import Topic
 from tagger.library.catalogue.connection import connect
+from tagger.library.catalogue.library import Library
 from tagger.library.catalogue.snapshots import Backup
-from tagger.library.changes import Topic
-from tagger.library.core import Library
-from tagger.library.marks import BOX_COLUMNS, Box
-from tagger.library.paths import absolute
-from tagger.library.settling import settle
-from tagger.library.text import displayed
+from tagger.library.tagging import doubts, seen
+from tagger.library.tagging.records import BOX_COLUMNS, Box
+from tagger.library.tagging.settling import settle
+from tagger.library.text.paths import absolute
+from tagger.library.text.words import displayed
 from tagger.media.facts import PersonTag
 from tagger.media.orientation import stored_box
 
@@ -30,10 +31,10 @@ def backups(library: Library) -> list[Backup]:
     return snapshots.listed(library.folder)
 
 
-def back_up(library: Library, occasion: str = "manual") -> Backup:
+def back_up(library: Library, reason: str = "manual") -> Backup:
     try:
         with library.read() as db:
-            return snapshots.take(db, library.folder, occasion)
+            return snapshots.take(db, library.folder, reason)
     except OSError as error:
         raise TaggerError(f"No backup could be made in {library.folder}: {error.strerror}.") from error
 
@@ -80,27 +81,22 @@ def _respect_later_exports(library: Library, later: Path) -> None:
         tags = db.execute(
             f"""SELECT photo_id, name_key, source = 'file' AND tags.id > ?, name, namesake,
                 lost_in, box_picture, box_orientation, {BOX_COLUMNS}
-            FROM seen_names JOIN people USING (name_key) JOIN tags USING (photo_id)
-            JOIN photos ON photos.id = photo_id WHERE person_id = people.id""",
+            FROM tags JOIN people ON people.id = person_id JOIN photos ON photos.id = photo_id""",
             last_decision,
         ).fetchall()
-        seen = set(db.execute("SELECT * FROM seen_names")) - {tag[:2] for tag in tags if tag[2]}
-        corrected = db.execute("SELECT * FROM seen_corrections").fetchall()
+        photos = [photo for (photo,) in db.execute(seen.PHOTOS)]
+        names, corrected = seen.names(db, photos), seen.corrections(db, photos)
         pictures = set(
             db.execute("SELECT photo_id, picture FROM files UNION SELECT photo_id, picture FROM versions")
         )
     with library.write(Topic.DECISIONS) as db:
         same = {row[0] for row in pictures.intersection(db.execute("SELECT photo_id, picture FROM files"))}
-        db.executemany(
-            "INSERT OR IGNORE INTO seen_names VALUES (?, ?)", (row for row in seen if row[0] in same)
-        )
-        db.executemany(
-            "INSERT OR IGNORE INTO seen_corrections VALUES (?, ?)",
-            (row for row in corrected if row[0] in same),
-        )
+        from_files = {tag[:2] for tag in tags if tag[2]}
+        seen.note_names(db, {(photo, key) for photo in same for key in names[photo]} - from_files)
+        seen.note_corrections(db, ((photo, field) for photo in same for field in corrected[photo]))
         tagged = set(db.execute("SELECT photo_id, name_key FROM tags JOIN people ON people.id = person_id"))
         for photo, key, is_from_file, name, namesake, lost_in, picture, orientation, *sides in tags:
-            if photo in same and not is_from_file and (photo, key) not in tagged:
+            if photo in same and key in names[photo] and not is_from_file and (photo, key) not in tagged:
                 box = None if sides[0] is None else Box(*sides)
                 if box and lost_in is None:
                     box, lost_in = stored_box(box, orientation), picture
@@ -109,4 +105,4 @@ def _respect_later_exports(library: Library, later: Path) -> None:
 
 
 def _is_catalogue(db: sqlite3.Connection) -> bool:
-    return bool(db.execute("SELECT 1 FROM sqlite_schema WHERE name = 'seen_names'").fetchone())
+    return bool(db.execute("SELECT 1 FROM sqlite_schema WHERE name = 'former_names'").fetchone())

@@ -6,20 +6,18 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from tagger.errors import TaggerError
-from tagger.library import removal
+from tagger.library.analysis import results
 from tagger.library.catalogue import journal, snapshots
+from tagger.library.catalogue.changes import Topic
 from tagger.library.catalogue.connection import connect, id_list
-from tagger.library.changes import Topic
-from tagger.library.core import Library
-from tagger.library.removal import Removed
-
-STRAY_SIDECARS = "backups/sidecars"
+from tagger.library.catalogue.library import Library
+from tagger.library.catalogue.opening import STRAY_SIDECARS
+from tagger.library.photos import removal
+from tagger.library.photos.removal import Removed
+from tagger.library.tagging import seen
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
-_ABOUT_PHOTOS = (
-    *("decisions", "vouched_tags", "corrections", "event_pins", "doubts"),
-    *("versions", "seen_names", "seen_corrections", "unexported"),
-)
+_ABOUT_PHOTOS = ("decisions", "vouched_tags", "corrections", "event_pins", "doubts", "versions", "unexported")
 
 
 def forget(library: Library, chosen: Iterable[Removed]) -> int:
@@ -62,19 +60,16 @@ def purge(library: Library) -> None:
             id_list(row[key] for row in journal.undoable_rows(db, table))
             for table, key in (("removed_photos", "photo_id"), ("removed_albums", "album_id"))
         )
-        gone = db.execute(
-            f"""SELECT photo_id FROM cache.thumbnails INDEXED BY thumbnail_looks
-            UNION SELECT photo_id FROM cache.face_searches
-            EXCEPT SELECT photo_id FROM shown_files
-            EXCEPT SELECT photo_id FROM files WHERE photo_id {_AMONG} OR album_id {_AMONG}""",
+        kept = db.execute(
+            f"""SELECT photo_id FROM shown_files
+            UNION SELECT photo_id FROM files WHERE photo_id {_AMONG} OR album_id {_AMONG}""",
             (photos, albums),
         ).fetchall()
-    with library.write_cache() as db:
-        for table in ("thumbnails", "face_searches", "faces"):
-            db.executemany(f"DELETE FROM {table} WHERE photo_id = ?", gone)
-    for derived in library.cache_folder.glob("kinship-*") if gone else ():
+        gone = results.analysed_photos(db) - {photo for (photo,) in kept}
+    results.erase(library, gone)
+    for derived in library.cache_folder.glob("*.npz") if gone else ():
         derived.unlink(missing_ok=True)
-    with library.write(Topic.THUMBNAILS, Topic.FACES, photos=[photo for (photo,) in gone]) as db:
+    with library.write(Topic.THUMBNAILS, Topic.FACES, photos=gone) as db:
         db.execute("DELETE FROM settings WHERE name = 'purge_due'")
     library.empty_logs()
 
@@ -95,6 +90,7 @@ def _erase(db: sqlite3.Connection, photos: list[int], albums: list[int]) -> list
     db.execute(
         f"UPDATE files SET changed_ns = NULL WHERE photo_id {_AMONG}", asked
     )  # read anew if it returns
+    seen.clear(db, photos)
     journal.forget(db, photos, albums)
     return [picture for (picture,) in pictures]
 

@@ -22,7 +22,7 @@ REPEATS_FROM = 1990
 _EPOCH = datetime(1970, 1, 1)
 
 
-class Span(NamedTuple):
+class Occurrence(NamedTuple):
     """Seconds since 1970 on the entry's own clock."""
 
     start: int
@@ -37,7 +37,7 @@ class Entry:
     uid: str
     title: str
     attendees: tuple[str, ...]
-    spans: tuple[Span, ...]
+    spans: tuple[Occurrence, ...]
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,7 @@ def _entries(uid: str, series: icalendar.Calendar) -> list[Entry]:
         _check(part)
     if not all(map(_is_plain, rules)):
         raise ValueError("it repeats more than once a day")
-    spans: dict[tuple[str, tuple[str, ...]], list[Span]] = defaultdict(list)
+    spans: dict[tuple[str, tuple[str, ...]], list[Occurrence]] = defaultdict(list)
     since, until = REPEATS_FROM if rules else 1826, date.today().year + 2
     for occurrence in recurring_ical_events.of(series).between(since, until):
         if _text(occurrence, "STATUS").upper() != "CANCELLED":
@@ -146,7 +146,7 @@ def _is_plain(rule: Any) -> bool:
     return once and rule.get("FREQ", [""])[0] in ("DAILY", "WEEKLY", "MONTHLY", "YEARLY")
 
 
-def _span(start: date, end: date) -> Span:
+def _span(start: date, end: date) -> Occurrence:
     first, last = (
         each if isinstance(each, datetime) else datetime(*each.timetuple()[:3]) for each in (start, end)
     )
@@ -158,7 +158,7 @@ def _span(start: date, end: date) -> Span:
     start_seconds, end_seconds = (
         int((each.replace(tzinfo=None) - _EPOCH).total_seconds()) for each in (first, last)
     )
-    return Span(start_seconds, end_seconds, None if offset is None else int(offset.total_seconds()))
+    return Occurrence(start_seconds, end_seconds, None if offset is None else int(offset.total_seconds()))
 
 
 def _attendees(occurrence: Any) -> Iterator[str]:

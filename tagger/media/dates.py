@@ -4,7 +4,8 @@ import re
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-_FIRST_YEAR, _LAST_YEAR = 1826, 2200  # from the oldest surviving photograph
+FIRST_PHOTOGRAPH = 1826
+_LAST_YEAR = 2200
 _UNIX_EPOCH = datetime(1970, 1, 1)
 _UNSET_CLOCKS = (_UNIX_EPOCH, datetime(1904, 1, 1))
 _LARGEST_OFFSET = 14 * 3600
@@ -109,9 +110,9 @@ def _clock(numbers: list[int]) -> datetime | None:
         clock = datetime(year, month, day, 0 if hour == 24 else hour, minute, min(second, 59))
     except ValueError:
         return None
-    is_bare_year_or_month = len(numbers) < 3 and year >= _FIRST_YEAR and clock in _UNSET_CLOCKS
+    is_bare_year_or_month = len(numbers) < 3 and year >= FIRST_PHOTOGRAPH and clock in _UNSET_CLOCKS
     return clock if second <= 60 and (_is_believable(clock) or is_bare_year_or_month) else None
 
 
 def _is_believable(clock: datetime) -> bool:
-    return _FIRST_YEAR <= clock.year <= _LAST_YEAR and clock not in _UNSET_CLOCKS
+    return FIRST_PHOTOGRAPH <= clock.year <= _LAST_YEAR and clock not in _UNSET_CLOCKS

@@ -15,6 +15,7 @@ from tagger.media import companions
 from tagger.media.facts import UnreadableFile
 from tagger.media.formats import APPLE_LIBRARIES, KINDS
 from tagger.media.identity import wrapped
+from tagger.media.names import natural_key
 
 _SKIPPED_FOLDERS = re.compile(
     r"\..*|@eadir|@__thumb|[#@](recycle|snapshot|recently-snapshot)|\$recycle\.bin|recycler|__macosx"
@@ -26,7 +27,6 @@ _ICLOUD_STUB = ".icloud"
 _WINDOWS_NOT_LOCAL = 0x1000 | 0x40000 | 0x400000  # OFFLINE, RECALL_ON_OPEN, RECALL_ON_DATA_ACCESS
 _MACOS_DATALESS = 0x40000000
 _LARGEST_INLINE_FILE = 4096  # smaller files may live in their inode, and take no block
-_DIGITS = re.compile(r"([0-9]+)")
 
 
 class MediaFile(NamedTuple):
@@ -117,7 +117,7 @@ def _list(folder: str) -> tuple[tuple[MediaFile, ...], list[os.DirEntry[str]]]:
                     stubs[name[1 : -len(_ICLOUD_STUB)]] = entry.stat()
             except OSError:  # gone since the listing, or a link that leads in a circle
                 continue
-    subfolders.sort(key=lambda entry: _natural(entry.name))
+    subfolders.sort(key=lambda entry: natural_key(entry.name))
     stubs = {name: status for name, status in stubs.items() if name.lower().endswith(tuple(KINDS))}
     return _media_files(folder, media, others, stubs), subfolders
 
@@ -137,7 +137,7 @@ def _media_files(
     # Some network drives report no blocks for anything, which says nothing about the cloud.
     counts_blocks = any(getattr(status, "st_blocks", 0) for status in (os.stat(folder), *media.values()))
     files = []
-    for name in sorted(everything, key=_natural):
+    for name in sorted(everything, key=natural_key):
         status = everything[name]
         found = {prefix + other: others[other] for other in index.of(name)} | picasa
         is_placeholder = name not in media or _is_in_the_cloud(status, counts_blocks)
@@ -183,10 +183,3 @@ def _may_hold_photos(parent: str, name: str) -> bool:
     if parent.lower().endswith(APPLE_LIBRARIES):
         return name.lower() in _APPLE_ORIGINALS
     return not _SKIPPED_FOLDERS.fullmatch(name)
-
-
-def _natural(name: str) -> tuple[list[str], str]:
-    """Sorts IMG_9 before IMG_10."""
-    parts = _DIGITS.split(name.lower())
-    parts[1::2] = [digits.zfill(20) for digits in parts[1::2]]
-    return parts, name

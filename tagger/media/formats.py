@@ -8,6 +8,7 @@ from typing import BinaryIO
 
 from tagger.media.facts import Kind, OutOfReach, UnreadableFile
 
+THUMBNAIL_SIDE = 400
 MAX_PIXELS = 500_000_000
 MAX_METADATA_BYTES = 32 << 20
 APPLE_LIBRARIES = (".photoslibrary", ".photolibrary", ".aplibrary")

@@ -9,7 +9,7 @@ import xxhash
 
 from tagger.errors import TaggerError
 from tagger.media.containers import Container, boxes, heif, identify, jpeg, png, raw
-from tagger.media.containers.boxes import Span
+from tagger.media.containers.boxes import ByteRange
 from tagger.media.facts import UnreadableFile
 from tagger.media.formats import opened, size_of
 from tagger.media.frames import Frame
@@ -43,7 +43,7 @@ class Comparison(NamedTuple):
 
 def fingerprint(path: str | Path) -> Fingerprint:
     with opened(path) as stream:
-        whole = Span(0, size_of(stream))
+        whole = ByteRange(0, size_of(stream))
         container, pixels = _pixels(stream)
         sample, parts = _sampled(stream, whole)
         picture, parts = _sampled(stream, pixels) if pixels else (sample, parts)
@@ -81,10 +81,10 @@ class Scanned(NamedTuple):
 
 def whole_hash(path: str | Path) -> bytes:
     with opened(path) as stream:
-        return _hashed(stream, Span(0, size_of(stream)))
+        return _hashed(stream, ByteRange(0, size_of(stream)))
 
 
-def _hashed(stream: BinaryIO, span: Span) -> bytes:
+def _hashed(stream: BinaryIO, span: ByteRange) -> bytes:
     digest = xxhash.xxh3_128()
     stream.seek(span.start)
     while block := stream.read(min(1 << 20, span.end - stream.tell())):
@@ -92,7 +92,7 @@ def _hashed(stream: BinaryIO, span: Span) -> bytes:
     return digest.digest()
 
 
-def _sampled(stream: BinaryIO, span: Span) -> tuple[int, list[bytes]]:
+def _sampled(stream: BinaryIO, span: ByteRange) -> tuple[int, list[bytes]]:
     """A hash of the length, head, middle and tail, and those three parts."""
     length = span.end - span.start
     parts = []
@@ -103,7 +103,7 @@ def _sampled(stream: BinaryIO, span: Span) -> tuple[int, list[bytes]]:
     return int.from_bytes(xxhash.xxh3_64_digest(b"".join(parts), seed=length), signed=True), parts
 
 
-def _pixels(stream: BinaryIO) -> tuple[Container | None, Span | None]:
+def _pixels(stream: BinaryIO) -> tuple[Container | None, ByteRange | None]:
     """The kind of file, and a stretch of it that holds pixels and no metadata."""
     stream.seek(0)
     try:
@@ -113,12 +113,14 @@ def _pixels(stream: BinaryIO) -> tuple[Container | None, Span | None]:
     end = size_of(stream)
     span = None
     if container is Container.JPEG:
-        span = Span(jpeg.scan_start(stream) or 0, end)
+        span = ByteRange(jpeg.scan_start(stream) or 0, end)
     elif container is Container.PNG:
         parts = [
-            Span(stream.tell(), stream.tell() + size) for kind, size in png.chunks(stream) if kind == b"IDAT"
+            ByteRange(stream.tell(), stream.tell() + size)
+            for kind, size in png.chunks(stream)
+            if kind == b"IDAT"
         ]
-        span = Span(parts[0].start, parts[-1].end) if parts else None
+        span = ByteRange(parts[0].start, parts[-1].end) if parts else None
     elif container is Container.WEBP:
         span = _webp_pixels(stream)
     elif container is Container.HEIF:
@@ -130,13 +132,13 @@ def _pixels(stream: BinaryIO) -> tuple[Container | None, Span | None]:
     return container, span if span and 0 <= span.start < span.end <= end else None
 
 
-def _webp_pixels(stream: BinaryIO) -> Span | None:
+def _webp_pixels(stream: BinaryIO) -> ByteRange | None:
     place = 12
     for _ in range(16):
         stream.seek(place)
         heading = stream.read(8)
         length = int.from_bytes(heading[4:], "little")
         if heading[:4] in (b"VP8 ", b"VP8L"):
-            return Span(place, place + 8 + length)
+            return ByteRange(place, place + 8 + length)
         place += 8 + length + length % 2
     return None

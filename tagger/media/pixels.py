@@ -12,10 +12,8 @@ from PIL.ImageFile import ImageFile
 from tagger.media import colour
 from tagger.media.containers import Container, identify, raw, still
 from tagger.media.facts import UnreadableFile
-from tagger.media.formats import check_pixels, opened
+from tagger.media.formats import THUMBNAIL_SIDE, check_pixels, opened
 from tagger.media.orientation import inverse
-
-THUMBNAIL_SIDE = 400
 
 _THUMBNAIL_QUALITY = 82
 _SMALLEST_USEFUL_PREVIEW = 1000  # a RAW's preview stands in for it from this many pixels across

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from PIL import Image
 
+from tagger.media.formats import THUMBNAIL_SIDE
 from tagger.media.orientation import inverse
-from tagger.media.pixels import THUMBNAIL_SIDE, decode, turned
+from tagger.media.pixels import decode, turned
 
 SIDE = 64
 _QUALITY = 70

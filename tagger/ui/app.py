@@ -14,9 +14,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from tagger.errors import TaggerError
+from tagger.library.catalogue.library import Library
 from tagger.library.catalogue.opening import CatalogueSetAside
-from tagger.library.core import Library
-from tagger.library.workers import core_count
+from tagger.library.opening import open_library
+from tagger.library.runtime.workers import core_count
 from tagger.ui import theme
 from tagger.ui.icons import app_icon
 from tagger.ui.session import Session, log
@@ -33,7 +34,7 @@ def run(library_folder: Path, folders: Sequence[Path] = (), *, demo: bool = Fals
     app.setApplicationName("Tagger")
     app.setDesktopFileName("tagger")
     app.setWindowIcon(app_icon())
-    session = Session(open_library(library_folder))
+    session = Session(open_or_explain(library_folder))
     report_unexpected_errors(session)
     sys.setswitchinterval(SWITCH_SECONDS)
     window = MainWindow(session, folders, demo=demo)
@@ -48,13 +49,13 @@ def run(library_folder: Path, folders: Sequence[Path] = (), *, demo: bool = Fals
     return code
 
 
-def open_library(folder: Path) -> Library:
+def open_or_explain(folder: Path) -> Library:
     """Whoever started Tagger from a launcher sees no terminal, so trouble is shown in a dialog."""
     try:
-        return Library(folder)
+        return open_library(folder)
     except CatalogueSetAside as recovery:
         _tell("The library had to be recovered", recovery)
-        return open_library(folder)
+        return open_or_explain(folder)
     except TaggerError as error:
         _tell("The library cannot be opened", error)
         raise

@@ -10,9 +10,9 @@ from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 
 from tagger.errors import TaggerError
 from tagger.library.background import Background
-from tagger.library.changes import Change, Topic
-from tagger.library.core import Library
-from tagger.library.jobs import Cancelled, Job, Progress, Status
+from tagger.library.catalogue.changes import Change, Topic
+from tagger.library.catalogue.library import Library
+from tagger.library.runtime.jobs import Cancelled, Job, Progress, Status
 from tagger.ui.tasks import Courier, Failure, Operations, Reader
 from tagger.ui.thumbnails import Thumbnails
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
-from tagger.library.jobs import Cancelled
+from tagger.library.runtime.jobs import Cancelled
 
 T = TypeVar("T")
 Failure = Callable[[Exception], object]

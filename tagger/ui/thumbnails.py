@@ -11,21 +11,20 @@ from PySide6.QtGui import QImage, QPainter, QPainterPath, QPixmap
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
-from tagger.library import pictures
-from tagger.library.changes import Change, Topic
-from tagger.library.core import Library
-from tagger.library.decisions import Target
-from tagger.library.faces import portraits
-from tagger.library.marks import Face, marks_of
-from tagger.library.people import Person
-from tagger.library.workers import core_count
+from tagger.library.analysis import pictures, portraits
+from tagger.library.catalogue.changes import Change, Topic
+from tagger.library.catalogue.library import Library
+from tagger.library.people.people import Person
+from tagger.library.runtime.workers import core_count
+from tagger.library.tagging.decisions import Target
+from tagger.library.tagging.records import Region, decisions_of
 from tagger.ui import theme
 from tagger.ui.icons import paint_icon
 from tagger.ui.tasks import Courier
 
 Subject = int | Target | Person
 """A photo by its id, a face, or a person's portrait."""
-_Crop = Callable[[Face], bytes | None]
+_Crop = Callable[[Region], bytes | None]
 
 BUDGET_BYTES = 40 << 20  # at least; a screenful always fits
 
@@ -216,8 +215,8 @@ def _face(library: Library, crop: _Crop, subject: Subject) -> bytes | None:
         return crop(face) if face else None
     assert isinstance(subject, Target)
     assert subject.box
-    face = marks_of(library, [subject.photo])[subject.photo].face_at(subject.box)
-    return crop(face or Face(subject.photo, subject.box))
+    face = decisions_of(library, [subject.photo])[subject.photo].face_at(subject.box)
+    return crop(face or Region(subject.photo, subject.box))
 
 
 def _shaped(jpeg: bytes | None, cut: _Cut) -> QImage:

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from tagger.library.changes import Change, Topic
+from tagger.library.catalogue.changes import Change, Topic
 from tagger.ui.session import Session
 
 

@@ -2,9 +2,9 @@ from datetime import datetime
 
 import pytest
 
-from tagger.library.decisions import Target, confirm
 from tagger.library.importing import import_folders
-from tagger.library.photos import photo_at
+from tagger.library.photos.lookup import photo_at
+from tagger.library.tagging.decisions import Target, confirm
 
 FAMILY, WORK = ["Ana", "Ben", "Cy"], ["Dee", "Eli"]
 

@@ -7,7 +7,7 @@ from datetime import datetime
 import pytest
 
 from tagger.library.demo.building import build_demo
-from tagger.library.jobs import Progress
+from tagger.library.runtime.jobs import Progress
 
 
 def candidates(tagger, photo):

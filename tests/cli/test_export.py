@@ -54,7 +54,7 @@ def test_no_name_acts_as_a_formula(tagger, library, tmp_path, name):
     tagger("import", path.parent)
     tagger("confirm", "--", path, name)
     tagger("confirm", path, "!")
-    for kind in export.Table:
+    for kind in export.TableKind:
         export.save_table(library, kind, tmp_path / "table.csv")
         with (tmp_path / "table.csv").open(encoding="utf-8-sig", newline="") as stream:
             cells = [part for row in csv.reader(stream) for cell in row for part in cell.split(";")]

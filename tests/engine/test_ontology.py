@@ -4,7 +4,7 @@ import pytest
 
 from tagger.engine import EventClass, Ontology
 from tagger.errors import TaggerError
-from tests.engine import literal_propagation as literal
+from tests.engine.propagation import literal_propagation as literal
 
 PARENT_CHILD = ["CG", "CE", "CH", "CI", "CJ", "GB", "IB", "ID", "JD", "DF", "FA"]
 PUBLISHED = {

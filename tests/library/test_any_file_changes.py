@@ -18,13 +18,15 @@ from hypothesis.stateful import (
 )
 from PIL import Image
 
-from tagger.library import analysis, decisions, export
-from tagger.library.core import Library
-from tagger.library.decisions import Target
+from tagger.library import export
+from tagger.library.analysis import running
 from tagger.library.importing import import_folders, rescan
-from tagger.library.photos import photo_at
-from tagger.library.workers import Workers
-from tests.library.test_importing import shown
+from tagger.library.opening import open_library
+from tagger.library.photos.lookup import photo_at
+from tagger.library.runtime.workers import Workers
+from tagger.library.tagging import decisions
+from tagger.library.tagging.decisions import Target
+from tests.library.importing.test_importing import shown
 from tests.media import samples
 from tests.sample_photos import write_photo
 from tests.scenes import COLOURS, boxes_at, is_on, scene, where
@@ -59,7 +61,7 @@ class Disk(RuleBasedStateMachine):
         self.folder = Path(tempfile.mkdtemp())
         self.root, self.numbers = self.folder / "photos", itertools.count()
         self.files, self.bin, self.history, self.now = {}, [], [frozenset()], 0
-        self.library = Library(self.folder / "library")
+        self.library = open_library(self.folder / "library")
         self.library.workers = self.workers
         for place, time in zip(PLACES[::2], (0, 1, 2), strict=True):
             self.write(place, self.new_file(time))
@@ -135,7 +137,7 @@ class Disk(RuleBasedStateMachine):
 
     @rule()
     def analyse(self):
-        analysis.analyze(self.library, None)
+        running.analyze(self.library, None)
 
     @rule()
     def export(self):

@@ -17,14 +17,17 @@ from hypothesis.stateful import (
 )
 
 from tagger.errors import TaggerError
-from tagger.library import decisions, events, export, people
-from tagger.library.core import Library
-from tagger.library.decisions import Target
+from tagger.library import events, export
+from tagger.library.events.loading import load_timeline
 from tagger.library.importing import import_folders, rescan
-from tagger.library.marks import Box, Verdict, marks_of
+from tagger.library.opening import open_library
+from tagger.library.people import people
+from tagger.library.runtime.workers import Workers
 from tagger.library.suggestions import Suggestions
-from tagger.library.timeline import load_timeline
-from tagger.library.workers import Workers
+from tagger.library.tagging import decisions
+from tagger.library.tagging.decisions import Target
+from tagger.library.tagging.merging import delete_person, merge_people
+from tagger.library.tagging.records import Box, Verdict, decisions_of
 from tests.sample_photos import write_photo
 
 START = datetime(2020, 1, 4, 10)
@@ -49,7 +52,7 @@ class User(RuleBasedStateMachine):
         self.past, self.present, self.future = [], self.decided(), []
 
     def open(self):
-        self.library = Library(self.folder / "library")
+        self.library = open_library(self.folder / "library")
         self.library.workers = self.workers
         self.suggestions = Suggestions(self.library)
 
@@ -86,13 +89,13 @@ class User(RuleBasedStateMachine):
     def dismiss_faces(self, action, where):
         self.act(action, where)
 
-    @rule(action=st.sampled_from([people.merge, people.rename]), name=names, other=names)
+    @rule(action=st.sampled_from([merge_people, people.rename]), name=names, other=names)
     def edit_people(self, action, name, other):
         self.act(action, name, other)
 
     @rule(name=names)
     def delete_person(self, name):
-        self.act(people.delete, name)
+        self.act(delete_person, name)
 
     @rule(photo=photos, title=names)
     def rename_event(self, photo, title):
@@ -142,9 +145,9 @@ class User(RuleBasedStateMachine):
     @invariant()
     def nobody_is_in_two_states_or_offered_against_a_decision(self):
         ranked = self.suggestions.for_photos([1, 2, 7])
-        for photo, marks in marks_of(self.library, [1, 2, 7]).items():
-            tags = [(tag.person, tag.box) for tag in marks.tags]
-            refused = [(decision.person, decision.box) for decision in marks.having(Verdict.REJECTED)]
+        for photo, decided in decisions_of(self.library, [1, 2, 7]).items():
+            tags = [(tag.person, tag.box) for tag in decided.tags]
+            refused = [(decision.person, decision.box) for decision in decided.having(Verdict.REJECTED)]
             boxes = [box for _, box in tags if box]
             assert len(set(tags + refused)) == len(tags + refused)
             assert len(set(boxes)) == len(boxes)

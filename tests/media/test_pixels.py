@@ -9,9 +9,10 @@ from PIL import Image, ImageCms, ImageOps, PngImagePlugin
 
 from tagger.media.facts import UnreadableFile
 from tagger.media.folders import walk
+from tagger.media.formats import THUMBNAIL_SIDE
 from tagger.media.metadata import read_facts
 from tagger.media.orientation import stored_box, upright_box
-from tagger.media.pixels import THUMBNAIL_SIDE, decode, thumbnail
+from tagger.media.pixels import decode, thumbnail
 from tests.media import samples
 from tests.media.samples import MARK, facts, photo, red_patch
 

@@ -5,8 +5,8 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from tagger.errors import TaggerError
-from tagger.library.jobs import Cancelled
-from tagger.library.workers import Workers
+from tagger.library.runtime.jobs import Cancelled
+from tagger.library.runtime.workers import Workers
 from tagger.ui.session import Session
 from tagger.ui.shell.window import MainWindow
 from tagger.ui.widgets.keymap import Platform
@@ -27,7 +27,7 @@ def lasting_workers():
 @pytest.fixture(autouse=True)
 def shared_workers(lasting_workers, monkeypatch):
     """Starting processes for each test would take longer than the tests."""
-    monkeypatch.setattr("tagger.library.core.Workers", lambda: lasting_workers)
+    monkeypatch.setattr("tagger.library.catalogue.library.Workers", lambda: lasting_workers)
 
 
 @pytest.fixture(autouse=True)

@@ -5,8 +5,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from tagger.library import people
-from tagger.library.marks import marks_of
+from tagger.library.people import people
+from tagger.library.tagging.records import decisions_of
 
 
 def press(*keys):
@@ -45,4 +45,4 @@ def choose(window, *path):
 
 def tagged(library, photo):
     everyone = people.everyone(library)
-    return [everyone[tag.person].name for tag in marks_of(library, [photo])[photo].tags]
+    return [everyone[tag.person].name for tag in decisions_of(library, [photo])[photo].tags]

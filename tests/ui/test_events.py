@@ -6,13 +6,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QMenu, QRadioButton
 
 from tagger.library import events
+from tagger.library.browsing.shelves import Shelf
+from tagger.library.events.ontology import ontology_of
 from tagger.library.importing import import_folders
-from tagger.library.network import event_network
-from tagger.library.ontology import ontology_of
 from tagger.library.search import Filter, matching
-from tagger.library.search.shelves import Shelf
-from tagger.ui.events import add_photo_actions
-from tagger.ui.shell.importing import import_dropped
+from tagger.library.suggestions.network import event_network
+from tagger.ui.editing.photo_actions import add_photo_actions
+from tagger.ui.importing import import_dropped
 from tagger.ui.shell.pages import Page
 from tests.ui.keyboards import hold
 
@@ -29,9 +29,7 @@ def view(life, window, settle):
 @pytest.fixture
 def card_of(life, library):
     """The card of the outermost event that holds a scene's photo."""
-    return lambda scene, number=0: events.event_card(
-        library, events.occasion_of(library, life[scene][number])
-    )
+    return lambda scene, number=0: events.event_card(library, events.event_at(library, life[scene][number]))
 
 
 @pytest.fixture

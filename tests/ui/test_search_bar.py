@@ -3,7 +3,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from tagger.library.clock import seconds_of
+from tagger.library.text.clock import seconds_of
 from tagger.ui.shell.pages import Page
 from tests.sample_life import SCENES
 

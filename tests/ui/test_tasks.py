@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication, QWidget
 
-from tagger.library import pictures
+from tagger.library.analysis import pictures
 from tagger.ui import thumbnails
 from tagger.ui.session import Session
 

@@ -4,12 +4,12 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial import KDTree
 
-from tagger.engine.diffusion import diffuse
 from tagger.engine.events.capture import Precision
 from tagger.engine.events.identity import Tier
 from tagger.engine.events.labels import DAY, HOUR, day_number
 from tagger.engine.events.summary import Summaries
 from tagger.engine.geo import EARTH_RADIUS_KM, unit_vectors
+from tagger.engine.graphs.diffusion import diffuse
 from tagger.engine.ontology import Ontology
 from tagger.engine.photos import Floats, Ints
 

@@ -6,9 +6,10 @@ from enum import Enum, auto
 import numpy as np
 from scipy import sparse
 
-from tagger.engine.faces.faces import NOBODY, Pools, dot
+from tagger.engine.faces.faces import NOBODY, Pools
 from tagger.engine.faces.gallery import FAINTEST_TRACE, Gallery
 from tagger.engine.faces.neighbours import largest
+from tagger.engine.faces.vectors import dot
 from tagger.engine.photos import Bools, Floats, Ints
 
 SHORTLIST = 12
@@ -60,7 +61,7 @@ class Question:
     """Faces to name, with every unnamed face of their photos. The tables are faces by people."""
 
     rows: Ints
-    context: Floats  # the chance that the person is in the photo, from the occasion alone
+    context: Floats  # the chance that the person is in the photo, from its context alone
     allowed: Bools  # not rejected, not yet placed in the photo, already born
 
 
@@ -76,8 +77,8 @@ class Evidence:
 
 def gather(gallery: Gallery, diffused: sparse.csr_array, question: Question) -> Evidence:
     graph, rows = gallery.graph, question.rows
-    faces, group = graph.faces, graph.kinship.group[rows]
-    vector, everyone = faces.vector[rows], gallery.labels.people
+    faces, group = graph.faces, graph.clustering.group[rows]
+    vector, everyone = faces.vector[rows], gallery.decisions.people
 
     share, refusal, beside_tag = (
         m[group].toarray() for m in (gallery.share, gallery.refusal, gallery.beside_tag)
@@ -139,7 +140,7 @@ def _terms(first: Pools, second: Pools) -> tuple[Floats, ...]:
 
 
 def _nearest_face(gallery: Gallery, rows: Ints) -> Floats:
-    faces, neighbours = gallery.graph.faces, gallery.graph.kinship.neighbours[rows]
+    faces, neighbours = gallery.graph.faces, gallery.graph.clustering.neighbours[rows]
     person = np.where(neighbours == rows[:, None], NOBODY, gallery.presumed[neighbours])
     return _per_person(np.maximum, dot(faces.vector[rows, None], faces.vector[neighbours]), person, gallery)
 
@@ -167,7 +168,7 @@ def _at_the_event(gallery: Gallery, rows: Ints) -> dict[str, Floats]:
 
 
 def _per_person(combine: np.ufunc, values: Floats, person: Ints, gallery: Gallery) -> Floats:
-    table = np.zeros((len(values), gallery.labels.people), np.float32)
+    table = np.zeros((len(values), gallery.decisions.people), np.float32)
     row, column = np.nonzero(person != NOBODY)
     combine.at(table.ravel(), row * table.shape[1] + person[row, column], values[row, column].astype("f4"))
     return table

@@ -8,14 +8,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import sparse
 
-from tagger.engine.faces.shipped import COMMONPLACE
+from tagger.engine.faces.calibration import Calibration
+from tagger.engine.faces.vectors import unit
 from tagger.engine.photos import Bools, Floats, Ints
 
 NOBODY = -1
-RELIABILITY_BY_QUALITY = (0, 0.25, 0.75, 1), (0.1, 0.17, 0.68, 0.84)
 MOST_RELIABLE = 0.93  # many faces of one day share their light and pose, so their mean is never exact
 
 
@@ -28,13 +27,16 @@ class Faces:
     vector: Floats  # of unit length
     quality: Floats  # 0 to 1
     appearance: Ints  # (faces, 2, bins): roots of the colour histograms of hair and clothes, as bytes
+    calibration: Calibration
 
     def __len__(self) -> int:
         return len(self.photo)
 
     @cached_property
     def reliability(self) -> Floats:
-        return np.interp(self.quality, *RELIABILITY_BY_QUALITY).astype(np.float32)
+        return np.interp(self.quality, self.calibration.qualities, self.calibration.reliabilities).astype(
+            np.float32
+        )
 
     @cached_property
     def weight(self) -> Floats:
@@ -86,7 +88,7 @@ class Pools:
 
 
 @dataclass(frozen=True)
-class Labels:
+class FaceDecisions:
     """What the user has said. Each array of pairs has the shape (n, 2)."""
 
     people: int
@@ -94,18 +96,3 @@ class Labels:
     rejected: Ints  # (face, person)
     strangers: Ints  # faces
     boxless: Ints  # (photo, person): tagged, but on no face
-
-
-def dot(first: Floats, second: Floats) -> Floats:
-    return np.einsum("...i,...i->...", first, second)
-
-
-def unit(vectors: Floats) -> Floats:
-    return vectors / np.maximum(np.sqrt(dot(vectors, vectors)), 1e-9)[..., None]
-
-
-def distinctive(embeddings: Floats, commonplace: ArrayLike = COMMONPLACE) -> Floats:
-    """Unit vectors without the directions that all faces, and all blurs, have in common."""
-    vectors, directions = embeddings.astype(np.float32), np.asarray(commonplace, np.float32)
-    vectors -= (vectors @ directions.T) @ directions
-    return unit(vectors)

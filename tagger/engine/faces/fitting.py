@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from tagger.engine.faces.evidence import Question
-from tagger.engine.faces.faces import NOBODY, Labels
+from tagger.engine.faces.faces import NOBODY, FaceDecisions
 from tagger.engine.faces.groups import FaceGraph
-from tagger.engine.faces.naming import SHIPPED, Namer
+from tagger.engine.faces.naming import Namer, shipped_weights
 from tagger.engine.faces.neighbours import Check
 from tagger.engine.photos import Bools, Floats, Ints
 from tagger.engine.ranking.softmax import fit_softmax
@@ -41,32 +41,36 @@ def fit_examples(parts: Sequence[Examples], prior: Floats, strength: float) -> F
     return fit_softmax(pieces, chosen, offered, prior, strength)
 
 
-def fit(graph: FaceGraph, labels: Labels, ask: Ask, check: Check = lambda: None) -> Floats:
+def fit(graph: FaceGraph, decisions: FaceDecisions, ask: Ask, check: Check = lambda: None) -> Floats:
     """`ask(rows)` gives the question for these faces as if nothing had been said about their photos."""
-    if len(labels.named) < FEWEST_NAMED:
-        return SHIPPED
-    return fit_examples(list(_hidden_examples(graph, labels, ask, check)), SHIPPED, PRIOR_STRENGTH)
+    if len(decisions.named) < FEWEST_NAMED:
+        return shipped_weights(graph)
+    return fit_examples(
+        list(_hidden_examples(graph, decisions, ask, check)), shipped_weights(graph), PRIOR_STRENGTH
+    )
 
 
-def _hidden_examples(graph: FaceGraph, labels: Labels, ask: Ask, check: Check) -> Iterator[Examples]:
+def _hidden_examples(
+    graph: FaceGraph, decisions: FaceDecisions, ask: Ask, check: Check
+) -> Iterator[Examples]:
     rng, photo = np.random.default_rng(0), graph.faces.photo
     truth = np.full(len(photo), NOBODY)
-    truth[labels.named[:, 0]] = labels.named[:, 1]
-    decided = np.union1d(labels.named[:, 0], labels.strangers)
+    truth[decisions.named[:, 0]] = decisions.named[:, 1]
+    decided = np.union1d(decisions.named[:, 0], decisions.strangers)
     photos = rng.permutation(np.unique(photo[decided]))
-    is_seldom = np.bincount(labels.named[:, 1], minlength=labels.people) <= FEW_FACES
+    is_seldom = np.bincount(decisions.named[:, 1], minlength=decisions.people) <= FEW_FACES
     for turn in range(min(ROUNDS, len(photos))):
         check()
         hidden = np.isin(photo, photos[turn::ROUNDS][:MOST_HIDDEN_PHOTOS])
-        unknown = is_seldom & (rng.random(labels.people) < STRANGER_SHARE)
+        unknown = is_seldom & (rng.random(decisions.people) < STRANGER_SHARE)
         left = replace(
-            labels,
-            named=labels.named[~hidden[labels.named[:, 0]] & ~unknown[labels.named[:, 1]]],
-            rejected=labels.rejected[~hidden[labels.rejected[:, 0]]],
-            strangers=labels.strangers[~hidden[labels.strangers]],
-            boxless=labels.boxless[~np.isin(labels.boxless[:, 0], photo[hidden])],
+            decisions,
+            named=decisions.named[~hidden[decisions.named[:, 0]] & ~unknown[decisions.named[:, 1]]],
+            rejected=decisions.rejected[~hidden[decisions.rejected[:, 0]]],
+            strangers=decisions.strangers[~hidden[decisions.strangers]],
+            boxless=decisions.boxless[~np.isin(decisions.boxless[:, 0], photo[hidden])],
         )
-        unknown |= np.isin(np.arange(labels.people), np.setdiff1d(labels.named[:, 1], left.named[:, 1]))
+        unknown |= np.isin(np.arange(decisions.people), np.setdiff1d(decisions.named[:, 1], left.named[:, 1]))
         rows = decided[hidden[decided]]
         question = ask(rows)
         yield examples(

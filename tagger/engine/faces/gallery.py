@@ -3,10 +3,10 @@
 import numpy as np
 from scipy import sparse
 
-from tagger.engine.diffusion import diffuse
-from tagger.engine.faces.faces import NOBODY, Labels, Pools
+from tagger.engine.faces.faces import NOBODY, FaceDecisions, Pools
 from tagger.engine.faces.groups import FaceGraph
 from tagger.engine.faces.neighbours import Check
+from tagger.engine.graphs.diffusion import diffuse
 from tagger.engine.photos import Floats, Ints
 
 DIFFUSION_ALPHA = 0.95
@@ -19,16 +19,16 @@ PRESUMED_SHARE = 0.6
 class Gallery:
     """Quick to make, so that a decision counts at once. Its matrices are groups by people."""
 
-    def __init__(self, graph: FaceGraph, labels: Labels) -> None:
-        self.graph, self.labels = graph, labels
-        faces, group = graph.faces, graph.kinship.group
+    def __init__(self, graph: FaceGraph, decisions: FaceDecisions) -> None:
+        self.graph, self.decisions = graph, decisions
+        faces, group = graph.faces, graph.clustering.group
         precision = faces.weight * faces.reliability
-        face, person = labels.named.T
-        self.counts = np.bincount(person, minlength=labels.people)
-        self.confirmed = faces.pool(face, person, labels.people)
+        face, person = decisions.named.T
+        self.counts = np.bincount(person, minlength=decisions.people)
+        self.confirmed = faces.pool(face, person, decisions.people)
 
-        named, refused = (self._by_group(pairs, precision) for pairs in (labels.named, labels.rejected))
-        strange = np.bincount(group[labels.strangers], precision[labels.strangers], len(graph.sizes))
+        named, refused = (self._by_group(pairs, precision) for pairs in (decisions.named, decisions.rejected))
+        strange = np.bincount(group[decisions.strangers], precision[decisions.strangers], len(graph.sizes))
         decided = named.sum(axis=1) + strange + DOUBT
         # A few odd faces struck out of a group leave its name alone; as many as were confirmed do not.
         self.share = _scaled_rows(named, 1 / (decided + refused.multiply(named > 0).sum(axis=1)))
@@ -38,8 +38,8 @@ class Gallery:
         by_person = self.share.T.tocsr()
         self.wide = Pools(by_person @ graph.groups.total, by_person @ graph.groups.precision)
 
-        row, tagged = graph.faces.in_photos(labels.boxless[:, 0])
-        beside = np.column_stack([row, labels.boxless[tagged, 1]])
+        row, tagged = graph.faces.in_photos(decisions.boxless[:, 0])
+        beside = np.column_stack([row, decisions.boxless[tagged, 1]])
         self.beside_tag = self._by_group(beside, np.ones(len(faces), np.float32))
         self.tagged_photos = np.bincount(group[np.unique(row)], minlength=len(graph.sizes))
 
@@ -48,9 +48,9 @@ class Gallery:
 
         Each group is also linked to itself, so that a weak link passes little even where it is the only one.
         """
-        kinship = self.graph.kinship
-        linked, ends = np.unique(kinship.links, return_inverse=True)
-        links = sparse.csr_array((kinship.strengths, ends.reshape(-1, 2).T), (len(linked),) * 2)
+        clustering = self.graph.clustering
+        linked, ends = np.unique(clustering.links, return_inverse=True)
+        links = sparse.csr_array((clustering.strengths, ends.reshape(-1, 2).T), (len(linked),) * 2)
         links = links + links.T + sparse.eye_array(len(linked))
         seeds = self.share[linked].tocsc()
         people = np.flatnonzero(np.diff(seeds.indptr))
@@ -69,26 +69,26 @@ class Gallery:
     def boxless_in(self, photos: Ints) -> Floats:
         """Photos by people: 1 for those who are tagged there, but on no face."""
         distinct, position = np.unique(photos, return_inverse=True)
-        photo, person = self.labels.boxless[np.isin(self.labels.boxless[:, 0], distinct)].T
-        tagged = np.zeros((len(distinct), self.labels.people), np.float32)
+        photo, person = self.decisions.boxless[np.isin(self.decisions.boxless[:, 0], distinct)].T
+        tagged = np.zeros((len(distinct), self.decisions.people), np.float32)
         tagged[np.searchsorted(distinct, photo), person] = 1
         return tagged[position]
 
     def _by_group(self, pairs: Ints, amount: Floats) -> sparse.csr_array:
         face, person = pairs.T
-        shape = len(self.graph.sizes), self.labels.people
-        return sparse.csr_array((amount[face], (self.graph.kinship.group[face], person)), shape)
+        shape = len(self.graph.sizes), self.decisions.people
+        return sparse.csr_array((amount[face], (self.graph.clustering.group[face], person)), shape)
 
     def _presumed(self) -> Ints:
         """Who each face is, by the user's word or by its group's."""
-        share, labels = self.share.tocoo(), self.labels
+        share, decisions = self.share.tocoo(), self.decisions
         of_group = np.full(share.shape[0], NOBODY)
         of_group[share.row[share.data > PRESUMED_SHARE]] = share.col[share.data > PRESUMED_SHARE]
-        presumed = of_group[self.graph.kinship.group]
-        face, person = labels.rejected.T
+        presumed = of_group[self.graph.clustering.group]
+        face, person = decisions.rejected.T
         presumed[face[presumed[face] == person]] = NOBODY
-        presumed[labels.strangers] = NOBODY
-        presumed[labels.named[:, 0]] = labels.named[:, 1]
+        presumed[decisions.strangers] = NOBODY
+        presumed[decisions.named[:, 0]] = decisions.named[:, 1]
         return presumed
 
 

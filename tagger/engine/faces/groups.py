@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from tagger.engine.faces.faces import Faces, Pools, dot
+from tagger.engine.faces.faces import Faces, Pools
 from tagger.engine.faces.neighbours import Check, largest, nearest
+from tagger.engine.faces.vectors import dot
 from tagger.engine.photos import Bools, Floats, Ints
 
 NEIGHBOURS = 8
 NEARBY, NEARBY_NEIGHBOURS = 64, 3  # faces of the same event to look through on either side, and to keep
-CHANCE_SPREAD = 0.125  # of the likeness of different people, with an allowance for its heavy tail
-CHANCE_NEARBY = 0.4
 SHARE_OF_EXPECTED = 0.72  # relatives are alike too: ask for this much of what one person's faces would give
 CAUTION = (0.25, 0.2, 0.15, 0.1, 0.1, 0.05, 0.05, 0.02, 0, 0, 0, 0)  # the surest merges go first
 LINK_BELOW_CHANCE, LINK_RANGE = 0.15, 0.35
@@ -20,7 +20,7 @@ PAIRS_AT_ONCE = 8192
 
 
 @dataclass(frozen=True)
-class Kinship:
+class Clustering:
     """How faces resemble each other. It takes a while to find, and is plain arrays so that it can be kept."""
 
     neighbours: Ints  # (faces, n): the most similar faces
@@ -32,31 +32,34 @@ class Kinship:
 @dataclass(frozen=True)
 class FaceGraph:
     faces: Faces
-    kinship: Kinship
+    clustering: Clustering
 
     @cached_property
     def groups(self) -> Pools:
-        return _pooled(self.faces, self.kinship.group)
+        return _pooled(self.faces, self.clustering.group)
 
     @cached_property
     def sizes(self) -> Ints:
-        return np.bincount(self.kinship.group)
+        return np.bincount(self.clustering.group)
 
     def extended(self, more: Faces) -> "FaceGraph":
         """With more faces, each in a group of its own: enough to name them until all are grouped again."""
-        columns = ([getattr(part, field.name) for part in (self.faces, more)] for field in fields(Faces))
-        old, new = self.kinship, np.arange(len(more), dtype=np.int32)
+        arrays = [field.name for field in fields(Faces) if field.name != "calibration"]
+        columns: dict[str, Any] = {
+            name: np.concatenate([getattr(self.faces, name), getattr(more, name)]) for name in arrays
+        }
+        old, new = self.clustering, np.arange(len(more), dtype=np.int32)
         alone = np.repeat(len(self.faces) + new[:, None], NEIGHBOURS, axis=1)
-        kinship = replace(
+        clustering = replace(
             old,
             neighbours=np.vstack([old.neighbours, alone]),
             group=np.append(old.group, len(self.sizes) + new),
         )
-        return FaceGraph(Faces(*map(np.concatenate, columns)), kinship)
+        return FaceGraph(replace(more, **columns), clustering)
 
     def split(self, rows: Ints, smallest: int = 1, limit: int | None = None) -> list[Ints]:
         """These faces by group, largest first; in each, the most typical face first."""
-        group = self.kinship.group[rows]
+        group = self.clustering.group[rows]
         order = np.lexsort((-self.typicality[rows], group, -np.bincount(group)[group]))
         sizes = np.sort(np.bincount(group))[::-1]
         return np.split(rows[order], np.cumsum(sizes[sizes >= smallest][:limit]))[:-1]
@@ -64,10 +67,12 @@ class FaceGraph:
     @cached_property
     def typicality(self) -> Floats:
         """How like its group each face is."""
-        return _likeness(self.faces.vector, self.groups.mean, np.arange(len(self.faces)), self.kinship.group)
+        return _likeness(
+            self.faces.vector, self.groups.mean, np.arange(len(self.faces)), self.clustering.group
+        )
 
 
-def find_kinship(faces: Faces, check: Check = lambda: None) -> Kinship:
+def cluster(faces: Faces, check: Check = lambda: None) -> Clustering:
     """`check` is called often, and may raise to stop the work."""
     neighbours, nearby = nearest(faces.vector, NEIGHBOURS, check), _nearby_pairs(faces)
     group = _merged(faces, np.arange(len(faces)), _pairs(neighbours), nearby, check)
@@ -79,15 +84,16 @@ def find_kinship(faces: Faces, check: Check = lambda: None) -> Kinship:
     mean = _pooled(faces, group).mean
     anywhere = group[np.concatenate([pairs, _pairs(neighbours)])]
     links, is_nearby = _distinct(anywhere, group[nearby], len(mean))
-    excess = _likeness(mean, mean, *links.T) - _chance(len(mean), is_nearby) + LINK_BELOW_CHANCE
+    excess = _likeness(mean, mean, *links.T) - _chance(faces, len(mean), is_nearby) + LINK_BELOW_CHANCE
     strengths = np.minimum(excess / LINK_RANGE, 1).astype(np.float32) ** 2
-    return Kinship(neighbours, group, links[excess > 0], strengths[excess > 0])
+    return Clustering(neighbours, group, links[excess > 0], strengths[excess > 0])
 
 
-def _chance(others: int, is_nearby: Bools) -> Floats:
+def _chance(faces: Faces, others: int, is_nearby: Bools) -> Floats:
     """The likeness that the best of so many other people reaches by chance. One event holds few people."""
-    anywhere = max(CHANCE_NEARBY, CHANCE_SPREAD * np.sqrt(2 * np.log(max(others, 1))))
-    return np.where(is_nearby, CHANCE_NEARBY, anywhere)
+    nearby, spread = faces.calibration.chance_nearby, faces.calibration.chance_spread
+    anywhere = max(nearby, spread * np.sqrt(2 * np.log(max(others, 1))))
+    return np.where(is_nearby, nearby, anywhere)
 
 
 def _merged(faces: Faces, group: Ints, anywhere: Ints, nearby: Ints, check: Check) -> Ints:
@@ -99,7 +105,7 @@ def _merged(faces: Faces, group: Ints, anywhere: Ints, nearby: Ints, check: Chec
         check()
         pairs, is_nearby = _distinct(anywhere, nearby, len(pools))
         expected = pools.reliability[pairs].prod(axis=1)
-        bar = np.maximum(_chance(count, is_nearby), SHARE_OF_EXPECTED * expected)
+        bar = np.maximum(_chance(faces, count, is_nearby), SHARE_OF_EXPECTED * expected)
         margin = _likeness(pools.mean, pools.mean, *pairs.T) - bar
         able = np.flatnonzero(margin > caution)
         target, pair = _moves(pools, pairs[able], margin[able])
@@ -144,7 +150,10 @@ def _nearby_pairs(faces: Faces) -> Ints:
         likeness *= faces.event[asking, None] == faces.event[around]
         likeness *= faces.photo[asking, None] != faces.photo[around]
         found = _pairs(largest(likeness, NEARBY_NEIGHBOURS))
-        pairs.append(found[likeness[*found.T] > CHANCE_NEARBY - LINK_BELOW_CHANCE] + (start, around.start))
+        pairs.append(
+            found[likeness[*found.T] > faces.calibration.chance_nearby - LINK_BELOW_CHANCE]
+            + (start, around.start)
+        )
     return np.concatenate(pairs)
 
 

@@ -8,14 +8,12 @@ from scipy import sparse
 
 from tagger.engine.faces.assignment import joint_probabilities, without_repeats
 from tagger.engine.faces.evidence import PIECES, Evidence, Ground, Question, gather
-from tagger.engine.faces.faces import NOBODY, Labels
+from tagger.engine.faces.faces import NOBODY, FaceDecisions
 from tagger.engine.faces.gallery import Gallery
 from tagger.engine.faces.groups import FaceGraph
 from tagger.engine.faces.neighbours import Check
-from tagger.engine.faces.shipped import WEIGHTS
 from tagger.engine.photos import Bools, Floats, Ints
 
-SHIPPED = np.array([WEIGHTS[name] for name in PIECES])
 GROUNDS = [ground for ground in Ground if ground is not Ground.NONE]
 MOST_REASONS, LEAST_REASON = 3, 0.7  # a reason at least doubles the odds
 LEAST_PROMISE = 0.15
@@ -38,12 +36,16 @@ class Names:
         return [GROUNDS[i] for i in np.argsort(-adds)[:MOST_REASONS] if adds[i] >= LEAST_REASON]
 
 
+def shipped_weights(graph: FaceGraph) -> Floats:
+    return np.array([graph.faces.calibration.weights[name] for name in PIECES])
+
+
 class Namer:
     """Immutable. Making one is quick; `with_diffusion` is the slow part."""
 
-    def __init__(self, graph: FaceGraph, labels: Labels, weights: Floats = SHIPPED) -> None:
-        self.gallery = Gallery(graph, labels)
-        self.weights = weights
+    def __init__(self, graph: FaceGraph, decisions: FaceDecisions, weights: Floats | None = None) -> None:
+        self.gallery = Gallery(graph, decisions)
+        self.weights = shipped_weights(graph) if weights is None else weights
         self._diffused: sparse.csr_array = self.gallery.share
 
     def with_diffusion(self, check: Check = lambda: None) -> "Namer":
@@ -51,10 +53,10 @@ class Namer:
         namer._diffused = self.gallery.diffused(check)
         return namer
 
-    def with_labels(self, labels: Labels) -> "Namer":
+    def with_decisions(self, decisions: FaceDecisions) -> "Namer":
         """New decisions count at once in all the evidence but diffusion."""
         namer = copy(self)
-        namer.gallery = Gallery(self.gallery.graph, labels)
+        namer.gallery = Gallery(self.gallery.graph, decisions)
         return namer
 
     def prospects(self, person: int, among: Bools, count: int) -> Ints:
@@ -64,8 +66,10 @@ class Namer:
         of_group = sum(
             hint[:, [person]].toarray()[:, 0].clip(max=0.3) for hint in hints if person < hint.shape[1]
         )
-        promise = graph.faces.vector @ gallery.wide.mean[person] + np.asarray(of_group)[graph.kinship.group]
-        promise[gallery.labels.rejected[gallery.labels.rejected[:, 1] == person, 0]] = 0
+        promise = (
+            graph.faces.vector @ gallery.wide.mean[person] + np.asarray(of_group)[graph.clustering.group]
+        )
+        promise[gallery.decisions.rejected[gallery.decisions.rejected[:, 1] == person, 0]] = 0
         rows = np.flatnonzero(among & (promise > LEAST_PROMISE))
         return rows[np.argsort(-promise[rows])[:count]]
 

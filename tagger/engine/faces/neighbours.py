@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from scipy import sparse
 
-from tagger.engine.faces.faces import unit
+from tagger.engine.faces.vectors import unit
 from tagger.engine.photos import Floats, Ints
 
 EXACT_UP_TO = 6000

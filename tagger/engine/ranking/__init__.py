@@ -2,20 +2,19 @@
 
 from tagger.engine.ranking.confidence import NOBODY_IN_TABLES
 from tagger.engine.ranking.fitting import fit
-from tagger.engine.ranking.ranker import Candidate, Ranker, Shortlist
-from tagger.engine.ranking.reasons import Reason, Topic, describe
+from tagger.engine.ranking.ranker import Ranked, Ranker, Shortlist
+from tagger.engine.ranking.reasons import Basis, Reason, describe
 from tagger.engine.ranking.review import review_order
-from tagger.engine.ranking.shipped import SHIPPED
-from tagger.engine.ranking.weights import Weights
+from tagger.engine.ranking.weights import SHIPPED, Weights
 
 __all__ = [
     "NOBODY_IN_TABLES",
     "SHIPPED",
-    "Candidate",
+    "Basis",
+    "Ranked",
     "Ranker",
     "Reason",
     "Shortlist",
-    "Topic",
     "Weights",
     "describe",
     "fit",

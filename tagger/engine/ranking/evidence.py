@@ -6,8 +6,8 @@ import numpy as np
 
 from tagger.engine.photos import Bools, Floats
 from tagger.engine.ranking.index import DAY
-from tagger.engine.ranking.reasons import Topic
-from tagger.engine.ranking.scales import closeness, fade, loudness
+from tagger.engine.ranking.reasons import Basis
+from tagger.engine.ranking.scales import closeness, fade, log_scaled
 from tagger.engine.ranking.surroundings import Surroundings
 from tagger.engine.ranking.weightings import WEIGHTINGS
 
@@ -40,42 +40,48 @@ def _alike(s: Surroundings) -> Floats:
 
 
 # Beside the shares of the weightings. 0 always means no evidence.
-_OF_PERSON: dict[str, tuple[Topic, Measure]] = {
-    "steps since": (Topic.BEFORE, lambda s: _near(s.steps[..., 0])),
-    "steps until": (Topic.AFTER, lambda s: _near(s.steps[..., 1])),
-    "steps to nearest": (Topic.NEARBY, lambda s: _near(np.minimum(*s.steps.T).T)),
-    "steps to farther side": (Topic.NEARBY, lambda s: _near(np.maximum(*s.steps.T).T)),
-    "time to nearest": (Topic.NEARBY, lambda s: closeness(np.fmin(*s.seconds.T).T / 10, 365 * DAY)),
-    "months": (Topic.NEARBY, lambda s: loudness(_share_of_year(s))),
-    "tags": (Topic.FREQUENT, lambda s: np.log1p(np.minimum(s.pick(s.totals), 30)) / 3),
-    "share of tags": (Topic.FREQUENT, lambda s: loudness(s.pick(s.totals) / (s.answered + 1))),
-    "rejected nearby": (Topic.REJECTED, lambda s: closeness(s.steps_to_rejection() - 1, 30)),
-    "attended": (Topic.ATTENDED, lambda s: s.pick(s.attended)),
-    "attended another part": (Topic.ATTENDED, lambda s: s.pick(s.attended_part)),
-    "invited": (Topic.INVITED, lambda s: s.pick(s.invited)),
-    "seen in event": (Topic.EVENT, lambda s: s.pick(s.in_event)),
-    "seen in album": (Topic.ALBUM, lambda s: s.pick(s.windows["album"].holds())),
-    "propagation": (Topic.SIMILAR, lambda s: loudness(3 * s.pick(s.afar.propagation))),
-    "diffusion": (Topic.SIMILAR, lambda s: loudness(3 * s.pick(s.afar.diffusion))),
-    "friends of companions": (Topic.FRIENDS, lambda s: loudness(3 * s.pick(s.afar.friends_of_companions))),
-    "friends of people nearby": (Topic.FRIENDS, lambda s: loudness(3 * s.pick(s.afar.friends_of_nearby))),
+_OF_PERSON: dict[str, tuple[Basis, Measure]] = {
+    "steps since": (Basis.BEFORE, lambda s: _near(s.steps[..., 0])),
+    "steps until": (Basis.AFTER, lambda s: _near(s.steps[..., 1])),
+    "steps to nearest": (Basis.NEARBY, lambda s: _near(np.minimum(*s.steps.T).T)),
+    "steps to farther side": (Basis.NEARBY, lambda s: _near(np.maximum(*s.steps.T).T)),
+    "time to nearest": (Basis.NEARBY, lambda s: closeness(np.fmin(*s.seconds.T).T / 10, 365 * DAY)),
+    "months": (Basis.NEARBY, lambda s: log_scaled(_share_of_year(s))),
+    "tags": (Basis.FREQUENT, lambda s: np.log1p(np.minimum(s.pick(s.totals), 30)) / 3),
+    "share of tags": (Basis.FREQUENT, lambda s: log_scaled(s.pick(s.totals) / (s.answered + 1))),
+    "rejected nearby": (Basis.REJECTED, lambda s: closeness(s.steps_to_rejection() - 1, 30)),
+    "attended": (Basis.ATTENDED, lambda s: s.pick(s.attended)),
+    "attended another part": (Basis.ATTENDED, lambda s: s.pick(s.attended_part)),
+    "invited": (Basis.INVITED, lambda s: s.pick(s.invited)),
+    "seen in event": (Basis.EVENT, lambda s: s.pick(s.in_event)),
+    "seen in album": (Basis.ALBUM, lambda s: s.pick(s.windows["album"].holds())),
+    "propagation": (Basis.SIMILAR, lambda s: log_scaled(3 * s.pick(s.library_wide_scores.propagation))),
+    "diffusion": (Basis.SIMILAR, lambda s: log_scaled(3 * s.pick(s.library_wide_scores.diffusion))),
+    "friends of companions": (
+        Basis.FRIENDS,
+        lambda s: log_scaled(3 * s.pick(s.library_wide_scores.friends_of_companions)),
+    ),
+    "friends of people nearby": (
+        Basis.FRIENDS,
+        lambda s: log_scaled(3 * s.pick(s.library_wide_scores.friends_of_nearby)),
+    ),
 }
 # Beside the total of each weighting: what tells how far a piece can be trusted for this photo.
 _OF_PHOTO: dict[str, Measure] = {
     "constant": lambda s: np.ones(len(s.rows)),
-    "background": lambda s: s.has_background,
+    "background": lambda s: s.has_library_wide,
     "tagged": lambda s: s.tagged,
     "confirmed": lambda s: np.log1p(s.given.sum(axis=1)) / 2,
     "passed over": lambda s: np.log1p((s.promise > s.least_confirmed).sum(axis=1)) / 3,
-    "dated": lambda s: np.isfinite(s.index.occasions.clock[s.rows]),
+    "dated": lambda s: np.isfinite(s.index.photo_index.clock[s.rows]),
     "answered": lambda s: np.log1p(np.minimum(s.answered, 300)) / 5,
     "others nearby": lambda s: _mean(_nearby(s), np.log1p(s.windows["timeline"].others)),
     "others with them": lambda s: _mean(_alike(s), np.log1p(s.windows["company"].others)),
     "same people nearby": lambda s: _mean(_alike(s), s.windows["company"].jaccard == 1),
     "nobody nearby": lambda s: _mean(_nearby(s), s.windows["timeline"].sizes == 0),
 }
-_SHARES = {each.name: each.topic for weightings in WEIGHTINGS.values() for each in weightings}
-PIECES = _SHARES | {name: topic for name, (topic, _) in _OF_PERSON.items()}
+_SHARES = {each.name: each.basis for weightings in WEIGHTINGS.values() for each in weightings}
+PIECES = _SHARES | {name: basis for name, (basis, _) in _OF_PERSON.items()}
 SETTING = [*(f"weight of {name}" for name in _SHARES), *_OF_PHOTO]
 
 
@@ -89,7 +95,7 @@ def measure(around: Surroundings) -> tuple[Floats, Floats]:
             for weight, weighting in zip(weights, weightings, strict=True):
                 np.multiply(weighting.weigh(window), window.found, out=weight)
         total = weights.sum(axis=2).T
-        shares.append(loudness(around.tally(name, weights.transpose(1, 2, 0)) / (total[:, None] + _DOUBT)))
+        shares.append(log_scaled(around.tally(name, weights.transpose(1, 2, 0)) / (total[:, None] + _DOUBT)))
         totals.append(np.log1p(total * 20) / 5)
     of_person = np.array([of(around) for _, of in _OF_PERSON.values()], np.float32)
     pieces = np.concatenate([*shares, of_person.transpose(1, 2, 0)], axis=2)

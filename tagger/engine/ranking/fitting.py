@@ -8,13 +8,12 @@ import numpy as np
 
 from tagger.engine.ontology import Ontology
 from tagger.engine.photos import Decisions, Floats, Ints, Photos
-from tagger.engine.ranking.background import Background
 from tagger.engine.ranking.confidence import LACKING_SOMEONE, clues, ranked
 from tagger.engine.ranking.hiding import Examples, Hidden, examples, hide
-from tagger.engine.ranking.index import Occasions, TagIndex
-from tagger.engine.ranking.shipped import SHIPPED
+from tagger.engine.ranking.index import PhotoIndex, TagIndex
+from tagger.engine.ranking.library_wide import LibraryWideEvidence
 from tagger.engine.ranking.softmax import fit_logistic, fit_softmax
-from tagger.engine.ranking.weights import State, Weights
+from tagger.engine.ranking.weights import SHIPPED, State, Weights
 
 FEWEST_PHOTOS = 20  # a handful of tags, all from one afternoon, would only teach overconfidence
 ORDERING_STRENGTH, CONFIDENCE_STRENGTH = 3.0, 50.0
@@ -29,17 +28,17 @@ def fit(
     photos: Photos, decisions: Decisions, prior: Weights = SHIPPED, ontology: Ontology | None = None
 ) -> Weights:
     """The same decisions always give the same weights."""
-    truth = TagIndex(Occasions(photos), decisions)
+    truth = TagIndex(PhotoIndex(photos), decisions)
     if np.count_nonzero(truth.sizes) < FEWEST_PHOTOS:
         return prior
     return fit_examples(Examples.join(list(own_examples(truth, decisions, ontology))), prior)
 
 
 def own_examples(truth: TagIndex, decisions: Decisions, ontology: Ontology | None) -> Iterator[Examples]:
-    rng, photos = np.random.default_rng(0), truth.occasions.photos
+    rng, photos = np.random.default_rng(0), truth.photo_index.photos
     for rows, hidden, unseen in _rounds(truth, rng):
         left = hide(truth, decisions, rows, hidden, unseen, rng)
-        yield from examples(truth, left, Background.of(photos, left, ontology), rows, hidden)
+        yield from examples(truth, left, LibraryWideEvidence.of(photos, left, ontology), rows, hidden)
 
 
 def _rounds(truth: TagIndex, rng: np.random.Generator) -> Iterator[tuple[Ints, Ints, Ints]]:
@@ -48,7 +47,7 @@ def _rounds(truth: TagIndex, rng: np.random.Generator) -> Iterator[tuple[Ints, I
     A round hides little, so that the tags left are about as dense as those the ranker will have.
     """
     tagged = np.flatnonzero(truth.sizes)
-    event = truth.occasions.photos.event[tagged] + 1
+    event = truth.photo_index.photos.event[tagged] + 1
     wanted = -(-_EXAMPLES[Hidden.ALL] * _FOLDS // len(tagged))
     rounds = int(np.clip(min(max(wanted, _FOLDS), _ROUND_BUDGET // _cost_of_round(truth)), 1, _MOST_ROUNDS))
     whole_events = _share_of_untouched_events(truth)
@@ -72,12 +71,12 @@ def _rounds(truth: TagIndex, rng: np.random.Generator) -> Iterator[tuple[Ints, I
 def _cost_of_round(truth: TagIndex) -> float:
     """Each round computes the slow evidence anew, which is dearer with crowds and with many people."""
     pairs = np.square(truth.sizes, dtype=float).sum()
-    return len(truth.complete) + pairs / 200 + len(truth.occasions.outermost) * truth.people / 2000
+    return len(truth.complete) + pairs / 200 + len(truth.photo_index.outermost) * truth.people / 2000
 
 
 def _share_of_untouched_events(truth: TagIndex) -> float:
     """How much more often an untagged photo than a tagged one has no other tag in its event, up to half."""
-    event, tagged = truth.occasions.photos.event + 1, truth.sizes[:-1] > 0
+    event, tagged = truth.photo_index.photos.event + 1, truth.sizes[:-1] > 0
     others = np.bincount(event, tagged)[event] - tagged
     waiting = ~tagged & ~truth.complete
     if not waiting.any():

@@ -7,9 +7,9 @@ from enum import IntEnum
 import numpy as np
 
 from tagger.engine.photos import Bools, Decisions, Floats, Ints
-from tagger.engine.ranking.background import Background
 from tagger.engine.ranking.evidence import measure
 from tagger.engine.ranking.index import TagIndex
+from tagger.engine.ranking.library_wide import LibraryWideEvidence
 from tagger.engine.ranking.surroundings import Surroundings, chunks
 
 
@@ -58,7 +58,7 @@ def hide(
     priority = rng.lognormal(0, 0.3, len(row))  # people do not always take the first candidate that is right
     if len(in_hand := np.sort(rows[hidden == Hidden.LAST])):
         around = replace(decisions, confirmed=np.column_stack([row, person])[keep[row] > 0])
-        priority[np.isin(row, in_hand)] *= _promise_of_tags(TagIndex(truth.occasions, around), in_hand)
+        priority[np.isin(row, in_hand)] *= _promise_of_tags(TagIndex(truth.photo_index, around), in_hand)
     shuffled = person[np.lexsort((-priority, row))]
     return replace(
         decisions,
@@ -80,14 +80,14 @@ def _promise_of_tags(index: TagIndex, rows: Ints) -> Floats:
 
 
 def examples(
-    truth: TagIndex, left: Decisions, background: Background | None, rows: Ints, hidden: Ints
+    truth: TagIndex, left: Decisions, library_wide: LibraryWideEvidence | None, rows: Ints, hidden: Ints
 ) -> Iterator[Examples]:
     """The truth only marks the answers: evidence sees nothing but what is `left`."""
-    index = TagIndex(truth.occasions, left)
+    index = TagIndex(truth.photo_index, left)
     sizes = truth.sizes[truth.sizes > 0]
     facts = np.broadcast_arrays(hidden, truth.sizes[rows], sizes.mean(), (sizes > 1).mean())
     for part in chunks(index, len(rows)):
-        around = Surroundings(index, background, rows[part])
+        around = Surroundings(index, library_wide, rows[part])
         chosen = around.pick(truth.confirmed[rows[part]].toarray()) & around.offered
         pieces, setting = measure(around)
         how, size, usual_size, groups = (fact[part] for fact in facts)

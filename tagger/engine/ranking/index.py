@@ -11,7 +11,7 @@ DAY = 86_400.0
 _SPOT_DEGREES, _AREA_DEGREES = 0.004, 0.25
 
 
-class Occasions:
+class PhotoIndex:
     """What is derived from the photos alone, and so outlives every decision."""
 
     def __init__(self, photos: Photos) -> None:
@@ -69,16 +69,16 @@ class Runs:
 class TagIndex:
     """The user's decisions, ready for look-up. Each matrix ends in an empty row, which -1 selects."""
 
-    def __init__(self, occasions: Occasions, decisions: Decisions) -> None:
-        self.occasions = occasions
+    def __init__(self, photo_index: PhotoIndex, decisions: Decisions) -> None:
+        self.photo_index = photo_index
         self.people = decisions.people
-        photos, events = len(occasions.photos), len(occasions.outermost)
+        photos, events = len(photo_index.photos), len(photo_index.outermost)
         self.confirmed = self._matrix(decisions.confirmed, photos)
         self.rejected = self._matrix(decisions.rejected, photos)
         self.invited = self._matrix(decisions.invited, events)
         self.attended = self._matrix(decisions.attended, events)
         part, person = self.attended.nonzero()
-        self.attended_part = self._matrix(np.column_stack([occasions.outermost[part], person]), events)
+        self.attended_part = self._matrix(np.column_stack([photo_index.outermost[part], person]), events)
 
         self.complete = np.zeros(photos, bool)
         self.complete[np.asarray(decisions.complete, int)] = True
@@ -91,7 +91,7 @@ class TagIndex:
         self.empty = len(self.answered) - int(np.count_nonzero(self.sizes))
         self.by_group = {
             name: Runs.of(groups[self.answered], self.answered, photos)
-            for name, groups in occasions.groups.items()
+            for name, groups in photo_index.groups.items()
         }
         tagged = self.answered.repeat(self.sizes[self.answered])
         self.by_person = Runs.of(self.confirmed.indices.astype(np.int64), tagged, photos)

@@ -9,19 +9,18 @@ from numpy.typing import ArrayLike
 
 from tagger.engine.ontology import Ontology
 from tagger.engine.photos import Decisions, Floats, Ints, Photos
-from tagger.engine.ranking.background import Background
 from tagger.engine.ranking.confidence import NOBODY_IN_LIBRARIES, clues, probabilities, ranked
 from tagger.engine.ranking.evidence import measure
 from tagger.engine.ranking.explanation import Explanation
-from tagger.engine.ranking.index import Occasions, TagIndex
+from tagger.engine.ranking.index import PhotoIndex, TagIndex
+from tagger.engine.ranking.library_wide import LibraryWideEvidence
 from tagger.engine.ranking.reasons import Reason
-from tagger.engine.ranking.shipped import SHIPPED
 from tagger.engine.ranking.surroundings import SHORTLIST, Surroundings, chunks
-from tagger.engine.ranking.weights import State, Weights
+from tagger.engine.ranking.weights import SHIPPED, State, Weights
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Ranked:
     person: int
     probability: float
     reasons: tuple[Reason, ...]
@@ -56,30 +55,30 @@ class Ranker:
         ontology: Ontology | None = None,
         *,
         of_nobody: float = NOBODY_IN_LIBRARIES,
-        background: bool = True,
+        library_wide: bool = True,
     ) -> None:
         """The full refresh, which takes seconds in a large library.
 
         `of_nobody` is the share of photos expected to show nobody, until the decisions tell.
         """
-        self._index = TagIndex(Occasions(photos), decisions)
+        self._index = TagIndex(PhotoIndex(photos), decisions)
         self._weights, self._of_nobody = weights, of_nobody
-        self._background = Background.of(photos, decisions, ontology) if background else None
+        self._library_wide = LibraryWideEvidence.of(photos, decisions, ontology) if library_wide else None
 
     @classmethod
     def quick(cls, photos: Photos, decisions: Decisions, weights: Weights = SHIPPED) -> Self:
         """A first ranker, without the slow evidence."""
-        return cls(photos, decisions, weights, background=False)
+        return cls(photos, decisions, weights, library_wide=False)
 
     def with_decisions(self, decisions: Decisions) -> Self:
         """The quick refresh. The slow evidence is kept as it was, so people must keep their numbers."""
         ranker = copy(self)
-        ranker._index = TagIndex(self._index.occasions, decisions)
-        if self._background and decisions.people < self._background.people:
-            ranker._background = None
+        ranker._index = TagIndex(self._index.photo_index, decisions)
+        if self._library_wide and decisions.people < self._library_wide.people:
+            ranker._library_wide = None
         return ranker
 
-    def rank(self, rows: ArrayLike, top: int = 9, in_hand: ArrayLike = ()) -> list[list[Candidate]]:
+    def rank(self, rows: ArrayLike, top: int = 9, in_hand: ArrayLike = ()) -> list[list[Ranked]]:
         """Each row's best candidates, with reasons. Confirmed and rejected people are left out.
 
         `in_hand` are the rows being tagged just now, which lack someone more often than other tagged rows.
@@ -109,7 +108,7 @@ class Ranker:
         return Shortlist(people, probability)
 
     def _score(self, rows: Ints, top: int, in_hand: ArrayLike, own_tags: bool = True) -> _Scored:
-        around = Surroundings(self._index, self._background, rows, max(top, SHORTLIST), own_tags)
+        around = Surroundings(self._index, self._library_wide, rows, max(top, SHORTLIST), own_tags)
         pieces, setting = measure(around)
         state = np.select(
             [~around.tagged, np.isin(rows, in_hand)], [State.UNTAGGED, State.IN_HAND], State.LEFT
@@ -121,14 +120,14 @@ class Ranker:
         people = np.take_along_axis(np.where(around.offered, around.people, -1), places, axis=1)
         return _Scored(around, pieces, setting, state, places, Shortlist(people, probability * (people >= 0)))
 
-    def _explained(self, scored: _Scored) -> list[list[Candidate]]:
+    def _explained(self, scored: _Scored) -> list[list[Ranked]]:
         best = scored.best
         pieces = np.take_along_axis(scored.pieces, scored.places[..., None], axis=1)
         adds = self._weights.contributions(pieces, scored.setting, scored.state)
         why = Explanation(scored.around, scored.places, adds)
         return [
             [
-                Candidate(person, float(best.probability[row, rank]), why.reasons(row, rank))
+                Ranked(person, float(best.probability[row, rank]), why.reasons(row, rank))
                 for rank, person in enumerate(people)
                 if person >= 0
             ]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 
-class Topic(StrEnum):
+class Basis(StrEnum):
     BEFORE = "before"
     AFTER = "after"
     NEARBY = "nearby"
@@ -28,7 +28,7 @@ class Topic(StrEnum):
 
 @dataclass(frozen=True)
 class Reason:
-    topic: Topic
+    basis: Basis
     count: int = 0  # photos that show the person
     at_least: bool = False  # only the nearest photos were counted
     seconds: int | None = None  # the span that holds those photos
@@ -48,19 +48,19 @@ SPANS = {
     366 * 86_400: "year",
 }
 _WORDING = {
-    Topic.MOMENT: "in {photos} of this moment",
-    Topic.EVENT: "in {photos} of this event",
-    Topic.ALBUM: "in {photos} of this album",
-    Topic.KIND: "in {photos} of this kind of event",
-    Topic.ROUTINE: "in {photos} taken at this time of the week",
-    Topic.SPOT: "in {photos} taken here",
-    Topic.AREA: "in {photos} from this area",
-    Topic.ATTENDED: "was at this event",
-    Topic.INVITED: "invited in the calendar",
-    Topic.SIMILAR: "at similar events",
-    Topic.FRIENDS: "goes to events with the people tagged around here",
-    Topic.FREQUENT: "in {photos} of the library",
-    Topic.NOTHING: "no evidence for this photo",
+    Basis.MOMENT: "in {photos} of this moment",
+    Basis.EVENT: "in {photos} of this event",
+    Basis.ALBUM: "in {photos} of this album",
+    Basis.KIND: "in {photos} of this kind of event",
+    Basis.ROUTINE: "in {photos} taken at this time of the week",
+    Basis.SPOT: "in {photos} taken here",
+    Basis.AREA: "in {photos} from this area",
+    Basis.ATTENDED: "was at this event",
+    Basis.INVITED: "invited in the calendar",
+    Basis.SIMILAR: "at similar events",
+    Basis.FRIENDS: "goes to events with the people tagged around here",
+    Basis.FREQUENT: "in {photos} of the library",
+    Basis.NOTHING: "no evidence for this photo",
 }
 
 
@@ -75,12 +75,12 @@ def _word(reason: Reason, names: Sequence[str] | Mapping[int, str]) -> str:
         name = names[reason.other]
         return f"usually with {name}" if reason.usually else f"with {name} in {photos}"
     if reason.seconds is not None:
-        return f"in {photos} in the {SPANS[reason.seconds]} {reason.topic}"
+        return f"in {photos} in the {SPANS[reason.seconds]} {reason.basis}"
     if reason.steps == 1:
-        return f"in the photo just {reason.topic}"
+        return f"in the photo just {reason.basis}"
     if reason.steps is not None:
-        return f"tagged {_photos(reason.steps)} {reason.topic}"
-    return _WORDING[reason.topic].format(photos=photos)
+        return f"tagged {_photos(reason.steps)} {reason.basis}"
+    return _WORDING[reason.basis].format(photos=photos)
 
 
 def _photos(count: int) -> str:

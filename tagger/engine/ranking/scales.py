@@ -15,7 +15,7 @@ def closeness(gap: Floats, horizon: float) -> Floats:
     return np.fmax(1 - np.log1p(gap) / np.log1p(horizon), 0)
 
 
-def loudness(share: Floats) -> Floats:
+def log_scaled(share: Floats) -> Floats:
     """A log scale that takes a share of 0 to 0, and 1 to about 1."""
     return np.log1p(share * np.float32(100)) / np.float32(4)
 

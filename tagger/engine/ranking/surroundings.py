@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from tagger.engine.photos import Bools, Floats, Ints
-from tagger.engine.ranking.background import Afar, Background
 from tagger.engine.ranking.index import Runs, TagIndex
+from tagger.engine.ranking.library_wide import LibraryWideEvidence, LibraryWideScores
 from tagger.engine.ranking.scales import fade, shares_of
 from tagger.engine.ranking.windows import companions, windows_around
 
@@ -32,7 +32,7 @@ class Surroundings:
     def __init__(
         self,
         index: TagIndex,
-        background: Background | None,
+        library_wide: LibraryWideEvidence | None,
         rows: Ints,
         width: int = SHORTLIST,
         own_tags: bool = True,
@@ -46,17 +46,20 @@ class Surroundings:
         self.company = companions(index, self.given)
         self.windows = windows_around(index, rows, self.given, self.company)
 
-        event, moment = index.occasions.photos.event[rows], index.occasions.photos.moment[rows]
+        event, moment = index.photo_index.photos.event[rows], index.photo_index.photos.moment[rows]
         self.attended = (index.attended[event] + index.attended[moment]).toarray()
         self.attended_part = index.attended_part[event].toarray() & ~self.attended
         self.invited = (index.invited[event] + index.invited[moment]).toarray()
         self.in_event = self.windows["event"].holds()
         self.present = self.in_event | self.attended | self.attended_part
 
-        # The background was computed with the row's own tags, so it cannot serve where they are left out.
-        self.has_background = (own_tags | ~own.any(axis=1)) & (background is not None)
-        scores = self._from_afar(background)
-        self.propagated, self.afar = Afar(*scores).propagation, Afar(*shares_of(scores))
+        # Library-wide scores include the row's own tags, so they cannot serve where those are left out.
+        self.has_library_wide = (own_tags | ~own.any(axis=1)) & (library_wide is not None)
+        scores = self._from_afar(library_wide)
+        self.propagated, self.library_wide_scores = (
+            LibraryWideScores(*scores).propagation,
+            LibraryWideScores(*shares_of(scores)),
+        )
 
         promise = self._promise()
         self.least_confirmed = np.where(self.given, promise, np.inf).min(axis=1, keepdims=True)
@@ -84,7 +87,7 @@ class Surroundings:
     @cached_property
     def seconds(self) -> Floats:
         """To the same tags, or NaN."""
-        time, tags = self.index.occasions.photos.time, self._nearest_tags
+        time, tags = self.index.photo_index.photos.time, self._nearest_tags
         return np.where(tags >= 0, np.abs(time[tags] - time[self.rows, None, None]), np.nan).astype(
             np.float32
         )
@@ -94,7 +97,7 @@ class Surroundings:
 
     def count_within(self, runs: Runs, groups: Ints, before: Floats | float, after: Floats | float) -> Ints:
         """Each group's other rows within so many seconds before and after each dated row."""
-        clock, rows = self.index.occasions.clock, self.rows[:, None]
+        clock, rows = self.index.photo_index.clock, self.rows[:, None]
         first = np.where(before, clock.searchsorted(clock[rows] - before), rows)
         stop = np.where(after, clock.searchsorted(clock[rows] + after, "right"), rows + 1)
         others = runs.count(groups, first, stop) - runs.count(groups, rows, rows + 1)
@@ -107,21 +110,21 @@ class Surroundings:
     def _steps_to(self, others: Ints) -> Floats:
         return np.where(others >= 0, np.abs(others - self.rows[:, None, None]), np.inf).astype(np.float32)
 
-    def _from_afar(self, background: Background | None) -> Floats:
-        """Everyone's score under each field of Afar."""
-        scores = np.zeros((len(Afar._fields), *self.given.shape), np.float32)
-        if background is not None:
+    def _from_afar(self, library_wide: LibraryWideEvidence | None) -> Floats:
+        """Everyone's score under each field of LibraryWideScores."""
+        scores = np.zeros((len(LibraryWideScores._fields), *self.given.shape), np.float32)
+        if library_wide is not None:
             timeline = self.windows["timeline"]
             nearby = timeline.votes(timeline.found * fade(timeline.steps, 2) * (0.1 + timeline.same_event))
-            # Who is present is known afresh, even of people whom the background has not met.
+            # Who is present is known afresh, even of people whom the library-wide scores have not met.
             shares = shares_of(self.given), shares_of(nearby)
-            scores[:] = background.about(self.rows, *shares, self.present | self.given)
-        return scores * (self.has_background[:, None] & ~self.given)
+            scores[:] = library_wide.about(self.rows, *shares, self.present | self.given)
+        return scores * (self.has_library_wide[:, None] & ~self.given)
 
     def _promise(self) -> Floats:
         """A cheap score for everyone, which only has to get the right people onto the shortlist."""
         promise = self.totals / (self.answered + 1) + 10 * (self.attended | self.attended_part | self.invited)
-        promise += sum(self.afar) * (promise > 0)
+        promise += sum(self.library_wide_scores) * (promise > 0)
         for window in self.windows.values():
             if window.found.any():
                 promise += window.votes(

@@ -6,6 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from tagger.bundled import RESOURCES
 from tagger.engine.photos import Floats, Ints
 from tagger.engine.ranking.evidence import PIECES, SETTING
 from tagger.errors import TaggerError
@@ -63,8 +64,11 @@ class Weights:
     def of(cls, **arrays: object) -> "Weights":
         return cls(**{name: np.array(values, np.float32) for name, values in arrays.items()})
 
-    def to_json(self) -> str:
-        arrays = {field.name: getattr(self, field.name).tolist() for field in fields(self)}
+    def to_json(self, decimals: int = 12) -> str:
+        arrays = {
+            field.name: getattr(self, field.name).astype(float).round(decimals).tolist()
+            for field in fields(self)
+        }
         return json.dumps({"layout": _LAYOUT, **arrays})
 
     @classmethod
@@ -76,3 +80,7 @@ class Weights:
         except (ValueError, KeyError, TypeError, AttributeError):
             pass
         raise TaggerError("These ranking weights are damaged, or were fitted by another version of Tagger.")
+
+
+SHIPPED_FILE = RESOURCES / "ranking.json"  # made by scripts/fit_ranking_weights.py
+SHIPPED = Weights.from_json(SHIPPED_FILE.read_text(encoding="utf-8"))

@@ -54,27 +54,27 @@ class Window:
 
     @cached_property
     def seconds(self) -> Floats:
-        return self._gap(self._index.occasions.photos.time)
+        return self._gap(self._index.photo_index.photos.time)
 
     @cached_property
     def days(self) -> Floats:
-        return self._gap(self._index.occasions.day)
+        return self._gap(self._index.photo_index.day)
 
     @cached_property
     def same_hour(self) -> Bools:
-        return self._gap(self._index.occasions.hour) <= 1
+        return self._gap(self._index.photo_index.hour) <= 1
 
     @cached_property
     def same_moment(self) -> Bools:
-        return self._same(self._index.occasions.photos.moment)
+        return self._same(self._index.photo_index.photos.moment)
 
     @cached_property
     def same_event(self) -> Bools:
-        return self._same(self._index.occasions.photos.event)
+        return self._same(self._index.photo_index.photos.event)
 
     @cached_property
     def same_kind(self) -> Bools:
-        return self._same(self._index.occasions.photos.kind)
+        return self._same(self._index.photo_index.photos.kind)
 
     def votes(self, weights: Floats | Bools) -> Floats:
         """For everyone, the summed weight of the neighbours that they are in."""
@@ -113,7 +113,7 @@ def windows_around(index: TagIndex, rows: Ints, given: Bools, company: Ints) -> 
     """A window in each grouping, and one over the photos of the people already confirmed."""
     windows = {}
     for name, reach in REACH.items():
-        neighbours = index.by_group[name].around(index.occasions.groups[name][rows], rows, reach)
+        neighbours = index.by_group[name].around(index.photo_index.groups[name][rows], rows, reach)
         windows[name] = Window(index, rows, given, neighbours, reach)
     theirs = index.by_person.around(company, rows[:, None], COMPANION_REACH).reshape(len(rows), -1)
     windows["company"] = Window(index, rows, given, theirs, COMPANION_REACH)

@@ -1,1 +1,1 @@
-"""The SQLite files behind a library: opening, migrating, journalling and backing up."""
+"""The SQLite catalogue: the one door for changes, undo, notices, migrations and recovery."""

@@ -31,7 +31,7 @@ def open_copy(path: Path, copy: Path, donor: Connection) -> Connection | None:
     return None
 
 
-class Table:
+class DamagedTable:
     """`rows` are those that could be read, by primary key. If `is_whole`, there are no others."""
 
     def __init__(self, db: Connection, layout: Connection, name: str) -> None:

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from sqlite3 import Connection
 from typing import Any
 
+from tagger.library.catalogue.changes import Change, Topic
 from tagger.library.catalogue.connection import id_list
-from tagger.library.changes import Change, Topic
 
 STEPS_KEPT = 5000
 
@@ -26,6 +26,13 @@ class Journal:
         db.create_function("recording_step", 0, lambda: self._recording)
         for table in self._topics:
             self._watch(table)
+
+    def close(self) -> None:
+        """Before the tables change their shape."""
+        for (name,) in self._db.execute(
+            "SELECT name FROM temp.sqlite_schema WHERE type = 'trigger'"
+        ).fetchall():
+            self._db.execute(f"DROP TRIGGER temp.{name}")
 
     def start(self) -> None:
         self._recording = self._db.execute("INSERT INTO steps (label) VALUES ('')").lastrowid
@@ -80,7 +87,6 @@ class Journal:
             for row in ("old", "new")
         )
         for verb, before, after in (("INSERT", "NULL", new), ("UPDATE", old, new), ("DELETE", old, "NULL")):
-            self._db.execute(f"DROP TRIGGER IF EXISTS temp.journal_{verb}_{table}")
             self._db.execute(f"""
                 CREATE TEMP TRIGGER journal_{verb}_{table} AFTER {verb} ON main.{table}
                 WHEN recording_step() AND {before} IS NOT {after} BEGIN

@@ -12,6 +12,7 @@ from tagger.library.catalogue.connection import connect, database_files, is_dama
 
 CATALOGUE = "catalogue.sqlite"
 CACHE = "cache/cache.sqlite"
+STRAY_SIDECARS = "backups/sidecars"
 _SUSPECT = "check-on-next-start"
 
 

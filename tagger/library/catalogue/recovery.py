@@ -63,7 +63,7 @@ def _salvage(old: Connection, earlier: Connection, new: Connection) -> Recovered
     lost: dict[damage.Key, Row] = {}
     is_exact = True
     for name in sorted(names, key=lambda name: name not in _HISTORY):
-        table = damage.Table(old, new, name)
+        table = damage.DamagedTable(old, new, name)
         missing, is_complete = ({}, True) if table.is_whole else _mend(table, earlier, new)
         for row in table.rows.values():
             _insert(new, name, {column: row[column] for column in table.columns if column in row})
@@ -77,17 +77,19 @@ def _salvage(old: Connection, earlier: Connection, new: Connection) -> Recovered
             "OR (? AND photo_id NOT IN (SELECT photo_id FROM decisions))",
             (id_list(row["photo_id"] for row in lost.values() if "photo_id" in row), not is_exact),
         )
-    new.execute("DELETE FROM settings WHERE name = 'grouped_revision'")
+    new.execute("REPLACE INTO revisions VALUES ('grouping', 1)")
     _keep_ids_reserved(new)
     return Recovered(_count_decisions(new), len(lost) + orphans, is_exact)
 
 
-def _mend(table: damage.Table, earlier: Connection, new: Connection) -> tuple[dict[damage.Key, Row], bool]:
+def _mend(
+    table: damage.DamagedTable, earlier: Connection, new: Connection
+) -> tuple[dict[damage.Key, Row], bool]:
     """Add the rows on bad pages. Returns what is known of those that stay lost, and whether all existed."""
     parts, is_complete = table.indexed()
     known: dict[damage.Key, Row | None] = {}
     if table.name not in _HISTORY:  # an old step would undo the wrong thing
-        known |= damage.Table(earlier, new, table.name).rows
+        known |= damage.DamagedTable(earlier, new, table.name).rows
     known |= journal.last_states(new, table.name, table.keys)
     keys = {*parts, *known, *table.rows}
     if not is_complete and len(table.keys) == 1:
@@ -131,7 +133,7 @@ def _restore_references(db: Connection) -> int:
     )
     db.execute("DELETE FROM files WHERE album_id NOT IN (SELECT id FROM albums)")
     db.execute(
-        "UPDATE files SET size = 0 WHERE photo_id IN (SELECT id FROM photos WHERE look IS NULL)"
+        "UPDATE files SET size = 0 WHERE photo_id IN (SELECT id FROM photos WHERE kind IS NULL)"
     )  # read again
     orphans = db.execute("DELETE FROM decisions WHERE photo_id NOT IN (SELECT photo_id FROM files)").rowcount
     for table, parent, column, key in db.execute(

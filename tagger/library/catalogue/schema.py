@@ -1,7 +1,6 @@
-"""The catalogue's numbered migrations, and the cache's layout."""
+"""The numbered migrations of the catalogue and the cache."""
 
 import sqlite3
-import zlib
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -9,9 +8,16 @@ from sqlite3 import Connection
 
 from tagger.library.catalogue.connection import connect, is_damage, remove_database, transaction
 
-_HERE = Path(__file__).parent
-MIGRATIONS = sorted((_HERE / "migrations").glob("*.sql"), key=lambda path: int(path.name.split("_")[0]))
+
+def _numbered(folder: str) -> list[Path]:
+    return sorted(
+        (Path(__file__).parent / folder).glob("*.sql"), key=lambda path: int(path.name.split("_")[0])
+    )
+
+
+MIGRATIONS, CACHE_MIGRATIONS = _numbered("migrations"), _numbered("cache_migrations")
 VERSION = len(MIGRATIONS)
+_FIRST_CACHE = 279432328  # what the first release had in place of 1
 
 
 def version_of(db: Connection) -> int:
@@ -20,29 +26,27 @@ def version_of(db: Connection) -> int:
 
 def migrate(db: Connection, up_to: int | None = None) -> None:
     """Bring a catalogue up to date in one transaction, so that a crash leaves it as it was."""
-    up_to = up_to or VERSION
-    if version_of(db) >= up_to:
-        return
-    with transaction(db):
-        for migration in MIGRATIONS[version_of(db) : up_to]:
-            _run(db, migration.read_text(encoding="utf-8"))
-        db.execute(f"PRAGMA user_version = {up_to}")
+    _migrate(db, MIGRATIONS[: up_to or VERSION])
 
 
 def open_cache(path: Path) -> Connection:
-    """The cache has no migrations: one that is damaged or has another layout is made anew."""
-    script = (_HERE / "cache.sql").read_text(encoding="utf-8")
-    layout = zlib.crc32(script.encode()) >> 1
-    if _layout_of(path) not in (0, layout):
+    """One that is damaged, or from a newer version, is made anew."""
+    if _layout_of(path) not in (*range(len(CACHE_MIGRATIONS) + 1), _FIRST_CACHE):
         remove_database(path)
     db = connect(path)
     use_write_ahead_log(db, synchronous="NORMAL")
-    if version_of(db) != layout:
-        with transaction(db):
-            if version_of(db) != layout:  # another process may have been quicker
-                _run(db, script)
-                db.execute(f"PRAGMA user_version = {layout}")
+    if version_of(db) == _FIRST_CACHE:
+        db.execute("PRAGMA user_version = 1")
+    _migrate(db, CACHE_MIGRATIONS)
     return db
+
+
+def _migrate(db: Connection, migrations: list[Path]) -> None:
+    if version_of(db) < len(migrations):
+        with transaction(db):
+            for migration in migrations[version_of(db) :]:
+                _run(db, migration.read_text(encoding="utf-8"))
+            db.execute(f"PRAGMA user_version = {len(migrations)}")
 
 
 def use_write_ahead_log(db: Connection, *, synchronous: str) -> None:

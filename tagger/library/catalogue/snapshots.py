@@ -18,23 +18,23 @@ _STAMP = "%Y%m%d-%H%M%S-%f"
 class Backup:
     path: Path
     made: datetime
-    occasion: str  # automatic, manual, migration or restore
+    reason: str  # automatic, manual, migration or restore
 
 
 def listed(folder: Path) -> list[Backup]:
     """Newest first."""
     backups = []
     for path in sorted((folder / "backups").glob("????????-??????-??????.*.sqlite"), reverse=True):
-        stamp, occasion = path.stem.split(".", 1)
+        stamp, reason = path.stem.split(".", 1)
         backups.append(
-            Backup(path, datetime.strptime(stamp, _STAMP).replace(tzinfo=UTC).astimezone(), occasion)
+            Backup(path, datetime.strptime(stamp, _STAMP).replace(tzinfo=UTC).astimezone(), reason)
         )
     return backups
 
 
-def take(db: Connection, folder: Path, occasion: str) -> Backup:
+def take(db: Connection, folder: Path, reason: str) -> Backup:
     """A copy gets its name, and pushes out an old one, only once it is whole and sound."""
-    path = folder / "backups" / f"{datetime.now(UTC):{_STAMP}}.{occasion}.sqlite"
+    path = folder / "backups" / f"{datetime.now(UTC):{_STAMP}}.{reason}.sqlite"
     path.parent.mkdir(mode=0o700, exist_ok=True)
     unfinished = path.with_suffix(".part")
     unfinished.touch(mode=0o600)
@@ -49,7 +49,7 @@ def take(db: Connection, folder: Path, occasion: str) -> Backup:
         unfinished.replace(path)
     finally:
         remove_database(unfinished)
-    backups = [backup for backup in listed(folder) if backup.occasion == occasion]
+    backups = [backup for backup in listed(folder) if backup.reason == reason]
     last_of_day = [*{backup.made.date(): backup for backup in reversed(backups)}.values()]
     for old in set(backups[NEWEST_KEPT:]) - set(last_of_day[-DAYS_KEPT:]):
         old.path.unlink(missing_ok=True)

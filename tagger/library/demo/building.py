@@ -2,15 +2,16 @@
 
 from pathlib import Path
 
-from tagger.library import decisions, export
-from tagger.library.core import Library
-from tagger.library.decisions import Target
+from tagger.library import export
 from tagger.library.demo.drawing import draw
 from tagger.library.demo.story import shots
 from tagger.library.importing import import_folders
-from tagger.library.jobs import Progress
-from tagger.library.photos import photo_at
-from tagger.library.workers import Priority
+from tagger.library.opening import open_library
+from tagger.library.photos.lookup import photo_at
+from tagger.library.runtime.jobs import Progress
+from tagger.library.runtime.workers import Priority
+from tagger.library.tagging import decisions
+from tagger.library.tagging.decisions import Target
 
 TAGGED_ONE_IN = 7
 _BUILT = "demo_is_built"
@@ -18,7 +19,7 @@ _BUILT = "demo_is_built"
 
 def build_demo(folder: Path, progress: Progress) -> Path:
     """Returns the library's folder. It is built once, and keeps what a visitor does to it."""
-    with Library(folder / "library") as library:
+    with open_library(folder / "library") as library:
         if library.setting(_BUILT):
             return library.folder
         paths = {

@@ -1,6 +1,6 @@
 """A library's events: grouping them, describing them, and what the user can do to them."""
 
-from tagger.library.events.attendance import attendees, occasion_of, set_attendance
+from tagger.library.events.attendance import attendees, event_at, set_attendance
 from tagger.library.events.calendars import CalendarImport, import_calendars, invited
 from tagger.library.events.cards import (
     EventCard,
@@ -21,10 +21,9 @@ from tagger.library.events.edits import (
     rename_event,
     split_event,
 )
-from tagger.library.events.places import Place, Town, find_city, place_names
+from tagger.library.events.place_names import Place, Town, find_city, place_names
 from tagger.library.events.queries import event_ids, event_photos, route, sub_events
 from tagger.library.events.regrouping import regroup
-from tagger.library.events.typed import parse_shift
 
 __all__ = [
     "CalendarImport",
@@ -33,6 +32,7 @@ __all__ = [
     "Town",
     "attendees",
     "describe_events",
+    "event_at",
     "event_card",
     "event_cards",
     "event_ids",
@@ -46,8 +46,6 @@ __all__ = [
     "invited",
     "merge_events",
     "move_photos",
-    "occasion_of",
-    "parse_shift",
     "place_names",
     "reclassify_event",
     "reclassify_events",

@@ -1,6 +1,6 @@
 """Work out the timeline and the events from the catalogue, writing nothing."""
 
-import re
+import os
 from dataclasses import dataclass, fields, replace
 
 import numpy as np
@@ -11,9 +11,10 @@ from tagger.engine.events.identity import Membership, Pins, Tier, identify
 from tagger.engine.events.labels import best_rows, whole
 from tagger.engine.events.summary import Summaries, summarise
 from tagger.engine.photos import Floats, Ints
-from tagger.library.core import Library
+from tagger.library.catalogue.library import Library
 from tagger.library.events.tables import read_matrix
-from tagger.library.timeline import Columns, place_cells
+from tagger.library.photos.timeline import Columns, place_cells
+from tagger.media.names import natural_key
 
 # In file order, where scan_9 comes before scan_10.
 _PHOTOS = """
@@ -54,7 +55,8 @@ def arrange(library: Library) -> Arrangement:
         stored_events = read_matrix(db, "SELECT * FROM events ORDER BY id")
         (number,) = db.execute("SELECT number FROM rearrangements").fetchone()
         witnesses = whole(read_matrix(db, _WITNESSES_AFTER_UNDO))
-        albums = sorted(db.execute("SELECT id, name, path FROM albums"), key=lambda row: _natural(row[2]))
+        albums = db.execute("SELECT id, name, path FROM albums").fetchall()
+        albums.sort(key=lambda row: natural_key(os.fsdecode(row[2])))
     album_ids = np.array([row[0] for row in albums], np.int64)
     ids, album, camera, aspect, appeal, clock, is_utc, offset, precision, lat, lon = photos.T
     album = _looked_up(whole(album), album_ids, np.arange(len(albums)))  # the engine orders albums by number
@@ -74,11 +76,6 @@ def arrange(library: Library) -> Arrangement:
     return Arrangement(
         snapshot, timeline, _event_rows(events), stored_timeline, stored_events, number, witnesses
     )
-
-
-def _natural(path: bytes) -> bytes:
-    """A key by which "Box 9" comes before "box 10"."""
-    return re.sub(rb"\d+", lambda digits: digits[0].zfill(20), path.lower())
 
 
 def _looked_up(ids: Ints, keys: Ints, values: Ints) -> Ints:

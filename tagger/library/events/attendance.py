@@ -1,13 +1,13 @@
 """Who was at an event, by the user's word: evidence for the ranker, and never a tag."""
 
-from tagger.library import people
-from tagger.library.changes import Change
-from tagger.library.core import Library
+from tagger.library.catalogue.changes import Change
+from tagger.library.catalogue.library import Library
 from tagger.library.events import pins
-from tagger.library.people import Who
+from tagger.library.people import people
+from tagger.library.people.people import Who
 
 
-def occasion_of(library: Library, photo_id: int) -> int | None:
+def event_at(library: Library, photo_id: int) -> int | None:
     """What "this event" means at a photo: its outermost event or, among everyday snapshots, its moment."""
     found = library.rows(
         """SELECT iif(everyday, coalesce(moment_id, day_id, event_id), event_id)

@@ -12,11 +12,11 @@ import numpy as np
 from tagger.engine.events.covering import covering
 from tagger.engine.events.labels import DAY
 from tagger.engine.events.summary import Summaries
-from tagger.library.changes import Change, Topic
-from tagger.library.core import Library
+from tagger.library.catalogue.changes import Change, Topic
+from tagger.library.catalogue.library import Library
 from tagger.library.events.isolation import call
 from tagger.library.events.tables import stored_events
-from tagger.library.text import folded, tidy
+from tagger.library.text.words import folded, tidy
 
 
 @dataclass(frozen=True)

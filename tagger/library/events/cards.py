@@ -12,15 +12,14 @@ from tagger.engine.events.identity import Tier
 from tagger.engine.events.shapes import SHAPES
 from tagger.engine.ontology import Ontology
 from tagger.errors import TaggerError
-from tagger.library.batching import batches
+from tagger.library.catalogue.changes import Topic
 from tagger.library.catalogue.connection import id_list
-from tagger.library.changes import Topic
-from tagger.library.clock import moment_at
-from tagger.library.core import Library
-from tagger.library.events.queries import IS_EVERYDAY
-from tagger.library.events.tables import BATCH
+from tagger.library.catalogue.library import Library
+from tagger.library.events.ontology import ontology_of
+from tagger.library.events.tables import BATCH, IS_EVERYDAY
 from tagger.library.events.titles import Subject, dates_in_words, suggested_title
-from tagger.library.ontology import ontology_of
+from tagger.library.runtime.batching import batches
+from tagger.library.text.clock import moment_at
 
 _EVENTS = f"""
     SELECT events.*, {IS_EVERYDAY} AS is_everyday, edits.title AS own_title, edits.kind AS own_kind,

@@ -6,14 +6,15 @@ from sqlite3 import Connection
 
 from tagger.engine.events.labels import DAY
 from tagger.errors import TaggerError
+from tagger.library.catalogue.changes import Change
 from tagger.library.catalogue.connection import id_list
-from tagger.library.changes import Change
-from tagger.library.clock import seconds_of
-from tagger.library.core import Library
+from tagger.library.catalogue.library import Library
 from tagger.library.events import pins
-from tagger.library.events.places import find_city
-from tagger.library.events.typed import FIRST_PHOTOGRAPH, parse_date, parse_position
-from tagger.library.text import counted
+from tagger.library.events.place_names import find_city
+from tagger.library.text.clock import seconds_of
+from tagger.library.text.positions import parse_position
+from tagger.library.text.words import counted
+from tagger.media.dates import FIRST_PHOTOGRAPH
 
 _CHOSEN = "(SELECT value FROM json_each(:photos))"
 _CLOCK = "coalesce(corrections.taken, photos.taken) + coalesce(shift, 0)"
@@ -36,6 +37,8 @@ def set_place(
 
 def set_date(library: Library, photo_ids: Iterable[int], date: str | None) -> Change:
     """`date` may be as rough as "about 1985"; None brings back what the files say."""
+    from tagger.library.text.moments import parse_date  # grouping can spare dateutil
+
     taken, precision = parse_date(date) if date else (None, None)
     with library.action() as action:
         photos = pins.checked_photos(action.db, photo_ids)

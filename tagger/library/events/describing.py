@@ -13,17 +13,18 @@ from tagger.engine.events.labels import day_number
 from tagger.engine.events.summary import Summaries
 from tagger.engine.events.trips import AWAY_KM
 from tagger.engine.ontology import Ontology
-from tagger.library.batching import batches
-from tagger.library.changes import Topic
-from tagger.library.clock import EPOCH
-from tagger.library.core import Library
+from tagger.library.catalogue.changes import Topic
+from tagger.library.catalogue.library import Library
 from tagger.library.events.calendars import Cover, covers
-from tagger.library.events.places import event_places, name_new_places, place_names
+from tagger.library.events.loading import load_timeline
+from tagger.library.events.ontology import ontology_of
+from tagger.library.events.place_names import event_places, name_new_places, place_names
 from tagger.library.events.regrouping import remember
 from tagger.library.events.special_days import Birthdays, holiday_on
 from tagger.library.events.tables import BATCH, stored_events
-from tagger.library.ontology import ontology_of
-from tagger.library.timeline import load_timeline, place_cells
+from tagger.library.photos.timeline import place_cells
+from tagger.library.runtime.batching import batches
+from tagger.library.text.clock import EPOCH
 
 DESCRIBED_SETTING = "described_from"
 

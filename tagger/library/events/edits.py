@@ -7,13 +7,13 @@ import numpy as np
 
 from tagger.engine.events.identity import Hold, Tier, fresh_ids
 from tagger.errors import TaggerError
+from tagger.library.catalogue.changes import Change
 from tagger.library.catalogue.connection import id_list
-from tagger.library.changes import Change
-from tagger.library.core import Library
+from tagger.library.catalogue.library import Library
 from tagger.library.events import pins
+from tagger.library.events.ontology import add_class, ontology_of
 from tagger.library.events.queries import event_photos
-from tagger.library.ontology import add_class, ontology_of
-from tagger.library.text import counted, tidy
+from tagger.library.text.words import counted, tidy
 
 LONGEST_TITLE = 200
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from tagger.library.core import Library
-from tagger.library.workers import Priority
+from tagger.library.catalogue.library import Library
+from tagger.library.runtime.workers import Priority
 
 T = TypeVar("T")
 

@@ -1,9 +1,9 @@
 """Taking up what a calendar entry offers for an event."""
 
-from tagger.library.changes import Change
-from tagger.library.core import Library
+from tagger.library.catalogue.changes import Change
+from tagger.library.catalogue.library import Library
 from tagger.library.events.edits import LONGEST_TITLE, reclassify_event, rename_event
-from tagger.library.ontology import ontology_of
+from tagger.library.events.ontology import ontology_of
 
 
 def take_offer(library: Library, event_id: int, title: str) -> Change:

@@ -4,12 +4,10 @@ import numpy as np
 
 from tagger.engine.events.labels import distinct, run_starts
 from tagger.engine.photos import Bools, Floats, Ints
-from tagger.library.changes import Topic
-from tagger.library.core import Library
-from tagger.library.timeline import load_timeline
-
-# Snapshots that the user gave a title or a class of their own are an occasion to them.
-IS_EVERYDAY = "events.everyday AND edits.title IS NULL AND coalesce(edits.kind, 'everyday') = 'everyday'"
+from tagger.library.catalogue.changes import Topic
+from tagger.library.catalogue.library import Library
+from tagger.library.events.loading import load_timeline
+from tagger.library.events.tables import IS_EVERYDAY
 
 
 def event_ids(library: Library, rows: Ints | Bools | None = None, everyday: bool = True) -> list[int]:

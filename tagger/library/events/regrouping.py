@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from sqlite3 import Connection
 
+from tagger.library.catalogue.changes import Topic
 from tagger.library.catalogue.connection import for_user
+from tagger.library.catalogue.library import Library
 from tagger.library.catalogue.locks import Lock
-from tagger.library.changes import Topic
-from tagger.library.core import Library
 from tagger.library.events.arranging import arrange
 from tagger.library.events.tables import update_table
-from tagger.library.timeline import SNAPSHOT_SETTING, drop_other_snapshots, save_snapshot
+from tagger.library.photos.staleness import GROUPED_SETTING, needs_regrouping
+from tagger.library.photos.timeline import SNAPSHOT_SETTING, drop_other_snapshots, save_snapshot
 
-GROUPED_SETTING = "grouped_revision"
 PATIENCE_SECONDS = 600
 UNDO_DEPTH = 200  # further back, undo still restores every edit, but an unedited event may get a new id
 
@@ -25,10 +25,10 @@ def regroup(library: Library) -> bool:
     The rows go in by short transactions and are only then marked as up to date,
     so after a crash the next call finishes the work.
     """
-    if not _is_stale(library):
+    if not needs_regrouping(library):
         return False
     with _sole_regrouper(library):
-        changed, complete = False, not _is_stale(library)
+        changed, complete = False, not needs_regrouping(library)
         while not complete:
             wrote, complete = _regroup_once(library)
             changed |= wrote
@@ -38,10 +38,6 @@ def regroup(library: Library) -> bool:
 def remember(db: Connection, name: str, value: object) -> None:
     """A setting that is mere bookkeeping, and so is not announced."""
     db.execute("REPLACE INTO settings VALUES (?, ?)", (name, json.dumps(value)))
-
-
-def _is_stale(library: Library) -> bool:
-    return (library.setting(GROUPED_SETTING),) != library.revision(Topic.GROUPING)
 
 
 def _regroup_once(library: Library) -> tuple[bool, bool]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from datetime import date, timedelta
 from functools import lru_cache
 
-from tagger.library.core import Library
+from tagger.library.catalogue.library import Library
 
 FEW_BIRTHDAYS = 25  # with more on record, a date alone would often match by chance
 PARTY_DAYS = (0, 1, -1, 2, -2)  # the party is often on the nearest free day

@@ -10,9 +10,11 @@ import numpy as np
 from tagger.engine.events.labels import whole
 from tagger.engine.events.summary import Summaries
 from tagger.engine.photos import Floats
-from tagger.library.core import Library
+from tagger.library.catalogue.library import Library
 
 BATCH = 1000
+# Snapshots that the user gave a title or a class of their own are an occasion to them.
+IS_EVERYDAY = "events.everyday AND edits.title IS NULL AND coalesce(edits.kind, 'everyday') = 'everyday'"
 
 
 def read_matrix(db: Connection, query: str) -> Floats:

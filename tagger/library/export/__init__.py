@@ -11,12 +11,12 @@ from tagger.library.export.keeper import (
 )
 from tagger.library.export.report import Report
 from tagger.library.export.sidecars import export_sidecars, mark_all_behind
-from tagger.library.export.tables import Table, save_table, write_table
+from tagger.library.export.tables import TableKind, save_table, write_table
 
 __all__ = [
     "Report",
     "SidecarKeeper",
-    "Table",
+    "TableKind",
     "catch_up",
     "copy_photos",
     "decline_switch",

@@ -8,14 +8,14 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from tagger.errors import TaggerError
-from tagger.library.batching import batches
-from tagger.library.core import Library
+from tagger.library.catalogue.library import Library
 from tagger.library.export.report import MISSING, Report
-from tagger.library.jobs import Progress
-from tagger.library.paths import absolute
-from tagger.library.photos import Photo, photos_by_id
-from tagger.library.problems import Problem
-from tagger.library.text import displayed
+from tagger.library.photos.lookup import Photo, photos_by_id
+from tagger.library.photos.problems import Problem
+from tagger.library.runtime.batching import batches
+from tagger.library.runtime.jobs import Progress
+from tagger.library.text.paths import absolute
+from tagger.library.text.words import displayed
 from tagger.media import safe_writing
 
 _PHOTOS_PER_QUERY = 200

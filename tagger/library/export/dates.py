@@ -2,7 +2,7 @@
 
 from datetime import UTC, timedelta, timezone
 
-from tagger.library.clock import moment_at
+from tagger.library.text.clock import moment_at
 from tagger.media.facts import Correction
 
 _DAY, _MONTH, _YEAR, _ABOUT, _DECADE = range(1, 6)  # the engine's `Precision`, which would load numpy

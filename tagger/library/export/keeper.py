@@ -3,11 +3,11 @@
 from collections.abc import Callable, Set
 
 from tagger.errors import TaggerError
-from tagger.library.changes import Change, Topic
-from tagger.library.core import Library
+from tagger.library.catalogue.changes import Change, Topic
+from tagger.library.catalogue.library import Library
 from tagger.library.export.report import Report
 from tagger.library.export.sidecars import SidecarExport
-from tagger.library.jobs import Job, Progress
+from tagger.library.runtime.jobs import Job, Progress
 
 _SETTING = "keep_sidecars_in_step"
 _TAGS_BEFORE_OFFER = 5

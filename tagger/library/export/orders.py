@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any
 from tagger.errors import TaggerError
 from tagger.library.catalogue.connection import id_list
 from tagger.library.export.dates import xmp_date
-from tagger.library.marks import BOX_COLUMNS
-from tagger.library.versions import Versions, frame_between, versions_of
+from tagger.library.photos.versions import Versions, frame_between, versions_of
+from tagger.library.tagging import seen
+from tagger.library.tagging.records import BOX_COLUMNS
 from tagger.media.contents import Contents
 from tagger.media.facts import UNCORRECTED, Box, Correction, PersonTag
 from tagger.media.frames import turn
@@ -39,6 +40,7 @@ class Order:
 
 def orders_for(db: Connection, photos: Iterable[int]) -> list[Order]:
     """One for each file of each photo that has, or has had, anything to export."""
+    photos = list(photos)
     asked = (id_list(photos),)
 
     def by_photo(query: str) -> dict[int, list[Any]]:
@@ -51,10 +53,9 @@ def orders_for(db: Connection, photos: Iterable[int]) -> list[Order]:
         f"SELECT photo_id, name, namesake, lost_in, {BOX_COLUMNS} FROM tags "
         "JOIN people ON people.id = person_id WHERE {} ORDER BY tags.id"
     )
-    seen = by_photo("SELECT photo_id, name_key FROM seen_names WHERE {}")
+    carried, corrected = seen.names(db, photos), seen.corrections(db, photos)
     doubted = by_photo("SELECT photo_id, name, is_settled FROM doubts WHERE {} AND kind = 'name'")
     corrections = by_photo("SELECT photo_id, taken, precision, shift, lat, lon FROM corrections WHERE {}")
-    corrected = by_photo("SELECT photo_id, field FROM seen_corrections WHERE {}")
     behind = by_photo("SELECT photo_id FROM unexported WHERE {}")
     files = by_photo(
         "SELECT photo_id, path, file.name, size, mtime_ns, picture, status = 'online', "
@@ -64,26 +65,20 @@ def orders_for(db: Connection, photos: Iterable[int]) -> list[Order]:
         "JOIN photos ON photos.id = photo_id WHERE {} AND status != 'replaced' ORDER BY file.id"
     )
     orders = []
-    for photo in (
-        photo
-        for photo in files
-        if any(photo in each for each in (tags, seen, corrections, corrected, behind))
-    ):
-        versions, correction = versions_of(db, photo), Correction(*next(iter(corrections.get(photo, ())), ()))
-        fields = {field for (field,) in corrected.get(photo, ())}
-        doubts = [(name_key(name), is_settled) for name, is_settled in doubted.get(photo, ())]
-        names = {name_key(name) for name, *_ in tags.get(photo, ())}
-        removed = (
-            {key for (key,) in seen.get(photo, ())}
-            - names
-            - {key for key, is_settled in doubts if not is_settled}
-        )
+    due = {*tags, *carried, *corrections, *corrected, *behind}
+    for photo in (photo for photo in files if photo in due):
+        versions, correction = versions_of(db, photo), Correction(*next(iter(corrections[photo]), ()))
+        doubts = [(name_key(name), is_settled) for name, is_settled in doubted[photo]]
+        kept = {name_key(name) for name, *_ in tags[photo]} | {
+            key for key, is_settled in doubts if not is_settled
+        }
+        removed, fields = carried[photo] - kept, corrected[photo]
         for folder, name, size, mtime_ns, picture, is_online, is_clip, *rest in files[photo]:
             date = xmp_date(correction, *rest[2:])
             contents = Contents(
                 picture,
                 # A Live Photo's clip is framed differently, so it is told only of removals.
-                tags=() if is_clip else _on_picture(tags.get(photo, []), versions, picture, *rest[:2]),
+                tags=() if is_clip else _on_picture(tags[photo], versions, picture, *rest[:2]),
                 removed=frozenset(removed),
                 overruled=frozenset(key for key, is_settled in doubts if is_settled),
                 signature=versions[picture].signature or None,

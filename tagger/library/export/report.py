@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from tagger.library.problems import Problem
-from tagger.library.text import counted, displayed
+from tagger.library.photos.problems import Problem
+from tagger.library.text.words import counted, displayed
 
 MISSING = "The file is missing."
 

@@ -7,26 +7,25 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tagger.errors import TaggerError
-from tagger.library import signing
-from tagger.library.batching import batches
+from tagger.library.analysis import signing
 from tagger.library.catalogue.connection import id_list
-from tagger.library.core import Library
+from tagger.library.catalogue.library import Library
+from tagger.library.catalogue.opening import STRAY_SIDECARS
 from tagger.library.export.orders import Order, carry_out, locate, orders_for
 from tagger.library.export.report import MISSING, Report
-from tagger.library.forgetting import STRAY_SIDECARS
-from tagger.library.jobs import Progress
-from tagger.library.problems import Problem
-from tagger.library.workers import Priority, WorkerLost
+from tagger.library.photos.problems import Problem
+from tagger.library.runtime.batching import batches
+from tagger.library.runtime.jobs import Progress
+from tagger.library.runtime.workers import Priority, WorkerLost
+from tagger.library.tagging import seen
 from tagger.media.facts import UNCORRECTED
-from tagger.media.names import name_key
 from tagger.media.safe_writing import AppleLibrary
 
 if TYPE_CHECKING:
     from tagger.media.sidecars import Destination, Written
 
 _EVER_TAGGED = " UNION ".join(
-    f"SELECT photo_id FROM {table}"
-    for table in ("tags", "seen_names", "corrections", "seen_corrections", "unexported")
+    [seen.PHOTOS, *(f"SELECT photo_id FROM {table}" for table in ("tags", "corrections", "unexported"))]
 )
 _PHOTOS_PER_LISTING = 5000  # folders are listed again for each such batch, so memory stays flat
 _PHOTOS_PER_TRANSACTION = 200
@@ -89,11 +88,11 @@ class SidecarExport:
         # Names are noted before they are written: after a crash in between, we must know them for ours.
         with self._library.write() as db:
             orders = orders_for(db, photos)
-            names = {(order.photo, name_key(tag.name)) for order in orders for tag in order.contents.tags}
-            db.executemany("INSERT OR IGNORE INTO seen_names VALUES (?, ?)", names)
-            fields = {(order.photo, "date") for order in orders if order.contents.date}
-            fields |= {(order.photo, "place") for order in orders if order.contents.has_place}
-            db.executemany("INSERT OR IGNORE INTO seen_corrections VALUES (?, ?)", fields)
+            seen.note_names(db, {(order.photo, tag.name) for order in orders for tag in order.contents.tags})
+            seen.note_corrections(db, ((order.photo, "date") for order in orders if order.contents.date))
+            seen.note_corrections(
+                db, ((order.photo, "place") for order in orders if order.contents.has_place)
+            )
             db.executemany(
                 "INSERT OR IGNORE INTO unexported VALUES (?)", {(order.photo,) for order in orders}
             )

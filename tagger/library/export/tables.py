@@ -1,6 +1,5 @@
 """The library as CSV tables."""
 
-import csv
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime, timedelta, timezone
@@ -9,13 +8,13 @@ from pathlib import Path
 from typing import TextIO
 
 from tagger.errors import TaggerError
-from tagger.library import people
-from tagger.library.batching import batches
 from tagger.library.catalogue.connection import id_list
-from tagger.library.core import Library
-from tagger.library.photos import Photo, photos_by_id
-from tagger.library.table.formulas import harmless
-from tagger.library.text import displayed
+from tagger.library.catalogue.library import Library
+from tagger.library.people import people
+from tagger.library.photos.lookup import Photo, photos_by_id
+from tagger.library.runtime.batching import batches
+from tagger.library.text.formulas import escape_formula
+from tagger.library.text.words import displayed
 from tagger.media import safe_writing
 
 Row = tuple[str | int | float | None, ...]
@@ -23,20 +22,21 @@ Row = tuple[str | int | float | None, ...]
 _ROWS_PER_QUERY = 500
 
 
-class Table(StrEnum):
+class TableKind(StrEnum):
     PHOTOS = "photos"
     PEOPLE = "people"
     EVENTS = "events"
 
 
-def write_table(library: Library, table: Table, stream: TextIO) -> None:
-    rows = {Table.PHOTOS: _photos, Table.PEOPLE: _people, Table.EVENTS: _events}[table](library)
-    csv.writer(stream, lineterminator="\n").writerows(
-        [harmless(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
-    )
+def write_table(library: Library, table: TableKind, stream: TextIO) -> None:
+    import pandas as pd
+
+    rows = {TableKind.PHOTOS: _photos, TableKind.PEOPLE: _people, TableKind.EVENTS: _events}[table](library)
+    safe = ([escape_formula(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    pd.DataFrame(safe, dtype=object).to_csv(stream, header=False, index=False, lineterminator="\n")
 
 
-def save_table(library: Library, table: Table, path: Path) -> None:
+def save_table(library: Library, table: TableKind, path: Path) -> None:
     """With a byte order mark, without which Excel misreads accents."""
     try:
         with safe_writing.draft_in(path.parent) as draft:
@@ -49,7 +49,7 @@ def save_table(library: Library, table: Table, path: Path) -> None:
 
 def _photos(library: Library) -> Iterator[Row]:
     from tagger.library.events import event_titles
-    from tagger.library.timeline import load_timeline
+    from tagger.library.events.loading import load_timeline
 
     yield "path", "album", "taken", "lat", "lon", "event", "event_title", "people"
     ids, titles = load_timeline(library).ids.tolist(), event_titles(library)
@@ -90,7 +90,7 @@ def _people(library: Library) -> Iterator[Row]:
 
 def _events(library: Library) -> Iterator[Row]:
     from tagger.library.events import event_cards
-    from tagger.library.timeline import load_timeline
+    from tagger.library.events.loading import load_timeline
 
     yield "id", "parent", "title", "kind", "start", "end", "place", "photos", "people"
     ids = load_timeline(library).event_ids.tolist()

@@ -6,11 +6,11 @@ from contextlib import suppress
 
 from tagger.errors import TaggerError
 from tagger.library.catalogue.connection import id_list
-from tagger.library.core import Library
+from tagger.library.catalogue.library import Library
 from tagger.library.importing.known_files import KnownFile, known_files
 from tagger.library.importing.reading import Reading
-from tagger.library.jobs import Progress
-from tagger.library.workers import Priority
+from tagger.library.runtime.jobs import Progress
+from tagger.library.runtime.workers import Priority
 from tagger.media.identity import whole_hash
 
 

@@ -6,12 +6,14 @@ from dataclasses import replace
 from sqlite3 import Connection
 
 from tagger.errors import TaggerError
-from tagger.library import boxes, decisions, doubts, people
 from tagger.library.catalogue import journal
 from tagger.library.importing.judging import may_have_stayed
 from tagger.library.importing.known_files import KnownFile
 from tagger.library.importing.reading import Reading
-from tagger.library.marks import (
+from tagger.library.people import people
+from tagger.library.photos.versions import frame_between, versions_of
+from tagger.library.tagging import boxes, decisions, doubts, seen
+from tagger.library.tagging.records import (
     BOX_COLUMNS,
     ONE_FACE_OVERLAP,
     SAYS_WHO_IT_IS,
@@ -20,8 +22,7 @@ from tagger.library.marks import (
     Verdict,
     read_decisions,
 )
-from tagger.library.text import name_key
-from tagger.library.versions import frame_between, versions_of
+from tagger.library.text.words import name_key
 from tagger.media.facts import SAME_FACE_OVERLAP, Correction, Origin, PersonTag
 from tagger.media.frames import turn
 from tagger.media.orientation import stored_box
@@ -48,14 +49,10 @@ def adopt_tags(db: Connection, photo: int, file: int, tags: Sequence[PersonTag])
 
 def disown_tags(db: Connection, photo: int, reading: Reading, former: KnownFile) -> tuple[PersonTag, ...]:
     """For a picture that has taken another's path, whose companions may have stayed. Returns its own tags."""
-    theirs = {
-        key for (key,) in db.execute("SELECT name_key FROM seen_names WHERE photo_id = ?", (former.photo,))
-    }
+    theirs = seen.names(db, [former.photo])[former.photo]
     tags = reading.facts.people
     left = [tag for tag in tags if name_key(tag.name) in theirs and may_have_stayed(tag, reading, former)]
-    db.executemany(
-        "INSERT OR IGNORE INTO seen_names VALUES (?, ?)", [(photo, name_key(tag.name)) for tag in left]
-    )
+    seen.note_names(db, [(photo, tag.name) for tag in left])
     return tuple(tag for tag in tags if tag not in left)
 
 
@@ -65,7 +62,7 @@ def adopt_correction(db: Connection, photo: int, correction: Correction) -> None
         values = [getattr(correction, name) for name in names]
         if all(value is None for value in values):
             continue
-        if db.execute("INSERT OR IGNORE INTO seen_corrections VALUES (?, ?)", (photo, field)).rowcount:
+        if seen.note_corrections(db, [(photo, field)]):
             columns, marks = ", ".join(names), ", ".join("?" * len(names))
             db.execute("INSERT OR IGNORE INTO corrections (photo_id) VALUES (?)", (photo,))
             db.execute(
@@ -78,9 +75,7 @@ def adopt_correction(db: Connection, photo: int, correction: Correction) -> None
 class _Adoption:
     def __init__(self, db: Connection, photo: int, file: int) -> None:
         self._db, self._photo, self._file = db, photo, file
-        self._seen = {
-            key for (key,) in db.execute("SELECT name_key FROM seen_names WHERE photo_id = ?", (photo,))
-        }
+        self._seen = seen.names(db, [photo])[photo]
         self._earlier = read_decisions(db, [photo])[photo]
         self._adopted: list[Decision] = []
         source, self._orientation = db.execute(
@@ -98,28 +93,28 @@ class _Adoption:
         )
         is_seen = name_key(tag.name) in self._seen
         about = [decision for decision in self._earlier if person and decision.person == person]
-        said = [
+        settled = [
             d
             for d in (*self._earlier, *self._adopted)
             if face and d.box == face and d.verdict in SAYS_WHO_IT_IS
         ]
-        if said and said[0].person != (person or 0):
+        if settled and settled[0].person != (person or 0):
             # The name stays unseen, so that an export leaves it in the file.
-            if said[0].person and (not is_seen or tag.origin is Origin.EDITED):
+            if settled[0].person and (not is_seen or tag.origin is Origin.EDITED):
                 doubts.add_name(self._db, self._photo, replace(tag, box=face), self._file)
             return False
         if (is_seen and not about) or self._is_in_doubt(tag):
             return False
-        self._db.execute("INSERT OR IGNORE INTO seen_names VALUES (?, ?)", (self._photo, name_key(tag.name)))
+        seen.note_names(self._db, [(self._photo, tag.name)])
         box = face or box
         if (
             stored
             and box
-            and not said
+            and not settled
             and (boxless := [d for d in about if d.verdict is Verdict.CONFIRMED and not d.box])
         ):
             return self._give_box(boxless[0], box, stored)
-        if said or is_seen or any(d.verdict is Verdict.CONFIRMED or d.box in (None, box) for d in about):
+        if settled or is_seen or any(d.verdict is Verdict.CONFIRMED or d.box in (None, box) for d in about):
             return False
         person = person or self._new_person(tag)
         decisions.insert(self._db, self._photo, Verdict.CONFIRMED, box, person, source="file")

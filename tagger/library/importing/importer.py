@@ -8,21 +8,22 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tagger.errors import TaggerError
-from tagger.library import holdups, removal, signing
-from tagger.library.changes import Topic
-from tagger.library.core import Library
-from tagger.library.doubts import Doubt, open_doubts
+from tagger.library.analysis import results, signing
+from tagger.library.catalogue.changes import Topic
+from tagger.library.catalogue.library import Library
 from tagger.library.importing.known_files import KnownFile, known_files
 from tagger.library.importing.matching import Matcher
-from tagger.library.importing.reading import Failure, Reader, Reading
+from tagger.library.importing.reading import Failure, FileReader, Reading
 from tagger.library.importing.storing import join_edits, store
 from tagger.library.importing.survey import UNDER_ROOT, Survey, under
-from tagger.library.jobs import Cancelled, Progress
-from tagger.library.paths import absolute
-from tagger.library.photos import photo_at
-from tagger.library.problems import Problem
-from tagger.library.settling import settle_pending
-from tagger.library.text import counted, displayed
+from tagger.library.photos import holdups, removal
+from tagger.library.photos.lookup import photo_at
+from tagger.library.photos.problems import Problem
+from tagger.library.runtime.jobs import Progress
+from tagger.library.tagging.doubts import Doubt, open_doubts
+from tagger.library.tagging.settling import settle_pending
+from tagger.library.text.paths import absolute
+from tagger.library.text.words import counted, displayed
 
 
 @dataclass
@@ -89,16 +90,11 @@ def rescan(
     if roots is None:
         roots = [Path(os.fsdecode(path)) for (path,) in library.rows("SELECT path FROM roots")]
     run = _Import(library, progress or Progress(), as_it_goes)
-    try:
+    with library.following_later():
         signing.sign_from_thumbnails(library, None, run.progress)
         for root in sorted(set(roots)):
             run.scan(root)
         run.finish()
-    except Cancelled:
-        if not library.workers.is_closed:
-            run.group()
-        raise
-    run.group()
     signing.sign(library, None, run.progress)
     return run.report
 
@@ -134,7 +130,7 @@ class _Import:
             return
         self.progress.report(f"Looking through {displayed(root.name)}")
         done_before = self._done
-        survey, reader = Survey(self._library, root), Reader(self._library.workers, self.progress)
+        survey, reader = Survey(self._library, root), FileReader(self._library.workers, self.progress)
         for file in survey.files_to_read(self.progress):
             self._found += 1
             reader.add(file)
@@ -166,11 +162,6 @@ class _Import:
             doubt for doubt in open_doubts(self._library) if doubt.id not in self._known_doubts
         ]
 
-    def group(self) -> None:
-        from tagger.library.events import regroup  # numpy loads while the workers read
-
-        regroup(self._library)
-
     def _store(self, outcomes: list[Reading | Failure], survey: Survey, total: int) -> None:
         readings = [outcome for outcome in outcomes if isinstance(outcome, Reading)]
         failures = [outcome for outcome in outcomes if isinstance(outcome, Failure)]
@@ -198,7 +189,7 @@ class _Import:
         self._done += len(outcomes)
         self.progress.report("Importing", self._done, total)
         if (started := time.monotonic()) >= self._next_grouping:
-            self.group()  # it looks at the whole library, so it gets a fifth of the time at most
+            self._library.catch_up()  # regrouping looks at everything, so it gets a fifth of the time at most
             self._next_grouping = time.monotonic() + max(1.0, 4 * (time.monotonic() - started))
 
 
@@ -210,13 +201,12 @@ def _forgive_failures(library: Library, roots: Sequence[Path]) -> None:
             db.execute(f"DELETE FROM holdups WHERE {UNDER_ROOT}", under(root))
         with library.read() as db:
             undecoded += db.execute(
-                "SELECT photo_id FROM cache.thumbnails INDEXED BY thumbnail_looks "
+                "SELECT photo_id FROM cache.thumbnails INDEXED BY thumbnails_keys "
                 "CROSS JOIN files USING (photo_id) CROSS JOIN albums ON albums.id = album_id "
                 f"WHERE problem IS NOT NULL AND {UNDER_ROOT}",
                 under(root),
             ).fetchall()
-    with library.write_cache() as db:
-        db.executemany("DELETE FROM thumbnails WHERE photo_id = ?", undecoded)
+    results.erase(library, (photo for (photo,) in undecoded))
 
 
 def _bring_back_removed_albums(library: Library, roots: Sequence[Path]) -> None:

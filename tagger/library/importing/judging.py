@@ -6,15 +6,15 @@ from enum import Enum, auto
 from sqlite3 import Connection
 
 from tagger.errors import TaggerError
+from tagger.library.analysis.signing import signature_of
 from tagger.library.catalogue import journal
-from tagger.library.core import Library
+from tagger.library.catalogue.library import Library
 from tagger.library.importing.known_files import KnownFile, seconds, stem_of
 from tagger.library.importing.reading import Reading
-from tagger.library.jobs import Progress
-from tagger.library.marks import BOX_COLUMNS, Box
-from tagger.library.signing import signature_of
-from tagger.library.text import name_key
-from tagger.library.workers import Priority
+from tagger.library.runtime.jobs import Progress
+from tagger.library.runtime.workers import Priority
+from tagger.library.tagging.records import BOX_COLUMNS, Box
+from tagger.library.text.words import name_key
 from tagger.media.facts import Kind, Origin, PersonTag
 from tagger.media.identity import Likeness, Scanned
 from tagger.media.orientation import stored_box

@@ -6,7 +6,7 @@ from datetime import datetime
 from sqlite3 import Connection
 
 from tagger.errors import TaggerError
-from tagger.library.clock import seconds_of
+from tagger.library.text.clock import seconds_of
 from tagger.media.identity import Fingerprint, fingerprint, wrapped
 
 

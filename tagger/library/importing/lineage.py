@@ -3,14 +3,12 @@
 import functools
 from sqlite3 import Connection
 
-from tagger.library import boxes
 from tagger.library.catalogue import journal
 from tagger.library.catalogue.journal import Row
-from tagger.library.versions import note_versions
+from tagger.library.photos.versions import copy_versions, note_versions
+from tagger.library.tagging import boxes, seen
 
 _DECIDED = ("decisions", "vouched_tags", "corrections", "event_pins", "removed_photos")
-SEEN = ("seen_names", "seen_corrections")
-_NOTED = ("versions", *SEEN)
 
 
 def branch(db: Connection, photo: int) -> int:
@@ -34,7 +32,8 @@ def branch(db: Connection, photo: int) -> int:
 
     for table in _DECIDED:
         journal.duplicate(db, table, "photo_id", photo, copied)
-    copy_notes(db, photo, new)
+    seen.copy(db, photo, new)
+    copy_versions(db, photo, new)
     return new
 
 
@@ -42,7 +41,8 @@ def join(db: Connection, gone: int, kept: int) -> None:
     """Where both have a face named or a date corrected, the kept one's stands."""
     boxes.lift(db, gone)
     note_versions(db, [kept])
-    copy_notes(db, gone, kept)
+    seen.copy(db, gone, kept)
+    copy_versions(db, gone, kept)
     for columns, is_unset in (("taken, precision, shift", "coalesce(taken, shift)"), ("lat, lon", "lat")):
         db.execute(
             f"UPDATE corrections SET ({columns}) = (SELECT {columns} FROM corrections WHERE photo_id = ?) "
@@ -51,8 +51,8 @@ def join(db: Connection, gone: int, kept: int) -> None:
         )
     for table in (*_DECIDED, "doubts"):
         journal.rewrite(db, table, gone, lambda row: row | {"photo_id": kept})
-    for table in _NOTED:
-        db.execute(f"DELETE FROM {table} WHERE photo_id = ?", (gone,))
+    seen.clear(db, [gone])
+    db.execute("DELETE FROM versions WHERE photo_id = ?", (gone,))
     db.execute("UPDATE doubts SET other_id = ? WHERE other_id = ?", (kept, gone))
     db.execute("UPDATE files SET photo_id = ? WHERE photo_id = ?", (kept, gone))
     db.execute("INSERT OR IGNORE INTO unexported VALUES (?)", (kept,))
@@ -76,17 +76,3 @@ def can_join(db: Connection, photo: int, other: int) -> bool:
         for each in (photo, other)
     )
     return ours <= theirs or theirs <= ours
-
-
-def copy_notes(db: Connection, source: int, target: int, tables: tuple[str, ...] = _NOTED) -> None:
-    for table in tables:
-        names = db.execute(
-            "SELECT name FROM pragma_table_info(?) WHERE name NOT IN ('id', 'photo_id')", (table,)
-        )
-        columns = ", ".join(name for (name,) in names)
-        order = "ORDER BY id" * (table == "versions")
-        db.execute(
-            f"INSERT OR IGNORE INTO {table} (photo_id, {columns}) "
-            f"SELECT ?, {columns} FROM {table} WHERE photo_id = ? {order}",
-            (target, source),
-        )

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from sqlite3 import Connection
 
-from tagger.library.core import Library
+from tagger.library.catalogue.library import Library
 from tagger.library.importing.copies import Copies
 from tagger.library.importing.judging import Judge, Ruling, is_decided, is_exact
 from tagger.library.importing.known_files import KnownFile, known_files, seconds, stem_of
 from tagger.library.importing.reading import Reading
-from tagger.library.jobs import Progress
+from tagger.library.runtime.jobs import Progress
 from tagger.media.facts import Kind
 
 PAIR_SECONDS = 3  # a Live Photo's clip starts a moment before its still

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass
 
-from tagger.errors import TaggerError
-from tagger.library.jobs import Progress
-from tagger.library.workers import Priority, WorkerLost, Workers
+from tagger.library.photos.problems import cause_of
+from tagger.library.runtime.jobs import Progress
+from tagger.library.runtime.workers import Priority, WorkerLost, Workers
 from tagger.media.facts import Facts
 from tagger.media.folders import MediaFile
 from tagger.media.identity import Fingerprint, fingerprint
@@ -29,7 +29,7 @@ class Failure:
     is_holdup: bool = False  # the machine may be to blame
 
 
-class Reader:
+class FileReader:
     """Hands results back in the order of the files, with only a few batches under way at a time."""
 
     def __init__(self, workers: Workers, progress: Progress) -> None:
@@ -65,13 +65,6 @@ class Reader:
                 return [Failure(files[0], str(lost), is_holdup=True)]
         retries = [([file], self._submit([file])) for file in files]  # one by one, to find the culprit
         return [outcome for retry in retries for outcome in self._outcomes(*retry)]
-
-
-def cause_of(error: Exception) -> str:
-    """Decoders raise anything at all on a bad file."""
-    if isinstance(error, OSError) and error.strerror:
-        return f"{error.strerror}."
-    return str(error) if isinstance(error, TaggerError) else f"It could not be read ({error!r})."
 
 
 def _read_all(files: list[MediaFile]) -> list[Reading | Failure]:

@@ -8,16 +8,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from sqlite3 import Connection
 
-from tagger.library import removal
 from tagger.library.importing import lineage
 from tagger.library.importing.file_tags import adopt_correction, adopt_tags, disown_tags
 from tagger.library.importing.judging import Ruling, is_decided
 from tagger.library.importing.known_files import KnownFile, known_files, seconds, stem_of
 from tagger.library.importing.matching import Match, Matcher
-from tagger.library.importing.reading import Failure, Reading, cause_of
-from tagger.library.settling import settle
-from tagger.library.text import displayed
-from tagger.library.versions import note_versions, save_signatures
+from tagger.library.importing.reading import Failure, Reading
+from tagger.library.photos import removal
+from tagger.library.photos.problems import cause_of
+from tagger.library.photos.versions import note_versions, save_signatures
+from tagger.library.tagging import seen
+from tagger.library.tagging.settling import settle
+from tagger.library.text.words import displayed
 from tagger.media.facts import UnreadableFile
 
 NOT_ALL_THERE = "It has changed and cannot be decoded; it may be only partly copied. Its tags wait for it."
@@ -79,7 +81,7 @@ def _store(
         moved |= {photo, *settle(db, [photo])}
     tags = reading.facts.people
     if former and match.ruling is Ruling.SAME:  # the sidecar here may be behind what was decided of that one
-        lineage.copy_notes(db, former.photo, photo, lineage.SEEN)
+        seen.copy(db, former.photo, photo)
     elif former:
         tags = disown_tags(db, photo, reading, former)
         if reading.facts.has_stray_sidecar:

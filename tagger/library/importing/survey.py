@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from tagger.library import holdups
-from tagger.library.batching import batches
-from tagger.library.changes import Topic
-from tagger.library.core import Library
-from tagger.library.jobs import Progress
+from tagger.library.catalogue.changes import Topic
+from tagger.library.catalogue.library import Library
+from tagger.library.photos import holdups
+from tagger.library.runtime.batching import batches
+from tagger.library.runtime.jobs import Progress
 from tagger.media.facts import Kind
 from tagger.media.folders import Folder, MediaFile, walk
 from tagger.media.formats import kind_of

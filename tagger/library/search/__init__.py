@@ -5,8 +5,9 @@
 
 from typing import TYPE_CHECKING
 
-from tagger.library.core import Library
-from tagger.library.search.filter import Area, Filter, Span, Spot
+from tagger.library.catalogue.library import Library
+from tagger.library.search.filter import Area, Filter, Spot
+from tagger.library.text.spans import Span
 
 if TYPE_CHECKING:
     from numpy import ndarray

@@ -7,13 +7,13 @@ import numpy as np
 
 from tagger.engine.events.labels import DAY
 from tagger.errors import TaggerError
-from tagger.library.clock import MONTHS, moment_at
-from tagger.library.core import Library
-from tagger.library.people import photo_counts
-from tagger.library.search.dates import SEASONS
+from tagger.library.catalogue.library import Library
+from tagger.library.events.loading import load_timeline
+from tagger.library.people.people import photo_counts
 from tagger.library.search.query import FIELDS, read_query, spelled_out
-from tagger.library.search.vocabulary import WORD, Kind, Name, Words, vocabulary, words_of
-from tagger.library.timeline import load_timeline
+from tagger.library.search.vocabulary import WORD, Name, NameKind, Words, vocabulary, words_of
+from tagger.library.text.clock import MONTHS, moment_at
+from tagger.library.text.dates import SEASONS
 
 _LONGEST_START = 6  # words
 _MOST_OF_A_KIND = 4
@@ -21,17 +21,17 @@ _MOST_OF_A_KIND = 4
 
 @dataclass(frozen=True)
 class Completion:
-    kind: Kind
+    kind: NameKind
     label: str
     query: str  # all that was typed, with its last words replaced
 
 
 def completions(library: Library, typed: str, most: int = 10) -> list[Completion]:
     """Ways to finish the last words. Those that account for more of the words come first."""
-    offered: dict[tuple[Kind, str], Completion] = {}
+    offered: dict[tuple[NameKind, str], Completion] = {}
     for word in list(WORD.finditer(typed))[-_LONGEST_START:]:
         before, start = typed[: word.start()], words_of(typed[word.start() :])
-        kinds = tuple(Kind)
+        kinds = tuple(NameKind)
         for field, its_kinds in FIELDS.items():
             if before.lower().rstrip('" ').endswith(f"{field}:"):
                 before, kinds = before[: before.lower().rindex(field)], its_kinds
@@ -50,7 +50,7 @@ def finished(library: Library, typed: str) -> str:
     return offers[0].query if offers else typed
 
 
-def _beginning_with(library: Library, start: Words, kinds: tuple[Kind, ...]) -> list[Name]:
+def _beginning_with(library: Library, start: Words, kinds: tuple[NameKind, ...]) -> list[Name]:
     """People first and the most photographed of them, then places and the rest; exact matches above all."""
     counts = photo_counts(library)
     phrase = " " + " ".join(start)
@@ -63,17 +63,17 @@ def _beginning_with(library: Library, start: Words, kinds: tuple[Kind, ...]) -> 
             (pair for pair in spelled if pair[0] >= 0),
             key=lambda pair: (
                 pair[0] > 0,
-                -counts.get(pair[1].keys[0], 0) if kind is Kind.PERSON else -len(pair[1].keys),
+                -counts.get(pair[1].keys[0], 0) if kind is NameKind.PERSON else -len(pair[1].keys),
             ),
         )
         found += list(dict.fromkeys(name for _, name in best[:50]))[: _MOST_OF_A_KIND if kinds[1:] else None]
     return sorted(found, key=lambda name: words_of(name.label) != start)
 
 
-def _spellings(library: Library, kind: Kind, start: Words) -> Iterator[tuple[Words, Name]]:
-    if kind is Kind.UNTAGGED:
+def _spellings(library: Library, kind: NameKind, start: Words) -> Iterator[tuple[Words, Name]]:
+    if kind is NameKind.UNTAGGED:
         yield ("untagged",), Name(kind, "Untagged", ())
-    elif kind is Kind.DATE:
+    elif kind is NameKind.DATE:
         yield from ((words_of(label), Name(kind, label, ())) for label in _dates(library, start))
     else:
         for word, entries in vocabulary(library)[kind].by_word.items():
@@ -95,7 +95,7 @@ def _dates(library: Library, start: Words) -> list[str]:
 
 def _text_for(library: Library, name: Name) -> str:
     """The name as it is, unless that would also mean something else."""
-    if name.kind is Kind.UNTAGGED:
+    if name.kind is NameKind.UNTAGGED:
         return name.label
     try:
         terms = read_query(library, name.label)

@@ -6,20 +6,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tagger.library import people
-from tagger.library.core import Library
+from tagger.library.catalogue.library import Library
 from tagger.library.events import event_cards, place_names
+from tagger.library.people import people
 from tagger.library.search.filter import Area, Filter, Spot
 from tagger.library.search.query import read_query, written
 from tagger.library.search.selecting import select
-from tagger.library.search.vocabulary import PLACES, Kind
+from tagger.library.search.vocabulary import PLACES, NameKind
 
 _NEARLY_ALL = 0.9
 
 
 @dataclass(frozen=True)
 class Facet:
-    kind: Kind | None  # None for a word that matches nothing, or something that is no more
+    kind: NameKind | None  # None for a word that matches nothing, or something that is no more
     label: str
     rest: Filter  # the filter without it
     remark: str = ""
@@ -47,29 +47,29 @@ def area_name(library: Library, area: Area | Spot) -> str:
 
 
 def _chosen(library: Library, wanted: Filter) -> Iterator[Facet]:
-    def named(kind: Kind, names: list[str], rest: Filter) -> Facet:
+    def named(kind: NameKind, names: list[str], rest: Filter) -> Facet:
         return Facet(kind, names[0], rest) if names else Facet(None, f"A former {kind}", rest)
 
     everyone = people.everyone(library)
     for person in wanted.people:
         rest = replace(wanted, people=tuple(other for other in wanted.people if other != person))
-        yield named(Kind.PERSON, [everyone[person].name] if person in everyone else [], rest)
+        yield named(NameKind.PERSON, [everyone[person].name] if person in everyone else [], rest)
     if wanted.circle is not None:
         found = library.rows("SELECT name FROM circles WHERE id = ?", wanted.circle)
-        yield named(Kind.CIRCLE, [name for (name,) in found], replace(wanted, circle=None))
+        yield named(NameKind.CIRCLE, [name for (name,) in found], replace(wanted, circle=None))
     if wanted.anyone_of:
         either = " or ".join(everyone[person].name for person in wanted.anyone_of if person in everyone)
-        yield named(Kind.CIRCLE, [either] if either else [], replace(wanted, anyone_of=()))
+        yield named(NameKind.CIRCLE, [either] if either else [], replace(wanted, anyone_of=()))
     if wanted.album is not None:
         found = library.rows("SELECT name FROM albums WHERE id = ?", wanted.album)
-        yield named(Kind.ALBUM, [name for (name,) in found], replace(wanted, album=None))
+        yield named(NameKind.ALBUM, [name for (name,) in found], replace(wanted, album=None))
     if wanted.event is not None:
         titles = [card.title for card in event_cards(library, [wanted.event])]
-        yield named(Kind.EVENT, titles, replace(wanted, event=None))
+        yield named(NameKind.EVENT, titles, replace(wanted, event=None))
     if wanted.area:
-        yield Facet(Kind.REGION, area_name(library, wanted.area), replace(wanted, area=None))
+        yield Facet(NameKind.REGION, area_name(library, wanted.area), replace(wanted, area=None))
     if wanted.span:
-        yield Facet(Kind.DATE, wanted.span.label, replace(wanted, span=None))
+        yield Facet(NameKind.DATE, wanted.span.label, replace(wanted, span=None))
 
 
 def _typed(library: Library, wanted: Filter) -> Iterator[Facet]:

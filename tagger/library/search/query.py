@@ -6,16 +6,25 @@ from datetime import date
 from difflib import get_close_matches
 
 from tagger.errors import TaggerError
-from tagger.library.core import Library
-from tagger.library.search.dates import When, read_date
-from tagger.library.search.vocabulary import PLACES, TITLES, WORD, Kind, Name, Names, vocabulary, words_of
-from tagger.library.text import folded
+from tagger.library.catalogue.library import Library
+from tagger.library.search.vocabulary import (
+    PLACES,
+    TITLES,
+    WORD,
+    Name,
+    NameIndex,
+    NameKind,
+    vocabulary,
+    words_of,
+)
+from tagger.library.text.dates import When, read_date
+from tagger.library.text.words import folded
 
 LONGEST_QUERY = 1000
 LONGEST_PHRASE = 16  # words
 
-FIELDS: dict[str, tuple[Kind, ...]] = {
-    **{kind.value: (kind,) for kind in Kind if kind is not Kind.UNTAGGED},
+FIELDS: dict[str, tuple[NameKind, ...]] = {
+    **{kind.value: (kind,) for kind in NameKind if kind is not NameKind.UNTAGGED},
     "place": PLACES,
 }
 _EXPLICIT = re.compile(
@@ -25,7 +34,7 @@ _EXPLICIT = re.compile(
 )
 _FILLERS = {"a", "and", "at", "during", "from", "in", "of", "on", "the", "to", "with", "photos", "pictures"}
 _NEGATIONS = {"not", "without"}
-_UNTAGGED = Name(Kind.UNTAGGED, "Untagged", ())
+_UNTAGGED = Name(NameKind.UNTAGGED, "Untagged", ())
 
 
 @dataclass(frozen=True)
@@ -42,9 +51,9 @@ class Term:
     remark: str = ""
 
     @property
-    def kind(self) -> Kind | None:
+    def kind(self) -> NameKind | None:
         """Of its first meaning; None if it has none."""
-        return Kind.DATE if self.when else self.names[0].kind if self.names else None
+        return NameKind.DATE if self.when else self.names[0].kind if self.names else None
 
     @property
     def label(self) -> str:
@@ -79,7 +88,7 @@ def spelled_out(name: Name) -> str:
 
 @dataclass(frozen=True)
 class _Reader:
-    names: dict[Kind, Names]
+    names: dict[NameKind, NameIndex]
     today: date
 
     def read(self, query: str) -> list[Term]:
@@ -97,7 +106,7 @@ class _Reader:
         field = found["field"] or found["key"]
         if not words_of(text):
             return []
-        kinds = FIELDS[field.lower()] if field else tuple(Kind)
+        kinds = FIELDS[field.lower()] if field else tuple(NameKind)
         term = self._phrase(text, kinds, in_part=True) or self._unknown(text)
         return [replace(term, text=f'{field}:"{text}"' if field else f'"{text}"')]
 
@@ -115,7 +124,7 @@ class _Reader:
                 if length == 1 and self._links(word):
                     pieces.append(word)
                     break
-                if term := self._phrase(phrase, tuple(Kind), in_part=length == 1):
+                if term := self._phrase(phrase, tuple(NameKind), in_part=length == 1):
                     pieces.append(self._with_parts(term, length))
                     break
             else:
@@ -125,7 +134,7 @@ class _Reader:
 
     def _links(self, word: str) -> bool:
         is_link = word in _FILLERS or word in _NEGATIONS or word == "or"
-        return is_link and not any(self.names[kind].called((word,)) for kind in (Kind.PERSON, *PLACES))
+        return is_link and not any(self.names[kind].called((word,)) for kind in (NameKind.PERSON, *PLACES))
 
     def _with_parts(self, term: Term, length: int) -> Term:
         if length == 1 or term.kind not in TITLES:
@@ -136,53 +145,57 @@ class _Reader:
             return term
         return replace(term, parts=tuple(parts)) if all(part.kind for part in parts) else term
 
-    def _phrase(self, text: str, kinds: tuple[Kind, ...], *, in_part: bool) -> Term | None:
+    def _phrase(self, text: str, kinds: tuple[NameKind, ...], *, in_part: bool) -> Term | None:
         words = words_of(text)
         if not words:
             return None
 
-        def called(*wanted: Kind) -> tuple[Name, ...]:
+        def called(*wanted: NameKind) -> tuple[Name, ...]:
             return tuple(name for kind in wanted if kind in kinds for name in self.names[kind].called(words))
 
-        def containing(*wanted: Kind) -> tuple[Name, ...]:
+        def containing(*wanted: NameKind) -> tuple[Name, ...]:
             searched = [kind for kind in wanted if kind in kinds and in_part]
             return tuple(name for kind in searched for name in self.names[kind].containing(words))
 
-        if words == ("untagged",) and Kind.UNTAGGED in kinds:
+        if words == ("untagged",) and NameKind.UNTAGGED in kinds:
             return Term(text, (_UNTAGGED,))
-        persons = called(Kind.PERSON) or containing(Kind.PERSON)
+        persons = called(NameKind.PERSON) or containing(NameKind.PERSON)
         persons = tuple(name for name in persons if "," not in text or "," in name.label)  # "Ana, Maria"
         persons = tuple(name for name in persons if name.label == text) or persons  # Jose is not José
         places = called(*PLACES)
         titles = (len(kinds) == 1 and called(*TITLES)) or containing(*TITLES) or called(*TITLES)
         try:
-            when = read_date(folded(text), self.today) if Kind.DATE in kinds else None
+            when = read_date(folded(text), self.today) if NameKind.DATE in kinds else None
         except TaggerError:
             if not titles:
                 raise
             when = None
 
         if when and not (persons and when.span is None):
-            albums = tuple(name for name in titles if name.kind is Kind.ALBUM)
+            albums = tuple(name for name in titles if name.kind is NameKind.ALBUM)
             return Term(text, when=when, hints=albums, remark=self._namesake_of_date(text, when, kinds))
         if persons:
-            others = places + called(Kind.CIRCLE, Kind.CLASS)
+            others = places + called(NameKind.CIRCLE, NameKind.CLASS)
             return Term(text, persons + others, remark=_other_meaning(text, persons, others, when))
         if places:
             return Term(text, places, hints=titles)
-        found = called(Kind.CIRCLE) or called(Kind.CLASS) + titles
-        found = found or containing(Kind.CIRCLE, *PLACES, Kind.CLASS)
+        found = called(NameKind.CIRCLE) or called(NameKind.CLASS) + titles
+        found = found or containing(NameKind.CIRCLE, *PLACES, NameKind.CLASS)
         return Term(text, found) if found else None
 
-    def _namesake_of_date(self, text: str, when: When, kinds: tuple[Kind, ...]) -> str:
+    def _namesake_of_date(self, text: str, when: When, kinds: tuple[NameKind, ...]) -> str:
         word = next(iter(WORD.findall(text)))
-        if Kind.PERSON in kinds and word.isalpha() and self.names[Kind.PERSON].containing(words_of(word)):
+        if (
+            NameKind.PERSON in kinds
+            and word.isalpha()
+            and self.names[NameKind.PERSON].containing(words_of(word))
+        ):
             return f"“{when.label}” is read as a date; for the person, write person:{word}."
         return ""
 
     def _possessive(self, word: str) -> Term | None:
         owner = re.sub(r"['’]s$", "", word)
-        return self._phrase(owner, (Kind.PERSON,), in_part=True) if owner != word else None
+        return self._phrase(owner, (NameKind.PERSON,), in_part=True) if owner != word else None
 
     def _unknown(self, text: str) -> Term:
         typed = " ".join(words_of(text))

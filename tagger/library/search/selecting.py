@@ -9,17 +9,19 @@ import numpy as np
 from tagger.engine.events.capture import Precision
 from tagger.engine.events.labels import DAY
 from tagger.library.catalogue.connection import id_list
-from tagger.library.core import Library
-from tagger.library.maps import mercator
-from tagger.library.search.dates import When
-from tagger.library.search.filter import Area, Filter, Span, Spot
+from tagger.library.catalogue.library import Library
+from tagger.library.events.loading import load_timeline
+from tagger.library.photos.timeline import Timeline
+from tagger.library.places import mercator
+from tagger.library.search.filter import Area, Filter, Spot
 from tagger.library.search.query import Term, read_query
-from tagger.library.search.vocabulary import PLACES, Kind, Name
-from tagger.library.timeline import Timeline, load_timeline
+from tagger.library.search.vocabulary import PLACES, Name, NameKind
+from tagger.library.text.dates import When
+from tagger.library.text.spans import Span
 
 Mask = np.ndarray
 
-_ONE_AT_A_TIME = (*PLACES, Kind.DATE, Kind.CLASS, Kind.ALBUM)
+_ONE_AT_A_TIME = (*PLACES, NameKind.DATE, NameKind.CLASS, NameKind.ALBUM)
 
 
 @dataclass(frozen=True)
@@ -32,12 +34,16 @@ def select(library: Library, wanted: Filter) -> Selection:
     timeline = load_timeline(library)
     sieve = _Sieve(library, timeline)
     masks = [sieve.passing(read_query(library, wanted.query))]
-    masks += [sieve.named(Kind.PERSON, [person]) for person in wanted.people]
-    for kind, key in ((Kind.CIRCLE, wanted.circle), (Kind.EVENT, wanted.event), (Kind.ALBUM, wanted.album)):
+    masks += [sieve.named(NameKind.PERSON, [person]) for person in wanted.people]
+    for kind, key in (
+        (NameKind.CIRCLE, wanted.circle),
+        (NameKind.EVENT, wanted.event),
+        (NameKind.ALBUM, wanted.album),
+    ):
         if key is not None:
             masks.append(sieve.named(kind, [key]))
     if wanted.anyone_of:
-        masks.append(sieve.named(Kind.PERSON, list(wanted.anyone_of)))
+        masks.append(sieve.named(NameKind.PERSON, list(wanted.anyone_of)))
     if wanted.span:
         masks.append(sieve.within(wanted.span))
     if wanted.area:
@@ -52,7 +58,7 @@ class _Sieve:
 
     def passing(self, terms: Iterable[Term]) -> Mask:
         """All the terms must fit, but no photo is in both Rome and Paris: there, either will do."""
-        demands: list[tuple[Kind | None, Mask]] = []
+        demands: list[tuple[NameKind | None, Mask]] = []
         for term in terms:
             kind = None if term.is_negated else term.kind
             fits = self._fitting(term) ^ term.is_negated
@@ -65,21 +71,21 @@ class _Sieve:
                 demands.append((kind if _excludes_its_like(term) else None, fits))
         return reduce(np.logical_and, (mask for _, mask in demands), self._every(True))
 
-    def named(self, kind: Kind, keys: list[int]) -> Mask:
+    def named(self, kind: NameKind, keys: list[int]) -> Mask:
         chosen = "IN (SELECT value FROM json_each(?))"
         match kind:
-            case Kind.PERSON:
+            case NameKind.PERSON:
                 return self._listed(f"tags WHERE person_id {chosen}", id_list(keys))
-            case Kind.CIRCLE:
+            case NameKind.CIRCLE:
                 members = f"SELECT person_id FROM circle_members WHERE circle_id {chosen}"
                 return self._listed(f"tags WHERE person_id IN ({members})", id_list(keys))
-            case Kind.UNTAGGED:
+            case NameKind.UNTAGGED:
                 return ~self._listed("tags")
-            case Kind.ALBUM:
+            case NameKind.ALBUM:
                 return self._listed(f"files WHERE status != 'replaced' AND album_id {chosen}", id_list(keys))
-            case Kind.CLASS:
-                return self.named(Kind.EVENT, self._events_of_classes(keys))
-            case Kind.EVENT:
+            case NameKind.CLASS:
+                return self.named(NameKind.EVENT, self._events_of_classes(keys))
+            case NameKind.EVENT:
                 tiers = (self.timeline.event, self.timeline.day, self.timeline.moment)
                 return np.logical_or.reduce([np.isin(tier, keys) for tier in tiers])
         return np.isin(self.timeline.place, keys)
@@ -131,7 +137,7 @@ class _Sieve:
 
     def _events_of_classes(self, positions: list[int]) -> list[int]:
         from tagger.library.events import event_kinds
-        from tagger.library.ontology import ontology_of
+        from tagger.library.events.ontology import ontology_of
 
         ontology = ontology_of(self.library)
         classes = frozenset().union(*(ontology.descendants(ontology.names[each]) for each in positions))
@@ -150,7 +156,7 @@ def _excludes_its_like(term: Term) -> bool:
     """Only what has been typed in full: two words of an album's name are no choice between two albums."""
     if term.when:
         return not term.when.months or not term.when.span
-    return term.kind is not Kind.ALBUM or term.text.lower().startswith("album:")
+    return term.kind is not NameKind.ALBUM or term.text.lower().startswith("album:")
 
 
 def _precision_needed(when: When) -> int:

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import lru_cache
 
-from tagger.library import people
-from tagger.library.changes import Topic
-from tagger.library.core import Library
-from tagger.library.search.other_names import names_for
-from tagger.library.text import folded
+from tagger.library.catalogue.changes import Topic
+from tagger.library.catalogue.library import Library
+from tagger.library.people import people
+from tagger.library.places.other_names import names_for
+from tagger.library.text.words import folded
 
 Words = tuple[str, ...]
 
@@ -19,7 +19,7 @@ Words = tuple[str, ...]
 WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f]|(?<=\w)['’](?=\w))+|\d+")
 
 
-class Kind(StrEnum):
+class NameKind(StrEnum):
     PERSON = "person"
     CIRCLE = "circle"
     CITY = "city"
@@ -32,21 +32,21 @@ class Kind(StrEnum):
     EVENT = "event"
 
 
-PLACES = (Kind.CITY, Kind.REGION, Kind.COUNTRY)
-TITLES = (Kind.ALBUM, Kind.EVENT)
+PLACES = (NameKind.CITY, NameKind.REGION, NameKind.COUNTRY)
+TITLES = (NameKind.ALBUM, NameKind.EVENT)
 
 
 @dataclass(frozen=True)
 class Name:
     """Everything of one kind that goes by one name. The keys are ids, or positions in the ontology."""
 
-    kind: Kind
+    kind: NameKind
     label: str
     keys: tuple[int, ...]
 
 
 @dataclass
-class Names:
+class NameIndex:
     """The names of one kind, by all of their words and by each one."""
 
     whole: dict[Words, list[Name]] = field(default_factory=dict)
@@ -61,51 +61,53 @@ class Names:
         return [name for spelling, name in rarest if len(words) == 1 or phrase in _spaced(spelling)]
 
 
-def vocabulary(library: Library) -> dict[Kind, Names]:
+def vocabulary(library: Library) -> dict[NameKind, NameIndex]:
     return {
         **library.memo(_people, Topic.PEOPLE),
-        **library.memo(_occasions, Topic.EVENTS, Topic.TIMELINE),
+        **library.memo(_events_and_places, Topic.EVENTS, Topic.TIMELINE),
         **library.memo(_albums, Topic.TIMELINE, Topic.FILES),
     }
 
 
 @lru_cache(maxsize=100_000)
 def words_of(text: str) -> Words:
-    plain = text.lower() if text.isascii() else folded(text)
+    plain = folded(text)
     return tuple(word.replace("'", "").replace("’", "") for word in WORD.findall(plain))
 
 
-def _people(library: Library) -> dict[Kind, Names]:
+def _people(library: Library) -> dict[NameKind, NameIndex]:
     everyone = people.everyone(library).values()
     return {
-        Kind.PERSON: _indexed(Kind.PERSON, ((person.id, person.name) for person in everyone)),
-        Kind.CIRCLE: _indexed(Kind.CIRCLE, library.rows("SELECT id, name FROM circles")),
+        NameKind.PERSON: _indexed(NameKind.PERSON, ((person.id, person.name) for person in everyone)),
+        NameKind.CIRCLE: _indexed(NameKind.CIRCLE, library.rows("SELECT id, name FROM circles")),
     }
 
 
-def _occasions(library: Library) -> dict[Kind, Names]:
+def _events_and_places(library: Library) -> dict[NameKind, NameIndex]:
     from tagger.library.events import event_titles, place_names
-    from tagger.library.ontology import ontology_of
+    from tagger.library.events.ontology import ontology_of
 
     places = place_names(library).items()
     return {
         **{kind: _indexed(kind, ((key, getattr(place, kind)) for key, place in places)) for kind in PLACES},
-        Kind.CLASS: _indexed(Kind.CLASS, enumerate(each.label for each in ontology_of(library).classes)),
-        Kind.EVENT: _indexed(Kind.EVENT, event_titles(library).items()),
+        NameKind.CLASS: _indexed(
+            NameKind.CLASS, enumerate(each.label for each in ontology_of(library).classes)
+        ),
+        NameKind.EVENT: _indexed(NameKind.EVENT, event_titles(library).items()),
     }
 
 
-def _albums(library: Library) -> dict[Kind, Names]:
+def _albums(library: Library) -> dict[NameKind, NameIndex]:
     shown = library.rows("SELECT id, name FROM albums WHERE id NOT IN removed_albums")
-    return {Kind.ALBUM: _indexed(Kind.ALBUM, shown)}
+    return {NameKind.ALBUM: _indexed(NameKind.ALBUM, shown)}
 
 
-def _indexed(kind: Kind, labelled: Iterable[tuple[int, str | None]]) -> Names:
+def _indexed(kind: NameKind, labelled: Iterable[tuple[int, str | None]]) -> NameIndex:
     keys = defaultdict(list)
     for key, label in labelled:
         if label:
             keys[label].append(key)
-    names = Names()
+    names = NameIndex()
     for label, its_keys in keys.items():
         name = Name(kind, label, tuple(its_keys))
         for spelling in dict.fromkeys(map(words_of, _spellings(kind, label))):
@@ -115,15 +117,15 @@ def _indexed(kind: Kind, labelled: Iterable[tuple[int, str | None]]) -> Names:
     return names
 
 
-def _spellings(kind: Kind, label: str) -> Iterator[str]:
+def _spellings(kind: NameKind, label: str) -> Iterator[str]:
     yield label
     if kind in PLACES:
         yield from names_for(label)
-    elif kind is Kind.CLASS:
+    elif kind is NameKind.CLASS:
         yield re.sub(r"(?<=[^aeiou])y$", "ie", label) + "s"
-    elif kind is Kind.PERSON:
+    elif kind is NameKind.PERSON:
         yield re.sub(r"^(\S+) .+ (\S+)$", r"\1 \2", label)  # without middle names
-    elif kind is Kind.ALBUM:
+    elif kind is NameKind.ALBUM:
         yield re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label)  # SummerCamp
 
 

@@ -7,7 +7,7 @@ from tagger.engine import ranking
 from tagger.engine.ontology import Ontology
 from tagger.engine.photos import Decisions, Photos
 from tagger.errors import TaggerError
-from tagger.library.core import Library
+from tagger.library.catalogue.library import Library
 
 REFIT_AT_CHANGE = 0.05
 

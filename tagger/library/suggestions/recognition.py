@@ -1,4 +1,4 @@
-"""Who the faces are, from their likeness and the occasion together."""
+"""Who the faces are, from their likeness and the context together."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,11 +7,11 @@ import numpy as np
 
 from tagger.engine.faces import Ground, Namer, Names, Question
 from tagger.engine.photos import Ints
-from tagger.library.faces.said import Said
-from tagger.library.people import Person
-from tagger.library.suggestions.occasion import Occasions
+from tagger.library.people.people import Person
+from tagger.library.suggestions.by_context import ContextRanking
+from tagger.library.suggestions.face_decisions import FaceDecisionTable
 from tagger.library.suggestions.results import TAGGED_HERE, Candidate
-from tagger.library.text import counted
+from tagger.library.text.words import counted
 
 LEAST_SHOWN = 0.001
 PHOTOS_AT_ONCE = 256
@@ -54,44 +54,46 @@ class Recognition:
     """The faces as of one moment. Hidden people are still recognised, so that their faces are not taken
     for someone else's, but they are never offered."""
 
-    occasions: Occasions
-    said: Said
+    context: ContextRanking
+    decided: FaceDecisionTable
     namer: Namer
 
     def guesses(self, photos: Ints) -> Iterator[Guess]:
         """For every face of these photos that wants a name."""
-        faces = self.said.index.graph.faces
-        photos = np.unique(photos[self.occasions.shown(photos)])
+        faces = self.decided.index.graph.faces
+        photos = np.unique(photos[self.context.shown(photos)])
         for start in range(0, len(photos), PHOTOS_AT_ONCE):
             rows = faces.in_photos(photos[start : start + PHOTOS_AT_ONCE])[0]
-            rows = rows[self.said.wants_name[rows]]
+            rows = rows[self.decided.wants_name[rows]]
             if len(rows):
                 open_question = self.open_question(rows)
-                allowed = open_question.allowed & ~self.said.ruled_out(rows, open_question.allowed.shape[1])
+                allowed = open_question.allowed & ~self.decided.ruled_out(
+                    rows, open_question.allowed.shape[1]
+                )
                 names = self.namer.name(Question(rows, open_question.context, allowed))
                 yield from (Guess(row, names, position) for position, row in enumerate(rows.tolist()))
 
     def open_question(self, rows: Ints) -> Question:
-        """As if nothing had been said about the photos of these faces."""
-        photos, people = self.said.index.graph.faces.photo[rows], self.namer.gallery.labels.people
-        return Question(rows, self.occasions.chances(photos, people), self.occasions.possible(photos, people))
+        """As if nothing had been decided about the photos of these faces."""
+        photos, people = self.decided.index.graph.faces.photo[rows], self.namer.gallery.decisions.people
+        return Question(rows, self.context.chances(photos, people), self.context.possible(photos, people))
 
-    def candidates(self, guess: Guess, by_occasion: Sequence[Candidate]) -> Iterator[Candidate]:
-        """`by_occasion` are the photo's candidates by context, whose reasons are passed on."""
+    def candidates(self, guess: Guess, by_context: Sequence[Candidate]) -> Iterator[Candidate]:
+        """`by_context` are the photo's candidates by context, whose reasons are passed on."""
         for rank, id, probability in guess.ranked():
-            person = self.occasions.everyone[id]
+            person = self.context.everyone[id]
             if not person.hidden:
-                yield Candidate(person, probability, self._reasons(guess, rank, person, by_occasion))
+                yield Candidate(person, probability, self._reasons(guess, rank, person, by_context))
 
     def _reasons(
-        self, guess: Guess, rank: int, person: Person, by_occasion: Sequence[Candidate]
+        self, guess: Guess, rank: int, person: Person, by_context: Sequence[Candidate]
     ) -> tuple[str, ...]:
         faces = counted(int(self.namer.gallery.counts[person.id]), "confirmed face")
         photos = counted(int(guess.names.seen[guess.position, rank]), "photo")
         reasons: list[str] = []
         for ground in guess.names.grounds(guess.position, rank):
             if ground is Ground.CONTEXT:
-                reasons += [reason for c in by_occasion if c.person == person for reason in c.reasons[:1]]
+                reasons += [reason for c in by_context if c.person == person for reason in c.reasons[:1]]
             else:
                 reasons.append(_WORDING[ground].format(faces=faces, photos=photos))
         return tuple(reasons) or ("no clear evidence for this face",)

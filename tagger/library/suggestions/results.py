@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from tagger.library.marks import Box, Marks
-from tagger.library.people import Person
+from tagger.library.people.people import Person
+from tagger.library.tagging.records import Box, PhotoDecisions
 
 TAGGED_HERE = "tagged in this photo"
 
@@ -17,7 +17,7 @@ class Candidate:
 
 @dataclass(frozen=True)
 class PhotoSuggestions:
-    marks: Marks  # as they stood when the candidates were ranked
+    decided: PhotoDecisions  # as they stood when the candidates were ranked
     whole: tuple[Candidate, ...]  # who else may be in the photo, on a face or not
     faces: dict[Box, tuple[Candidate, ...]]  # for each face that wants a name
     nobody: dict[Box, float] = field(default_factory=dict)  # the chance that such a face is nobody we know

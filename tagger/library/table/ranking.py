@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from tagger.engine.context import Context
 from tagger.engine.photos import Floats, Ints
+from tagger.engine.propagation.context import Context
 from tagger.engine.ranking import NOBODY_IN_TABLES, Ranker, fit
 from tagger.library.table.reading import Table
 

@@ -15,11 +15,13 @@ from tagger.engine.events.sessions import LEAST_OCCASION, sessions
 from tagger.engine.ontology import MAX_CLASSES, EventClass, Ontology
 from tagger.engine.photos import Decisions, Floats, Ints, Photos
 from tagger.errors import TaggerError
-from tagger.library.clock import seconds_of
-from tagger.library.ontology import read_ontology
-from tagger.library.table.cells import day_comes_first, read_degrees, read_time, read_whole_number
-from tagger.library.table.sheet import Sheet, read_sheet
-from tagger.library.text import name_key, tidy
+from tagger.library.events.ontology import read_ontology
+from tagger.library.table.cells import read_time_cell, read_whole_number
+from tagger.library.table.sheet import Cells, read_sheet
+from tagger.library.text.clock import seconds_of
+from tagger.library.text.dates import day_comes_first
+from tagger.library.text.positions import read_latitude, read_longitude
+from tagger.library.text.words import name_key, tidy
 
 MAX_EVENTS_BY_PEOPLE = 200_000_000
 
@@ -60,7 +62,7 @@ def read_table(path: Path) -> Table:
     return Table([items[at] for at in by], np.argsort(by), names, photos, decisions, ontology)
 
 
-def _items(sheet: Sheet) -> list[str]:
+def _items(sheet: Cells) -> list[str]:
     first_row: dict[str, int] = {}
     for row, item in enumerate(sheet.columns["item"]):
         if not item:
@@ -70,10 +72,10 @@ def _items(sheet: Sheet) -> list[str]:
     return sheet.columns["item"]
 
 
-def _times(sheet: Sheet) -> tuple[Floats, Floats]:
+def _times(sheet: Cells) -> tuple[Floats, Floats]:
     """The instant and the local clock. A time with no offset takes the table's commonest."""
     day_first = day_comes_first(set(sheet.columns["time"]))
-    times = sheet.parse("time", lambda cell: read_time(cell, day_first))
+    times = sheet.parse("time", lambda cell: read_time_cell(cell, day_first))
     offsets = [time.utcoffset() if time else None for time in times]
     counts = Counter(offset for offset in offsets if offset is not None)
     usual = max(counts, key=counts.__getitem__, default=timedelta())
@@ -81,16 +83,16 @@ def _times(sheet: Sheet) -> tuple[Floats, Floats]:
     return local - [(usual if offset is None else offset).total_seconds() for offset in offsets], local
 
 
-def _places(sheet: Sheet) -> tuple[Floats, Floats]:
-    lat = np.array(sheet.parse("lat", lambda cell: read_degrees(cell, 90, "NS")), dtype=float)
-    lon = np.array(sheet.parse("lon", lambda cell: read_degrees(cell, 180, "EW")), dtype=float)
+def _places(sheet: Cells) -> tuple[Floats, Floats]:
+    lat = np.array(sheet.parse("lat", read_latitude), dtype=float)
+    lon = np.array(sheet.parse("lon", read_longitude), dtype=float)
     # Half a position places nothing, and 0, 0 is how cameras write none.
     unknown = np.isnan(lat + lon) | ((lat == 0) & (lon == 0))
     lat[unknown] = lon[unknown] = np.nan
     return lat, lon
 
 
-def _kinds(sheet: Sheet) -> tuple[Ints, Ontology]:
+def _kinds(sheet: Cells) -> tuple[Ints, Ontology]:
     """Kinds that the shipped ontology lacks become classes, the commonest first while there is room."""
     shipped = read_ontology()
     number, spellings = _numbered(sheet.parse("kind", str))

@@ -9,12 +9,12 @@ _XMP_UUID = bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
 _MAX_BOXES = 1000  # in one parent
 
 
-class Span(NamedTuple):
+class ByteRange(NamedTuple):
     start: int
     end: int
 
 
-def children(stream: BinaryIO, parent: Span | None = None) -> Iterator[tuple[bytes, Span]]:
+def children(stream: BinaryIO, parent: ByteRange | None = None) -> Iterator[tuple[bytes, ByteRange]]:
     """Type and content of each box in a parent, or in the file. A `uuid` box goes by its identifier."""
     place, end = parent or (0, size_of(stream))
     for _ in range(_MAX_BOXES):
@@ -27,14 +27,14 @@ def children(stream: BinaryIO, parent: Span | None = None) -> Iterator[tuple[byt
             length = int.from_bytes(stream.read(8))
         if kind == b"uuid":
             kind = stream.read(16)
-        span = Span(stream.tell(), min(place + length, end))
+        span = ByteRange(stream.tell(), min(place + length, end))
         if span.end < span.start:
             return
         yield kind, span
         place += length
 
 
-def find(stream: BinaryIO, *path: bytes, within: Span | None = None) -> Span | None:
+def find(stream: BinaryIO, *path: bytes, within: ByteRange | None = None) -> ByteRange | None:
     """The content of the first box at a path of types."""
     for wanted in path:
         within = next((span for kind, span in children(stream, within) if kind == wanted), None)
@@ -43,14 +43,14 @@ def find(stream: BinaryIO, *path: bytes, within: Span | None = None) -> Span | N
     return within
 
 
-def content(stream: BinaryIO, span: Span | None, limit: int = MAX_METADATA_BYTES) -> bytes:
+def content(stream: BinaryIO, span: ByteRange | None, limit: int = MAX_METADATA_BYTES) -> bytes:
     if span is None:
         return b""
     stream.seek(span.start)
     return stream.read(min(span.end - span.start, limit))
 
 
-def media_data(stream: BinaryIO) -> Span | None:
+def media_data(stream: BinaryIO) -> ByteRange | None:
     spans = (span for kind, span in children(stream) if kind == b"mdat")
     return max(spans, key=lambda span: span.end - span.start, default=None)
 

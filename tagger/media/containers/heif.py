@@ -4,29 +4,29 @@ from io import BytesIO
 from typing import BinaryIO
 
 from tagger.media.containers import boxes
-from tagger.media.containers.boxes import Span
+from tagger.media.containers.boxes import ByteRange
 
 _CODED_PICTURES = (b"hvc1", b"av01")
 _LARGEST_TABLE = 1 << 16
 
 
-def largest_tile(stream: BinaryIO) -> Span | None:
+def largest_tile(stream: BinaryIO) -> ByteRange | None:
     meta = boxes.find(stream, b"meta")
     if meta is None:
         return None
-    meta = Span(meta.start + 4, meta.end)  # past its version
+    meta = ByteRange(meta.start + 4, meta.end)  # past its version
     extents = _first_extents(boxes.content(stream, boxes.find(stream, b"iloc", within=meta), _LARGEST_TABLE))
     tiles = [extents[item] for item in _picture_items(stream, meta) if item in extents]
     return max(tiles, key=lambda tile: tile.end - tile.start, default=None)
 
 
-def _picture_items(stream: BinaryIO, meta: Span) -> list[int]:
+def _picture_items(stream: BinaryIO, meta: ByteRange) -> list[int]:
     table = boxes.find(stream, b"iinf", within=meta)
     if table is None:
         return []
     heading = 6 if boxes.content(stream, table, 1) == b"\0" else 8
     items = []
-    for _, span in boxes.children(stream, Span(table.start + heading, table.end)):
+    for _, span in boxes.children(stream, ByteRange(table.start + heading, table.end)):
         entry = boxes.content(stream, span, 14)
         end_of_id = 8 if entry[:1] == b"\3" else 6
         if entry[end_of_id + 2 : end_of_id + 6] in _CODED_PICTURES:
@@ -34,7 +34,7 @@ def _picture_items(stream: BinaryIO, meta: Span) -> list[int]:
     return items
 
 
-def _first_extents(locations: bytes) -> dict[int, Span]:
+def _first_extents(locations: bytes) -> dict[int, ByteRange]:
     """The `iloc` table, whose heading gives the width of each of its fields."""
     table = BytesIO(locations)
 
@@ -52,5 +52,5 @@ def _first_extents(locations: bytes) -> dict[int, Span]:
         base, count = number(base_width), number(2)
         first = BytesIO(table.read(count * (index_width + offset_width + length_width))[index_width:])
         start = base + int.from_bytes(first.read(offset_width))
-        extents[item] = Span(start, start + int.from_bytes(first.read(length_width)))
+        extents[item] = ByteRange(start, start + int.from_bytes(first.read(length_width)))
     return extents

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from tagger.media import exif
 from tagger.media.containers import boxes, jpeg, still
-from tagger.media.containers.boxes import Span
+from tagger.media.containers.boxes import ByteRange
 from tagger.media.containers.embedded import Embedded
 from tagger.media.facts import Kind, UnreadableFile
 
@@ -49,13 +49,13 @@ def read(stream: BinaryIO) -> Embedded:
     return Embedded(Kind.RAW, size, claims, packets)
 
 
-def pixel_span(stream: BinaryIO) -> Span | None:
+def pixel_span(stream: BinaryIO) -> ByteRange | None:
     """A stretch of a RAW or TIFF file that holds pixels and no metadata."""
     stream.seek(0)
     head = stream.read(_RAF_SENSOR_POINTER + 8)
     if head.startswith(RAF_SIGNATURE):
         start, length = int.from_bytes(head[-8:-4]), int.from_bytes(head[-4:])
-        return Span(start, start + length)
+        return ByteRange(start, start + length)
     if head[4:12] == CR3_SIGNATURE:
         return boxes.media_data(stream)
     for tags in _PIXEL_TAGS:
@@ -63,7 +63,7 @@ def pixel_span(stream: BinaryIO) -> Span | None:
             value if isinstance(value, tuple) else (value,) for value in _long_tags(stream, *tags)
         )
         if starts and lengths and all(isinstance(number, int) for number in (*starts, *lengths)):
-            return Span(starts[0], starts[-1] + lengths[-1])
+            return ByteRange(starts[0], starts[-1] + lengths[-1])
     return None
 
 

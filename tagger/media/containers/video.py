@@ -7,7 +7,7 @@ from typing import BinaryIO
 from tagger.media import claims, dates
 from tagger.media.claims import Claims, Position
 from tagger.media.containers import boxes
-from tagger.media.containers.boxes import Span
+from tagger.media.containers.boxes import ByteRange
 from tagger.media.containers.embedded import Embedded
 from tagger.media.dates import Moment
 from tagger.media.facts import Kind, UnreadableFile
@@ -58,7 +58,7 @@ def read(stream: BinaryIO) -> Embedded:
     return Embedded(Kind.VIDEO, size, header, boxes.xmp_packets(stream))
 
 
-def _video_track(stream: BinaryIO, movie: Span) -> tuple[tuple[int, int] | None, int] | None:
+def _video_track(stream: BinaryIO, movie: ByteRange) -> tuple[tuple[int, int] | None, int] | None:
     """Size and orientation."""
     for kind, track in boxes.children(stream, movie):
         handler = boxes.find(stream, b"mdia", b"hdlr", within=track) if kind == b"trak" else None
@@ -87,7 +87,7 @@ def _creation_time(movie_header: bytes) -> Moment | None:
     return dates.from_unix_time(seconds) if seconds > _ONE_YEAR else None  # or from when it was switched on
 
 
-def _fields(stream: BinaryIO, movie: Span) -> dict[str, str]:
+def _fields(stream: BinaryIO, movie: ByteRange) -> dict[str, str]:
     """Text from the user data and from item lists, by four-letter code or by key."""
     fields = {}
     if user_data := boxes.find(stream, b"udta", within=movie):
@@ -100,14 +100,14 @@ def _fields(stream: BinaryIO, movie: Span) -> dict[str, str]:
     for path in ((b"udta", b"meta"), (b"meta",)):
         if meta := boxes.find(stream, *path, within=movie):
             has_version = boxes.content(stream, meta, 4) == bytes(4)  # MP4's has; QuickTime's has not
-            fields |= _items(stream, Span(meta.start + 4 * has_version, meta.end))
+            fields |= _items(stream, ByteRange(meta.start + 4 * has_version, meta.end))
     return fields
 
 
-def _items(stream: BinaryIO, meta: Span) -> dict[str, str]:
+def _items(stream: BinaryIO, meta: ByteRange) -> dict[str, str]:
     names = {}
     if keys := boxes.find(stream, b"keys", within=meta):
-        for number, (_, key) in enumerate(boxes.children(stream, Span(keys.start + 8, keys.end)), 1):
+        for number, (_, key) in enumerate(boxes.children(stream, ByteRange(keys.start + 8, keys.end)), 1):
             names[number.to_bytes(4)] = _text(boxes.content(stream, key, _LONGEST_VALUE))
     items: dict[str, str] = {}
     if item_list := boxes.find(stream, b"ilst", within=meta):
@@ -126,7 +126,7 @@ def _position(text: str) -> Position | None:
     return claims.position(float(match[1]), float(match[2])) if match else None
 
 
-def _3gpp_position(stream: BinaryIO, movie: Span) -> Position | None:
+def _3gpp_position(stream: BinaryIO, movie: ByteRange) -> Position | None:
     """What FFmpeg writes in an MP4: a version, a language, a place's name, a role, longitude and latitude."""
     location = boxes.content(stream, boxes.find(stream, b"udta", b"loci", within=movie), _LONGEST_VALUE)
     numbers = location[6:].partition(b"\0")[2][1:9]

@@ -1,4 +1,4 @@
-"""The colours of a person's hair and clothes, which hold for one occasion even when the face is unclear."""
+"""The colours of a person's hair and clothes, which hold for one event even when the face is unclear."""
 
 import cv2
 import numpy as np

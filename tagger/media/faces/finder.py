@@ -1,21 +1,20 @@
 """The faces of one decoded picture, each with all that naming and showing it needs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
 import numpy as np
 from PIL import Image
 
-from tagger.media.faces import models, search, sface
+from tagger.media.faces import profiles, search, sface
 from tagger.media.faces.appearance import appearance
 from tagger.media.faces.crops import Pyramid, aligned
 from tagger.media.faces.portrait import portrait
 from tagger.media.faces.yunet import Detection, YuNet
 from tagger.media.facts import Box
+from tagger.media.regions import Finding
 
-DECODE_SIDE = 2000  # half of a 12 MP photo, which a JPEG decoder gives almost as quickly as a quarter
 # A small face's landmarks are uncertain, and the mean of several views steadies its embedding.
 # Each view: the size of face in pixels below which it is used, a zoom, a shift, and whether it is mirrored.
 VIEWS = ((np.inf, 0.94, 1j, False), (44, 0.9, 3j, True), (34, 0.88, -2j, False), (34, 0.98, -1j, True))
@@ -23,25 +22,15 @@ VIEWS = ((np.inf, 0.94, 1j, False), (44, 0.9, 3j, True), (34, 0.88, -2j, False),
 BLURRED_LENGTH, SHARP_LENGTH = 4.0, 13.0
 
 
-@dataclass(frozen=True)
-class Face:
-    box: Box
-    score: float  # the detector's, 0 to 1
-    quality: float  # how far the embedding can be trusted, 0 to 1
-    embedding: bytes  # a unit vector of 128 float16
-    appearance: bytes  # colours of hair and clothes, 2 x 64 uint8
-    portrait: bytes  # a small square JPEG
-
-
 class FaceFinder:
     """Uses one thread, and takes a moment to make: keep one in each worker process."""
 
     def __init__(self, model_dir: Path) -> None:
         cv2.setNumThreads(1)
-        self._yunet = YuNet(models.YUNET.read(model_dir))
-        self._sface = sface.SFace(models.SFACE.read(model_dir))
+        self._yunet = YuNet(profiles.YUNET.read(model_dir))
+        self._sface = sface.SFace(profiles.SFACE.read(model_dir))
 
-    def find(self, image: Image.Image, known: Sequence[Box] = ()) -> list[Face]:
+    def find(self, image: Image.Image, known: Sequence[Box] = ()) -> list[Finding]:
         """The faces of an upright picture, from left to right.
 
         `known` are regions that a person has marked: a face there is accepted on weaker evidence.
@@ -57,7 +46,7 @@ class FaceFinder:
                 found.append(face)
         return sorted((self._describe(image, picture, face) for face in found), key=lambda face: face.box)
 
-    def _describe(self, image: Image.Image, picture: Pyramid, face: Detection) -> Face:
+    def _describe(self, image: Image.Image, picture: Pyramid, face: Detection) -> Finding:
         views = (
             aligned(picture, face.landmarks, zoom, nudge, mirror)
             for below, zoom, nudge, mirror in VIEWS
@@ -67,7 +56,7 @@ class FaceFinder:
         length = float(np.linalg.norm(vector))
         near, far = (np.clip(point / picture.size, 0, 1) for point in (face.corner, face.corner + face.size))
         box = Box(*near.tolist(), *(far - near).tolist())
-        return Face(
+        return Finding(
             box,
             face.score,
             float(np.interp(length, (BLURRED_LENGTH, SHARP_LENGTH), (0, 1))),

@@ -7,13 +7,13 @@ from PySide6.QtCore import QModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QListView
 
-from tagger.library.search.shelves import Shelf
-from tagger.library.text import counted
+from tagger.library.browsing.shelves import Shelf
+from tagger.library.text.words import counted
 from tagger.ui import theme
-from tagger.ui.events.cards import CAPTION_HEIGHT, COVER_RATIO, paint_card
-from tagger.ui.events.listing import EventList
 from tagger.ui.icons import paint_icon
 from tagger.ui.session import Session
+from tagger.ui.widgets.event_cards import CAPTION_HEIGHT, COVER_RATIO, paint_card
+from tagger.ui.widgets.event_list import EventList
 from tagger.ui.widgets.painting import paint_box, paint_line
 
 NARROWEST_CARD = 236
@@ -27,7 +27,7 @@ class Heading:
     occasions: int
 
 
-class Gallery(EventList):
+class EventGallery(EventList):
     """Its entries are headings, event ids, and a shelf for each fold."""
 
     def __init__(self, session: Session) -> None:

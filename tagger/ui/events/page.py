@@ -6,12 +6,11 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
+from tagger.library.browsing.opened import Opened
 from tagger.library.events import EventCard
 from tagger.library.events.offers import take_offer
-from tagger.library.search.opened import Opened
-from tagger.library.text import counted
-from tagger.ui.events.event_actions import Command, EventActions
-from tagger.ui.events.listing import EventList
+from tagger.library.text.words import counted
+from tagger.ui.editing.event_actions import Command, EventActions
 from tagger.ui.events.participants import Participants
 from tagger.ui.photos import PhotoBrowser
 from tagger.ui.session import Session
@@ -29,6 +28,7 @@ from tagger.ui.widgets import (
     tool_button,
 )
 from tagger.ui.widgets.banner import Banner
+from tagger.ui.widgets.event_list import EventList
 
 PARTS_WIDTH = 290
 _LONGEST_CLASS = 30

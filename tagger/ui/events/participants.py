@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from tagger.library.events import EventCard, set_attendance
-from tagger.library.people import Who
+from tagger.library.people.people import Who
 from tagger.ui.icons import icon
 from tagger.ui.session import Session
 from tagger.ui.widgets import NameField, button, literal, row, tooltip

@@ -3,15 +3,15 @@
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from tagger.library.changes import Topic
+from tagger.library.browsing.opened import Opened, open_event
+from tagger.library.browsing.shelves import Shelf, shelves
+from tagger.library.catalogue.changes import Topic
 from tagger.library.search import Filter
-from tagger.library.search.opened import Opened, open_event
-from tagger.library.search.shelves import Shelf, shelves
-from tagger.ui.events.event_actions import EventActions
-from tagger.ui.events.gallery import Gallery
+from tagger.ui.editing.event_actions import EventActions
+from tagger.ui.events.gallery import EventGallery
 from tagger.ui.events.page import EventPage
+from tagger.ui.importing import choose_calendars
 from tagger.ui.session import Session
-from tagger.ui.shell.importing import choose_calendars
 from tagger.ui.view import View
 from tagger.ui.widgets import EmptyState, KeyHints, button, column, row, styled
 
@@ -32,7 +32,7 @@ class EventsView(View):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.gallery, self.page, self.empty = Gallery(session), EventPage(session), EmptyState()
+        self.gallery, self.page, self.empty = EventGallery(session), EventPage(session), EmptyState()
         self.commands = EventActions(session, self.gallery, lambda: self.gallery.selected_cards)
         self.merge_button = button("", self.commands.runner(self.commands.merge), "link", "call-merge")
         self.merge_button.hide()

@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QByteArray, QDataStream, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen, QPolygonF
 
-from tagger.library.maps.atlas import Label, scenery
-from tagger.library.maps.viewport import Viewport
+from tagger.library.browsing.map.atlas import Label, scenery
+from tagger.library.browsing.map.viewport import Viewport
 
 MARGIN = 160  # painted beyond the edges, for a drag to uncover
 _LARGE_CITY = 1_000_000
@@ -33,7 +33,7 @@ DARK = Inks(
 
 
 @dataclass(frozen=True)
-class Order:
+class DrawingRequest:
     view: Viewport
     density: float
     inks: Inks
@@ -54,7 +54,7 @@ class Backdrop:
         painter.drawImage(QRectF(corner, size), self.image)
 
 
-def paint_backdrop(order: Order) -> Backdrop:
+def paint_backdrop(order: DrawingRequest) -> Backdrop:
     view, inks = order.view.grown(MARGIN), order.inks
     seen = scenery(view)
     size = round(view.width * order.density), round(view.height * order.density)
@@ -82,7 +82,7 @@ def _polygon(points: np.ndarray) -> QPolygonF:
     return made
 
 
-def _paint_labels(painter: QPainter, labels: list[Label], order: Order) -> None:
+def _paint_labels(painter: QPainter, labels: list[Label], order: DrawingRequest) -> None:
     """A name that would touch a more important one is left out."""
     country, city, town = (_font(order.font, pixels) for pixels in (10, 12, 11))
     country.setCapitalization(QFont.Capitalization.AllUppercase)

@@ -4,10 +4,10 @@ from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication
 
-from tagger.library.maps.markers import Located, Marker
-from tagger.library.maps.viewport import Bounds, Viewport
+from tagger.library.browsing.map.markers import Located, Marker
+from tagger.library.browsing.map.viewport import Bounds, Viewport
 from tagger.library.search import Area, Spot
-from tagger.library.text import counted
+from tagger.library.text.words import counted
 from tagger.ui.map import overlays
 from tagger.ui.map.surface import Surface
 from tagger.ui.session import Session
@@ -19,7 +19,7 @@ DOUBLE_CLICK_MS = 250
 CONTROLS_WIDTH = 70
 
 
-class Canvas(Surface):
+class MapCanvas(Surface):
     chosen = Signal(object)  # a Spot, an Area, or None
 
     def __init__(self, session: Session) -> None:

@@ -5,8 +5,8 @@ from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QWidget
 
-from tagger.library.maps.markers import Marker
-from tagger.library.maps.viewport import Bounds, Viewport
+from tagger.library.browsing.map.markers import Marker
+from tagger.library.browsing.map.viewport import Bounds, Viewport
 from tagger.ui import theme
 from tagger.ui.thumbnails import Thumbnails
 from tagger.ui.widgets.painting import paint_box, paint_line, text_width

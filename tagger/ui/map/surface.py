@@ -14,9 +14,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from tagger.library.maps.viewport import Bounds, Viewport
+from tagger.library.browsing.map.viewport import Bounds, Viewport
 from tagger.ui import theme
-from tagger.ui.map.backdrop import DARK, LIGHT, Backdrop, Order, paint_backdrop
+from tagger.ui.map.backdrop import DARK, LIGHT, Backdrop, DrawingRequest, paint_backdrop
 from tagger.ui.session import Session
 
 FLIGHT_MS = 260
@@ -37,7 +37,7 @@ class Surface(QWidget):
         self._origin = self._destination = self.view
         self._held_at: QPointF | None = None
         self._backdrop: Backdrop | None = None
-        self._order: Order | None = None
+        self._order: DrawingRequest | None = None
         # Asked again rather than anew, so that pictures keep arriving during a long drag.
         self._artist = session.reader(self, self._set_backdrop)
         self._artist.request(lambda: self._order and paint_backdrop(self._order))
@@ -71,7 +71,7 @@ class Surface(QWidget):
 
     def paint_land(self, painter: QPainter) -> None:
         inks = DARK if theme.tokens().is_dark else LIGHT
-        order = Order(self.view, self.devicePixelRatioF(), inks, theme.font())
+        order = DrawingRequest(self.view, self.devicePixelRatioF(), inks, theme.font())
         if order != self._order:
             self._order = order
             self._artist.again()

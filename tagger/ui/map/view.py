@@ -5,13 +5,13 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
-from tagger.library.changes import Topic
-from tagger.library.maps.markers import Located, locate
-from tagger.library.maps.viewport import Viewport
+from tagger.library.browsing.map.markers import Located, locate
+from tagger.library.browsing.map.viewport import Viewport
+from tagger.library.catalogue.changes import Topic
 from tagger.library.search import Area, Filter, Spot
 from tagger.library.search.facets import area_name
-from tagger.library.text import counted
-from tagger.ui.map.canvas import Canvas
+from tagger.library.text.words import counted
+from tagger.ui.map.canvas import MapCanvas
 from tagger.ui.photos import PhotoBrowser
 from tagger.ui.session import Session
 from tagger.ui.view import View
@@ -43,7 +43,7 @@ class MapView(View):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.canvas, self.empty, self.browser = Canvas(session), EmptyState(), PhotoBrowser(session)
+        self.canvas, self.empty, self.browser = MapCanvas(session), EmptyState(), PhotoBrowser(session)
         self.place, self.count, self.tally = (
             ElidedLabel(role="heading"),
             label(role="small"),

@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
-from tagger.library import people
-from tagger.library.changes import Change, Topic
-from tagger.library.core import Library
-from tagger.library.people import Person
+from tagger.library.catalogue.changes import Change, Topic
+from tagger.library.catalogue.library import Library
+from tagger.library.people import people
+from tagger.library.people.people import Person
 from tagger.ui.network.drawing import Drawing
 from tagger.ui.session import Session
 from tagger.ui.widgets import ElidedLabel, bind, button, column, label, row, tool_button
 
 if TYPE_CHECKING:
-    from tagger.library.network import EventNetwork
+    from tagger.library.suggestions.network import EventNetwork
 
 LEGEND = (
     "A link’s weight is the product of its five transfer ratios. "
@@ -96,6 +96,8 @@ class NetworkDialog(QDialog):
 
 
 def _network(library: Library, event: int, person: int | None) -> tuple["EventNetwork", dict[int, Person]]:
-    from tagger.library.network import event_network  # scipy takes too long for the window's thread
+    from tagger.library.suggestions.network import (
+        event_network,  # scipy takes too long for the window's thread
+    )
 
     return event_network(library, event, person), people.everyone(library)

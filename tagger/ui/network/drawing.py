@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRect, Qt, Signal
 from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent, QPen, QPolygonF, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from tagger.library.people import Person
+from tagger.library.people.people import Person
 from tagger.ui import theme
 from tagger.ui.network.nodes import (
     TRANSFERS,
@@ -22,7 +22,7 @@ from tagger.ui.session import Session
 from tagger.ui.widgets.painting import paint_line
 
 if TYPE_CHECKING:
-    from tagger.library.network import EventNetwork
+    from tagger.library.suggestions.network import EventNetwork
 
 MOST_PEOPLE, MOST_PARTS = 5, 3
 SENDER_HEIGHT, RATIOS_WIDTH, RATIOS_HEIGHT, LEAF_HEIGHT, HEADING = 56, 236, 38, 30, 24

@@ -8,16 +8,16 @@ from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton
 
 from tagger.library.events import EventCard
-from tagger.library.people import Person
+from tagger.library.people.people import Person
 from tagger.ui import theme
-from tagger.ui.events.cards import paint_card, paint_listed, spoken
 from tagger.ui.icons import paint_icon
 from tagger.ui.session import Session
 from tagger.ui.widgets import ENTER_KEYS, paint_avatar, tooltip
+from tagger.ui.widgets.event_cards import paint_card, paint_listed, spoken
 from tagger.ui.widgets.painting import paint_box, paint_line
 
 if TYPE_CHECKING:
-    from tagger.library.network import Link
+    from tagger.library.suggestions.network import Link
 
 # The five transfer functions: a link's field, its heading, and what it measures.
 TRANSFERS = (

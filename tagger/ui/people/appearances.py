@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from tagger.library.changes import Topic
-from tagger.library.core import Library
+from tagger.library.browsing.shelves import Shelf, shelves
+from tagger.library.catalogue.changes import Topic
+from tagger.library.catalogue.library import Library
 from tagger.library.search import Filter, matching
-from tagger.library.search.shelves import Shelf, shelves
-from tagger.ui.events.gallery import Gallery
+from tagger.ui.events.gallery import EventGallery
 from tagger.ui.people.panes import Pane
 from tagger.ui.photos import PhotoBrowser
 from tagger.ui.session import Session
@@ -63,7 +63,7 @@ class PhotosPane(_Appearances):
 class EventsPane(_Appearances):
     def __init__(self, session: Session) -> None:
         super().__init__(session, shelves)
-        self.gallery = Gallery(session)
+        self.gallery = EventGallery(session)
         self.lay_out(self.gallery, self.gallery, [("Enter", "Open the event"), ("Esc", "Back")])
         self.gallery.opened.connect(session.go.to_event)
 

@@ -7,11 +7,12 @@ from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QFrame, QLineEdit
 
-from tagger.library import circles, people
-from tagger.library.core import Library
-from tagger.library.people import Person
+from tagger.library.catalogue.library import Library
+from tagger.library.people import circles, people
+from tagger.library.people.people import Person
 from tagger.library.search import Filter
-from tagger.library.text import counted, name_key
+from tagger.library.suggestions.circle_search import circle_of
+from tagger.library.text.words import counted, name_key
 from tagger.ui.icons import paint_icon
 from tagger.ui.people.panes import SIDE_WIDTH
 from tagger.ui.people.tiles import TileGrid
@@ -143,6 +144,6 @@ class CirclePanel(QFrame):
 def _read(library: Library, picked: Sequence[int]) -> tuple[list[Person], set[str]]:
     everyone = people.everyone(library)
     picked = [id for id in picked if id in everyone]
-    others = circles.circle_of(library, picked) if len(picked) > 1 else []
+    others = circle_of(library, picked) if len(picked) > 1 else []
     taken = {name_key(circle.name) for circle in circles.named_circles(library)}
     return [everyone[id] for id in picked] + others, taken

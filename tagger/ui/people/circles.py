@@ -5,11 +5,11 @@ from dataclasses import replace
 from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 
-from tagger.library import circles
-from tagger.library.changes import Topic
-from tagger.library.circles import Circle
+from tagger.library.catalogue.changes import Topic
+from tagger.library.people import circles
+from tagger.library.people.circles import Circle
 from tagger.library.search import Filter
-from tagger.library.text import counted, name_key
+from tagger.library.text.words import counted, name_key
 from tagger.ui import theme
 from tagger.ui.icons import paint_icon
 from tagger.ui.people.panes import Pane

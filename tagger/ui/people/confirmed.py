@@ -5,13 +5,14 @@ from functools import partial
 
 from PySide6.QtWidgets import QPushButton
 
-from tagger.library import people
+from tagger.library.analysis import portraits
 from tagger.library.background import Background
-from tagger.library.changes import Topic
-from tagger.library.core import Library
-from tagger.library.faces import answers, portraits
-from tagger.library.people import Who
-from tagger.library.text import counted
+from tagger.library.catalogue.changes import Topic
+from tagger.library.catalogue.library import Library
+from tagger.library.people import people
+from tagger.library.people.people import Who
+from tagger.library.review import answers
+from tagger.library.text.words import counted
 from tagger.ui.people.face_grid import FaceTile
 from tagger.ui.people.sheet import ENLARGE, STRIKE, TICK, TICK_TO, Lookalike, Sheet, faces_of, short
 from tagger.ui.session import Session
@@ -87,7 +88,7 @@ class FacesPane(_Correcting):
 
     def _remove(self) -> None:
         if struck := faces_of(self.grid.struck):
-            self.answer(answers.settle_doubts, [], struck)
+            self.answer(answers.settle_suspects, [], struck)
 
 
 class SecondLookPane(_Correcting):
@@ -145,7 +146,7 @@ class SecondLookPane(_Correcting):
     def _settle(self) -> None:
         right, wrong = faces_of(self.grid.approved), faces_of(self.grid.struck)
         if right or wrong:
-            self.answer(answers.settle_doubts, right, wrong)
+            self.answer(answers.settle_suspects, right, wrong)
 
     def _give_to_rival(self) -> None:
         if (tile := self._pointed) and tile.rival:
@@ -157,11 +158,13 @@ def _confirmed(library: Library, person: int) -> list[FaceTile]:
 
 
 def _doubtful(background: Background, person: int | None) -> list[FaceTile]:
-    doubts = answers.open_doubts(background.library, background.suggestions, person)
+    suspects = answers.suspect_tags(background.library, background.suggestions, person)
     everyone, tiles = people.everyone(background.library), []
-    for doubt in doubts:
-        if tagged := everyone.get(doubt.face.person or 0):
-            why = f"looks like {doubt.looks_like.name}" if doubt.looks_like else "unlike their other faces"
+    for suspect in suspects:
+        if tagged := everyone.get(suspect.face.person or 0):
+            why = (
+                f"looks like {suspect.looks_like.name}" if suspect.looks_like else "unlike their other faces"
+            )
             note = f"Confirmed as {tagged.name}, but {why}."
-            tiles.append(FaceTile(doubt.face, f"{tagged.name}?", "text", note, tagged, doubt.looks_like))
+            tiles.append(FaceTile(suspect.face, f"{tagged.name}?", "text", note, tagged, suspect.looks_like))
     return tiles

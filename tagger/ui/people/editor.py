@@ -7,11 +7,12 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton, QWidget
 
 from tagger.errors import TaggerError
-from tagger.library import people
-from tagger.library.birth_dates import birth_date_in_words, parse_birth_date
-from tagger.library.changes import Change
-from tagger.library.core import Library
-from tagger.library.people import NameTaken, Person
+from tagger.library.catalogue.changes import Change
+from tagger.library.catalogue.library import Library
+from tagger.library.people import people
+from tagger.library.people.people import NameTaken, Person
+from tagger.library.tagging.merging import merge_people
+from tagger.library.text.birth_dates import birth_date_in_words, parse_birth_date
 from tagger.ui.people.sheet import short
 from tagger.ui.session import Session
 from tagger.ui.widgets import NameField, bind, button, column, label, literal, row
@@ -103,7 +104,7 @@ class PersonEditor(QFrame):
             self._close()
             self.merged.emit(into)
 
-        self._session.perform(people.merge, person.id, into, then=merged, failed=self._complain)
+        self._session.perform(merge_people, person.id, into, then=merged, failed=self._complain)
 
     def _perform(self, operation: Callable[..., Change], *arguments: object) -> None:
         self._session.perform(operation, *arguments, then=self._close, failed=self._complain)

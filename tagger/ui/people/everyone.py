@@ -8,15 +8,15 @@ from PySide6.QtCore import QEvent, QRect, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QLineEdit, QToolTip
 
-from tagger.library import people
+from tagger.library.analysis.search_state import SearchState, search_state
 from tagger.library.background import Background
-from tagger.library.changes import Topic
-from tagger.library.core import Library
-from tagger.library.counts import photo_counts_among
-from tagger.library.faces import sheets
-from tagger.library.faces.search_state import SearchState, search_state
-from tagger.library.people import Person
-from tagger.library.text import counted
+from tagger.library.catalogue.changes import Topic
+from tagger.library.catalogue.library import Library
+from tagger.library.people import people
+from tagger.library.people.people import Person
+from tagger.library.review import sheets
+from tagger.library.tagging.counts import photo_counts_among
+from tagger.library.text.words import counted
 from tagger.ui import theme
 from tagger.ui.icons import icon
 from tagger.ui.people.circle_panel import CirclePanel

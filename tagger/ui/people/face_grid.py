@@ -7,9 +7,9 @@ from functools import partial
 from PySide6.QtCore import QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent, QPainter, QPen
 
-from tagger.library.decisions import Target
-from tagger.library.marks import Face
-from tagger.library.people import Person
+from tagger.library.people.people import Person
+from tagger.library.tagging.decisions import Target
+from tagger.library.tagging.records import Region
 from tagger.ui import theme
 from tagger.ui.people.tiles import CENTRED, TileGrid, line_of, paint_badge
 from tagger.ui.session import Session
@@ -22,7 +22,7 @@ SHIFT = Qt.KeyboardModifier.ShiftModifier
 
 @dataclass(frozen=True)
 class FaceTile:
-    face: Face
+    face: Region
     caption: str = ""
     tone: str = "muted"
     note: str = ""  # shown beside the face in its photo

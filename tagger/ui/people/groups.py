@@ -6,16 +6,16 @@ from functools import partial
 from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen
 
+from tagger.library.analysis.search_state import SearchState, search_state
 from tagger.library.background import Background
-from tagger.library.changes import Change
-from tagger.library.decisions import Target
-from tagger.library.faces import answers, sheets
-from tagger.library.faces.answers import GroupGuess
-from tagger.library.faces.search_state import SearchState, search_state
-from tagger.library.faces.sheets import Group
-from tagger.library.marks import Face
-from tagger.library.people import Who
-from tagger.library.text import counted
+from tagger.library.catalogue.changes import Change
+from tagger.library.people.people import Who
+from tagger.library.review import answers, sheets
+from tagger.library.review.answers import GroupGuess
+from tagger.library.review.sheets import Group
+from tagger.library.tagging.decisions import Target
+from tagger.library.tagging.records import Region
+from tagger.library.text.words import counted
 from tagger.ui import theme
 from tagger.ui.people.face_grid import FaceTile
 from tagger.ui.people.sheet import ENLARGE, STRIKE, Lookalike, Sheet, faces_of
@@ -89,13 +89,13 @@ class GroupsPane(Sheet):
         self.name = NameField(session)
         self.accept = Lookalike(session, self._accept, "primary")
         self.perhaps = Lookalike(session, self._accept)  # a guess that Enter does not take
-        self._typical_first: Sequence[Face] = ()
+        self._typical_first: Sequence[Region] = ()
         self._guess, self._glance = GroupGuess(), Glance()
         self.ignore = button("Stranger", partial(self._dismiss, answers.ignore_faces))
         self.not_faces = button("Not faces", partial(self._dismiss, answers.remove_faces))
         self.skip = button("Skip", partial(self._step, 1))
         self.ignore.setToolTip("Stop asking who this is")
-        self._answered: list[tuple[Face, set[Target]]] = []  # a face and the strikes of each, for an undo
+        self._answered: list[tuple[Region, set[Target]]] = []  # a face and the strikes of each, for an undo
         self._guessing = session.reader(self, self._suggest)
         self.title.setText("Who is this?")
         others = row(self.ignore, self.not_faces, self.skip)
@@ -219,7 +219,7 @@ class GroupsPane(Sheet):
             self.answer(operation, standing)
 
 
-def _place_of(face: Face, groups: list[ListedGroup]) -> int:
+def _place_of(face: Region, groups: list[ListedGroup]) -> int:
     """-1 if it is in none."""
     return next((at for at, group in enumerate(groups) if face.detection in group.detections), -1)
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy
 
-from tagger.library.decisions import Target
+from tagger.library.tagging.decisions import Target
 from tagger.ui import theme
 from tagger.ui.session import Session
 from tagger.ui.widgets import keymap

@@ -17,9 +17,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tagger.library.changes import Topic
-from tagger.library.faces.search_state import SearchState
-from tagger.library.people import Person
+from tagger.library.analysis.search_state import SearchState
+from tagger.library.catalogue.changes import Topic
+from tagger.library.people.people import Person
 from tagger.ui.session import Session
 from tagger.ui.view import View
 from tagger.ui.widgets import (

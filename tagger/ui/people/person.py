@@ -7,12 +7,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QMenu
 
-from tagger.library import people
-from tagger.library.birth_dates import birth_date_in_words
-from tagger.library.changes import Change, Topic
-from tagger.library.core import Library
-from tagger.library.people import Person
-from tagger.library.text import counted
+from tagger.library.catalogue.changes import Change, Topic
+from tagger.library.catalogue.library import Library
+from tagger.library.people import people
+from tagger.library.people.people import Person
+from tagger.library.tagging.merging import delete_person
+from tagger.library.text.birth_dates import birth_date_in_words
+from tagger.library.text.words import counted
 from tagger.ui.icons import icon
 from tagger.ui.people.appearances import EventsPane, PhotosPane
 from tagger.ui.people.confirmed import FacesPane, SecondLookPane
@@ -117,7 +118,7 @@ class PersonPage(Tabs):
         self.session.perform(people.set_hidden, person.id, not person.hidden)
 
     def _delete(self, person: Person) -> None:
-        self.session.perform(people.delete, person.id)
+        self.session.perform(delete_person, person.id)
 
 
 def _read(library: Library, id: int) -> tuple[Person | None, int]:

@@ -6,9 +6,9 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from tagger.library.changes import Change, Topic
-from tagger.library.marks import Face
-from tagger.library.people import Person
+from tagger.library.catalogue.changes import Change, Topic
+from tagger.library.people.people import Person
+from tagger.library.tagging.records import Region
 from tagger.ui.people.face_grid import FaceGrid, FaceTile
 from tagger.ui.people.in_photo import FaceInPhoto
 from tagger.ui.people.panes import NEXT_TAB, Pane, side_panel
@@ -158,7 +158,7 @@ class Lookalike(QPushButton):
         self.setVisible(bool(person))
 
 
-def faces_of(tiles: Iterable[FaceTile]) -> list[Face]:
+def faces_of(tiles: Iterable[FaceTile]) -> list[Region]:
     return [tile.face for tile in tiles]
 
 

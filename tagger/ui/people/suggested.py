@@ -7,13 +7,13 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent
 
-from tagger.library import people
+from tagger.library.analysis.search_state import SearchState, search_state
 from tagger.library.background import Background
-from tagger.library.faces import answers, sheets
-from tagger.library.faces.search_state import SearchState, search_state
-from tagger.library.people import Person
-from tagger.library.reviewing import LIKELY
-from tagger.library.text import counted
+from tagger.library.people import people
+from tagger.library.people.people import Person
+from tagger.library.review import answers, sheets
+from tagger.library.review.reviewing import LIKELY
+from tagger.library.text.words import counted
 from tagger.ui.people.face_grid import FaceTile
 from tagger.ui.people.sheet import ENLARGE, STRIKE, STRIKE_ON, TICK, TICK_TO, Sheet, faces_of, short
 from tagger.ui.session import Session

@@ -53,19 +53,11 @@ class TileGrid(PaintedList):
         return self.items[row] if 0 <= row < len(self.items) else None
 
     def show_items(self, items: Sequence[Any], *, from_top: bool = False) -> None:
-        """Unless `from_top`, the cursor stays on its item and the view where it was."""
-        if items == self.items and not from_top:
-            return
-        row, scrolled = 0, 0
-        if not from_top and self.current is not None:
-            key, fallback = self.key(self.current), min(self.currentIndex().row(), len(items) - 1)
-            row = next((at for at, item in enumerate(items) if self.key(item) == key), fallback)
-            scrolled = self.verticalScrollBar().value()
-        self.items = items
-        self._spoken.setStringList([self.spoken(item) for item in items])
-        self.doItemsLayout()
-        self.go_to(row)
-        self.verticalScrollBar().setValue(scrolled)
+        if from_top or items != self.items:
+            self.items = items
+            self.replace_rows(list(map(self.key, items)), list(map(self.spoken, items)), from_top=from_top)
+            if self.current is None:
+                self.go_to(0)
 
     def go_to(self, row: int) -> None:
         self.setCurrentIndex(self._spoken.index(row))

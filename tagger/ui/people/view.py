@@ -4,7 +4,7 @@ from functools import cached_property, partial
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from tagger.library.people import Person
+from tagger.library.people.people import Person
 from tagger.ui.people.circles import CirclesPane
 from tagger.ui.people.confirmed import SecondLookPane
 from tagger.ui.people.everyone import EveryonePane

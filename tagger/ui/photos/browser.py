@@ -7,12 +7,13 @@ from PySide6.QtCore import QPoint, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from tagger.library import decisions
-from tagger.library.changes import Change, Topic
-from tagger.library.decisions import Target
-from tagger.library.listing import Listing, listing
-from tagger.library.people import Who
+from tagger.library.browsing.listing import Listing, listing
+from tagger.library.catalogue.changes import Change, Topic
+from tagger.library.people.people import Who
+from tagger.library.tagging import decisions
+from tagger.library.tagging.decisions import Target
 from tagger.ui.photos.grid import PhotoGrid
+from tagger.ui.photos.menu import show_photo_menu
 from tagger.ui.photos.scrubber import Scrubber
 from tagger.ui.session import Session
 from tagger.ui.widgets import NameField, TypeAhead, button, label, row, tool_button
@@ -95,8 +96,6 @@ class PhotoBrowser(QWidget):
         self.grid.setFocus()
 
     def _open_menu(self, at: QPoint) -> None:
-        from tagger.ui.photos.menu import show_photo_menu  # the events' actions are built on this module
-
         show_photo_menu(self._session, self, self.grid.selected, at)
 
     def _follow_viewer(self, photo: int) -> None:

@@ -15,8 +15,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QToolTip
 
-from tagger.library.listing import NOTHING, Listing
-from tagger.library.text import counted
+from tagger.library.browsing.listing import NOTHING, Listing
+from tagger.library.text.words import counted
 from tagger.ui import theme
 from tagger.ui.photos.layout import FOOT, HEADING, GridLayout
 from tagger.ui.photos.tiles import Tiles

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from PySide6.QtCore import QPoint, QRect
 
-from tagger.library.listing import Listing
+from tagger.library.browsing.listing import Listing
 
 MARGIN, GAP, HEADING = 16, 4, 44
 FOOT = 76  # room for the selection's bar

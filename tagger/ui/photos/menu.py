@@ -7,15 +7,15 @@ from pathlib import Path
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
-from tagger.library import decisions
-from tagger.library.captions import Caption, captions
-from tagger.library.changes import Change
-from tagger.library.core import Library
-from tagger.library.decisions import Target
-from tagger.library.removal import remove_photos
-from tagger.ui.events import add_photo_actions
+from tagger.library.browsing.captions import Caption, captions
+from tagger.library.catalogue.changes import Change
+from tagger.library.catalogue.library import Library
+from tagger.library.photos.removal import remove_photos
+from tagger.library.tagging import decisions
+from tagger.library.tagging.decisions import Target
+from tagger.ui.editing.photo_actions import add_photo_actions
+from tagger.ui.exporting import copy_photos
 from tagger.ui.session import Session
-from tagger.ui.shell.exporting import copy_photos
 from tagger.ui.widgets import literal, open_outside
 
 LOOKED_AT = 500  # of a large selection, for the names that can be removed from it
@@ -41,7 +41,7 @@ def _menu(session: Session, parent: QWidget, photos: list[int], known: list[Capt
         untag = menu.addMenu("Untag")
         for person in tagged:
             untag.addAction(literal(person.name), partial(session.perform, _untag, photos, person.id))
-    are_complete = all(caption.marks.is_complete for caption in known)
+    are_complete = all(caption.decided.is_complete for caption in known)
     text = "Review again" if are_complete else "Nobody else here"
     menu.addAction(text, partial(session.perform, decisions.set_complete, photos, not are_complete))
     menu.addSeparator()

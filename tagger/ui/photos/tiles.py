@@ -4,8 +4,8 @@ from PySide6.QtCore import QObject, QRect, Qt, QTimer
 from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
-from tagger.library.captions import Caption, captions
-from tagger.library.changes import Change, Topic
+from tagger.library.browsing.captions import Caption, captions
+from tagger.library.catalogue.changes import Change, Topic
 from tagger.ui import theme
 from tagger.ui.icons import paint_icon
 from tagger.ui.session import Session
@@ -86,7 +86,7 @@ def _paint_badges(painter: QPainter, tile: QRect, caption: Caption) -> None:
     ]
     about_people = [
         *[("account", str(len(caption.people)))] * bool(caption.people),
-        *[("check-bold", "")] * caption.marks.is_complete,
+        *[("check-bold", "")] * caption.decided.is_complete,
     ]
     right, left = tile.right() - 3, tile.left() + 4
     for icon, text in about_files:

@@ -9,10 +9,10 @@ from PySide6.QtGui import QCloseEvent, QMouseEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from tagger.library import events
-from tagger.library.captions import Caption, captions
-from tagger.library.core import Library
-from tagger.library.photos import Photo
-from tagger.library.text import displayed
+from tagger.library.browsing.captions import Caption, captions
+from tagger.library.catalogue.library import Library
+from tagger.library.photos.lookup import Photo
+from tagger.library.text.words import displayed
 from tagger.ui.session import Session
 from tagger.ui.widgets import ElidedLabel, bind, column, label, open_outside, row, tool_button
 from tagger.ui.widgets.canvas import Canvas

@@ -7,12 +7,12 @@ from functools import partial
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QWidget
 
-from tagger.library.marks import Box
-from tagger.library.reviewing import LIKELY
-from tagger.library.text import counted
+from tagger.library.review.reviewing import LIKELY
+from tagger.library.tagging.records import Box
+from tagger.library.text.words import counted
 from tagger.ui.review.panel import Panel
 from tagger.ui.review.reviewer import Reviewer
-from tagger.ui.review.slots import Slot, State
+from tagger.ui.review.slots import Slot, SlotState
 from tagger.ui.widgets.glance import Glance
 
 
@@ -65,7 +65,7 @@ class EnterKey(QObject):
 
     def _choose(self) -> Step:
         reviewer, panel, slot = self._reviewer, self._panel, self._panel.lit_slot
-        if slot and slot.state is State.OPEN and (panel.is_light_moved or slot.is_sure):
+        if slot and slot.state is SlotState.OPEN and (panel.is_light_moved or slot.is_sure):
             return Step(self._saying(slot.person.name), partial(panel.confirmed.emit, slot), slot)
         if panel.is_light_moved and (slot or panel.lit_chip):
             return Step("Leave it as it is", panel.release_light)
@@ -77,7 +77,7 @@ class EnterKey(QObject):
             return Step("Done, next photo", reviewer.finish)
         if reviewer.upcoming is None:
             return Step("No other photo to review", None)
-        is_done = reviewer.sheet and reviewer.sheet.suggestions.marks.is_complete and not reviewer.selection
+        is_done = reviewer.sheet and reviewer.sheet.suggestions.decided.is_complete and not reviewer.selection
         return Step("Next photo" if is_done else "Leave open, next photo", reviewer.skip)
 
     def _saying(self, name: str) -> str:

@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from tagger.library import face_models
-from tagger.library.changes import Change, Topic
+from tagger.library.analysis import model_files
+from tagger.library.catalogue.changes import Change, Topic
 from tagger.ui.session import Session
 from tagger.ui.widgets.banner import Banner
 from tagger.ui.widgets.face_models import choose_model_folder
@@ -28,7 +28,7 @@ class ModelsOffer(Banner):
         self._settings = session.settings
         self._reader = session.reader(self, lambda folder: self.setVisible(folder is None))
         if not session.settings.contains(_DECLINED):
-            self._reader.request(face_models.available, session.library)
+            self._reader.request(model_files.available, session.library)
         session.changed.connect(self._notice)
 
     def _decline(self) -> None:

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from tagger.library.people import Who
+from tagger.library.people.people import Who
 from tagger.ui.review.reviewer import Reviewer
 from tagger.ui.widgets import NameField, TypeAhead
 

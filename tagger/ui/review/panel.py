@@ -7,10 +7,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
-from tagger.library.decisions import Target
-from tagger.library.people import Person
+from tagger.library.people.people import Person
+from tagger.library.tagging.decisions import Target
 from tagger.ui.review.rows import CHIP_HEIGHT, CandidateRow, Chip
-from tagger.ui.review.slots import KEYS, Slot, State
+from tagger.ui.review.slots import KEYS, Slot, SlotState
 from tagger.ui.session import Session
 from tagger.ui.widgets import ElidedLabel, NameField, button, column, label, literal, row, tool_button
 from tagger.ui.widgets.keymap import REMOVE, shown
@@ -97,7 +97,7 @@ class Panel(QFrame):
     def lit_slot(self) -> Slot | None:
         """The candidate that the keys for "not them", "was at this event" and "why" are about."""
         if self._lit is None:
-            waiting = [slot for slot in self._slots if slot.state is State.OPEN]
+            waiting = [slot for slot in self._slots if slot.state is SlotState.OPEN]
             return max(waiting, key=lambda slot: slot.is_sure, default=None)
         return self._slots[self._lit] if 0 <= self._lit < len(self._slots) else None
 

@@ -8,15 +8,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from tagger.library import decisions, reviewing
-from tagger.library.changes import Change
-from tagger.library.core import Library
-from tagger.library.decisions import Target
-from tagger.library.marks import Box, Decision, Face, Verdict
-from tagger.library.people import Who
-from tagger.library.reviewing import LIKELY, Answer, Sheet
+from tagger.library.catalogue.changes import Change
+from tagger.library.catalogue.library import Library
+from tagger.library.people.people import Who
+from tagger.library.review import reviewing
+from tagger.library.review.reviewing import LIKELY, Answer, PhotoReview
+from tagger.library.tagging import decisions
+from tagger.library.tagging.decisions import Target
+from tagger.library.tagging.records import Box, Decision, Region, Verdict
 from tagger.ui.review.queue import Queue
-from tagger.ui.review.slots import Slot, Slots, State
+from tagger.ui.review.slots import Slot, Slots, SlotState
 from tagger.ui.session import Session
 
 if TYPE_CHECKING:
@@ -33,9 +34,9 @@ class Reviewer(QObject):
         self.queue = Queue()
         self.is_ready = False  # the queue has been read
         self.photo: int | None = None
-        self.sheet: Sheet | None = None  # of this photo; None until it has been read
+        self.sheet: PhotoReview | None = None  # of this photo; None until it has been read
         self.strip: list[int] = []
-        self.faces: list[Face] = []
+        self.faces: list[Region] = []
         self.face: Box | None = None  # being asked about; None for the photo as a whole
         self.selection: frozenset[int] = frozenset()
         self._slots: dict[Box | None, Slots] = defaultdict(Slots)
@@ -65,7 +66,7 @@ class Reviewer(QObject):
         return bool(self.sheet) and self._likely_given is not None
 
     @property
-    def current_face(self) -> Face | None:
+    def current_face(self) -> Region | None:
         return next((face for face in self.faces if face.box == self.face), None)
 
     @property
@@ -91,9 +92,9 @@ class Reviewer(QObject):
         """Something was said about the photo, and marking it done would drop no face and nobody likely."""
         if not (sheet := self.sheet) or sheet.awaits_faces or self.selection:
             return False
-        ranked, marks = sheet.suggestions, sheet.suggestions.marks
+        ranked, decided = sheet.suggestions, sheet.suggestions.decided
         is_open = ranked.faces or any(each.probability >= LIKELY for each in ranked.whole)
-        return bool(marks.tags or marks.faces) and not (is_open or marks.is_complete)
+        return bool(decided.tags or decided.faces) and not (is_open or decided.is_complete)
 
     @property
     def upcoming(self) -> int | None:
@@ -220,11 +221,11 @@ class Reviewer(QObject):
             self._leave_face()
 
     def confirm_slot(self, slot: Slot | None) -> None:
-        if slot and (slot.state is not State.CONFIRMED or self.selection):
+        if slot and (slot.state is not SlotState.CONFIRMED or self.selection):
             self.confirm(slot.person.id)
 
     def reject(self, slot: Slot | None) -> None:
-        if slot and slot.state is State.OPEN:
+        if slot and slot.state is SlotState.OPEN:
             self._perform(decisions.reject, self._targets()[: 1 if self.face else None], slot.person.id)
 
     def untag(self, person: int) -> None:
@@ -265,7 +266,7 @@ class Reviewer(QObject):
         if box and self.photo is not None:
             box = decisions.checked_box(box)
             self._perform(decisions.draw_box, self.photo, box)
-            self.faces = [*self.faces, Face(self.photo, box)]
+            self.faces = [*self.faces, Region(self.photo, box)]
             self.pick(box)
 
     def move(self, box: Box, to: Box) -> None:
@@ -341,16 +342,16 @@ class Reviewer(QObject):
             self.go_to(self.queue.after())
         self.updated.emit()
 
-    def _take_sheet(self, sheet: Sheet | None) -> None:
+    def _take_sheet(self, sheet: PhotoReview | None) -> None:
         if not sheet:  # its album was removed
             self.queue.finish(self.photos)
             self.go_to(None)
             self.read_queue()
             return
-        self.sheet, self.strip, self.faces = sheet, sheet.strip, list(sheet.suggestions.marks.faces)
+        self.sheet, self.strip, self.faces = sheet, sheet.strip, list(sheet.suggestions.decided.faces)
         self._answered.clear()
-        if (decided := sheet.suggestions.marks.decisions) != self._likely_given:
-            self._likely, self._likely_given = sheet.likely, decided
+        if (decisions := sheet.suggestions.decided.decisions) != self._likely_given:
+            self._likely, self._likely_given = sheet.likely, decisions
         if self._picks_face or (self.face and not self.current_face):
             self.face, self._picks_face = self._first_unnamed(), False
             self.question_changed.emit()
@@ -360,9 +361,9 @@ class Reviewer(QObject):
     def _fill_slots(self) -> None:
         if not self.sheet or self._unsaved or self._answered:
             return
-        marks, face = self.sheet.suggestions.marks, self.current_face
-        confirmed = [tag.person for tag in marks.tags if tag.person and (not face or tag.box == face.box)]
+        decided, face = self.sheet.suggestions.decided, self.current_face
+        confirmed = [tag.person for tag in decided.tags if tag.person and (not face or tag.box == face.box)]
         rejected = [
-            d.person for d in marks.having(Verdict.REJECTED) if d.person and d.box in (None, self.face)
+            d.person for d in decided.having(Verdict.REJECTED) if d.person and d.box in (None, self.face)
         ]
         self.slots.update(self.candidates, self.sheet.everyone, confirmed, rejected)

@@ -4,11 +4,11 @@ from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QEnterEvent, QFontMetrics, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton
 
-from tagger.library.faces.sheets import percent
-from tagger.library.people import Person
+from tagger.library.people.people import Person
+from tagger.library.review.sheets import percent
 from tagger.ui import theme
 from tagger.ui.icons import paint_icon
-from tagger.ui.review.slots import Slot, State
+from tagger.ui.review.slots import Slot, SlotState
 from tagger.ui.session import Session
 from tagger.ui.widgets import paint_avatar, tool_button, tooltip
 from tagger.ui.widgets.keymap import shown
@@ -104,7 +104,7 @@ class CandidateRow(QAbstractButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not (slot := self.slot):
             return
-        is_open = slot.state is State.OPEN and slot.candidate
+        is_open = slot.state is SlotState.OPEN and slot.candidate
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self._is_enters or self.underMouse():
@@ -114,7 +114,7 @@ class CandidateRow(QAbstractButton):
             elif self._is_lit:
                 painter.setPen(theme.colour("muted", 0.5))
                 painter.drawRoundedRect(self.rect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
-            if slot.state is State.CONFIRMED:
+            if slot.state is SlotState.CONFIRMED:
                 paint_icon(painter, QRect(8, ROW_HEIGHT // 2 - 10, 20, 20), "check-circle", "good")
             else:
                 paint_key(painter, 8, ROW_HEIGHT // 2, str(slot.key), lit=self._is_enters)
@@ -139,7 +139,7 @@ class CandidateRow(QAbstractButton):
         painter.setFont(font)
         painter.setPen(theme.colour("good" if slot.is_sure else "text"))
         painter.drawText(line, MIDDLE | Qt.AlignmentFlag.AlignRight, _confidence(slot))
-        font.setStrikeOut(slot.state is State.REJECTED)
+        font.setStrikeOut(slot.state is SlotState.REJECTED)
         painter.setFont(font)
         painter.setPen(theme.colour("text"))
         room = width - (112 if self.tools[0].isVisible() else 42)
@@ -161,18 +161,18 @@ class CandidateRow(QAbstractButton):
         for place, tool in enumerate(reversed(self.tools), 1):
             tool.move(self.width() - 46 - place * tool.width(), self._top - 3)
             tool.setVisible(
-                bool(self.slot and self.slot.state is State.OPEN) and (self.underMouse() or self._is_lit)
+                bool(self.slot and self.slot.state is SlotState.OPEN) and (self.underMouse() or self._is_lit)
             )
         self.update()
 
 
 def _confidence(slot: Slot) -> str:
-    if slot.state is not State.OPEN or not slot.candidate:
+    if slot.state is not SlotState.OPEN or not slot.candidate:
         return ""
     return percent(slot.candidate.probability)
 
 
 def _reasons(slot: Slot) -> str:
-    if slot.state is not State.OPEN:
-        return "confirmed" if slot.state is State.CONFIRMED else "rejected"
+    if slot.state is not SlotState.OPEN:
+        return "confirmed" if slot.state is SlotState.CONFIRMED else "rejected"
     return "; ".join(slot.candidate.reasons) if slot.candidate else "no longer likely"

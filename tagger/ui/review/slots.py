@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
-from tagger.library.faces.sheets import SURE
-from tagger.library.people import Person
+from tagger.library.people.people import Person
+from tagger.library.review.sheets import SURE
 
 if TYPE_CHECKING:  # the ranker brings scipy, which the view can be shown without
     from tagger.library.suggestions import Candidate
@@ -16,7 +16,7 @@ FIRST_OFFERED = 6  # the other keys are kept for people whom a later answer brin
 WORTH_A_LATE_KEY = 0.05  # or the unlikely would use those keys up
 
 
-class State(Enum):
+class SlotState(Enum):
     OPEN = auto()
     CONFIRMED = auto()
     REJECTED = auto()
@@ -27,11 +27,11 @@ class Slot:
     key: int
     person: Person
     candidate: "Candidate | None"  # None once the ranker no longer offers them
-    state: State = State.OPEN
+    state: SlotState = SlotState.OPEN
 
     @property
     def is_sure(self) -> bool:
-        return self.state is State.OPEN and bool(self.candidate and self.candidate.probability >= SURE)
+        return self.state is SlotState.OPEN and bool(self.candidate and self.candidate.probability >= SURE)
 
 
 class Slots:
@@ -50,9 +50,11 @@ class Slots:
     ) -> None:
         """Figures and reasons change in place, and newcomers join at the end."""
         offered = {candidate.person.id: candidate for candidate in ranked}
-        states = dict.fromkeys(rejected, State.REJECTED) | dict.fromkeys(confirmed, State.CONFIRMED)
+        states = dict.fromkeys(rejected, SlotState.REJECTED) | dict.fromkeys(confirmed, SlotState.CONFIRMED)
         self.shown = [
-            replace(slot, person=everyone[id], candidate=offered.get(id), state=states.get(id, State.OPEN))
+            replace(
+                slot, person=everyone[id], candidate=offered.get(id), state=states.get(id, SlotState.OPEN)
+            )
             for slot in self.shown
             if (id := slot.person.id) in everyone
         ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPen
 
-from tagger.library.marks import Box, Face
+from tagger.library.tagging.records import Box, Region
 from tagger.ui import theme
 from tagger.ui.session import Session
 from tagger.ui.widgets.canvas import Canvas
@@ -41,7 +41,7 @@ class Stage(Canvas):
         super().__init__(session)
         self.setAccessibleName("Photo under review")
         self.setMouseTracking(True)
-        self.faces: Sequence[Face] = ()
+        self.faces: Sequence[Region] = ()
         self.current: Box | None = None
         self._names: Mapping[Box, str] = {}
         self._edit: _Edit | None = None
@@ -51,7 +51,7 @@ class Stage(Canvas):
             self._edit = None
         super().show_photo(photo, neighbours)
 
-    def set_faces(self, faces: Sequence[Face], names: Mapping[Box, str], current: Box | None) -> None:
+    def set_faces(self, faces: Sequence[Region], names: Mapping[Box, str], current: Box | None) -> None:
         self.faces, self._names, self.current = faces, names, current
         self.update()
 

@@ -7,10 +7,10 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
-from tagger.library.analysis import analyze_now
-from tagger.library.changes import Change, Topic
-from tagger.library.decisions import Target
-from tagger.library.timeline import load_timeline
+from tagger.library.analysis.running import analyze_now
+from tagger.library.catalogue.changes import Change, Topic
+from tagger.library.events.loading import load_timeline
+from tagger.library.tagging.decisions import Target
 from tagger.ui.review import wording
 from tagger.ui.review.enter import EnterKey
 from tagger.ui.review.filmstrip import Filmstrip

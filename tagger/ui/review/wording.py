@@ -1,8 +1,8 @@
 """What Review says about the state that it is in."""
 
-from tagger.library.marks import Box
-from tagger.library.reviewing import LIKELY
-from tagger.library.text import counted
+from tagger.library.review.reviewing import LIKELY
+from tagger.library.tagging.records import Box
+from tagger.library.text.words import counted
 from tagger.ui.review.reviewer import Reviewer
 from tagger.ui.widgets import Hint
 from tagger.ui.widgets.keymap import REMOVE, UNTAG, shown
@@ -16,7 +16,7 @@ def question(reviewer: Reviewer) -> tuple[str, str]:
         name = face_names(reviewer).get(face.box)
         asked = "Ignored as a stranger" if face.is_stranger else f"This is {name}" if name else "Who is this?"
         return asked, " · ".join(filter(None, (f"Face {faces.index(face) + 1} of {len(faces)}", selected)))
-    if sheet and sheet.suggestions.marks.is_complete and not selected:
+    if sheet and sheet.suggestions.decided.is_complete and not selected:
         return "Nobody else is here", "Type a name if you missed someone"
     asked = "Who else is here?" if sheet and sheet.caption.people else "Who is here?"
     return asked, selected or "The whole photo"
@@ -33,7 +33,7 @@ def note(reviewer: Reviewer) -> str:
         return "Type a name and press Enter. Tagger then suggests that person for the photos around this one."
     if face and sheet.suggestions.nobody.get(face.box, 0) > LIKELY:
         return "Probably nobody you have named. Type a name, or press 0 to ignore this stranger."
-    if not reviewer.slots.shown and not sheet.suggestions.marks.is_complete:
+    if not reviewer.slots.shown and not sheet.suggestions.decided.is_complete:
         return f"Nobody to suggest. Type a name, or press {shown('Shift+Enter')} if nobody else is here."
     return ""
 

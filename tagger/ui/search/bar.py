@@ -6,15 +6,15 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from tagger.library.changes import Topic
-from tagger.library.core import Library
+from tagger.library.catalogue.changes import Topic
+from tagger.library.catalogue.library import Library
 from tagger.library.search import Filter, remarks
 from tagger.library.search.completion import finished
 from tagger.library.search.facets import Facet, facets
-from tagger.library.text import counted
+from tagger.library.text.words import counted
 from tagger.ui import theme
 from tagger.ui.icons import paint_icon
-from tagger.ui.search.chip import Chip
+from tagger.ui.search.chip import FilterChip
 from tagger.ui.search.field import SearchField
 from tagger.ui.session import Session
 from tagger.ui.view import View
@@ -29,7 +29,7 @@ class SearchBar(View):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.chips: list[Chip] = []
+        self.chips: list[FilterChip] = []
         self.field = SearchField(session)
         self.count = label(role="muted")
         self.clear_button = tool_button("close", "Clear the search", self._clear)
@@ -94,7 +94,7 @@ class SearchBar(View):
                 self.field.setFocus()
             chip.hide()
             chip.deleteLater()
-        self.chips = [Chip(facet) for facet in parts]
+        self.chips = [FilterChip(facet) for facet in parts]
         for chip in self.chips:
             chip.clicked.connect(lambda _=False, rest=chip.facet.rest: self.session.set_filter(rest))
             self._chip_row.addWidget(chip)

@@ -5,30 +5,30 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from tagger.library.search.facets import Facet
-from tagger.library.search.vocabulary import Kind
+from tagger.library.search.vocabulary import NameKind
 from tagger.ui import theme
 from tagger.ui.icons import paint_icon
 from tagger.ui.widgets import tooltip
 from tagger.ui.widgets.painting import paint_box, paint_line, text_width
 
 ICONS = {
-    Kind.PERSON: "account-outline",
-    Kind.CIRCLE: "account-group-outline",
-    Kind.CITY: "map-marker-outline",
-    Kind.REGION: "map-outline",
-    Kind.COUNTRY: "earth",
-    Kind.CLASS: "shape-outline",
-    Kind.DATE: "calendar-range-outline",
-    Kind.UNTAGGED: "account-question-outline",
-    Kind.ALBUM: "folder-outline",
-    Kind.EVENT: "calendar-star",
+    NameKind.PERSON: "account-outline",
+    NameKind.CIRCLE: "account-group-outline",
+    NameKind.CITY: "map-marker-outline",
+    NameKind.REGION: "map-outline",
+    NameKind.COUNTRY: "earth",
+    NameKind.CLASS: "shape-outline",
+    NameKind.DATE: "calendar-range-outline",
+    NameKind.UNTAGGED: "account-question-outline",
+    NameKind.ALBUM: "folder-outline",
+    NameKind.EVENT: "calendar-star",
     None: "alert-circle-outline",
 }
 HEIGHT, WIDEST = 26, 280
 _BEFORE, _AFTER = 28, 26  # room for the icon and the cross
 
 
-class Chip(QAbstractButton):
+class FilterChip(QAbstractButton):
     def __init__(self, facet: Facet) -> None:
         super().__init__()
         self.facet = facet

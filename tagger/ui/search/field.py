@@ -11,7 +11,7 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
-from tagger.library.core import Library
+from tagger.library.catalogue.library import Library
 from tagger.library.search.completion import Completion, completions
 from tagger.library.search.query import LONGEST_QUERY
 from tagger.library.search.vocabulary import vocabulary

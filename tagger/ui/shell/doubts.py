@@ -6,9 +6,9 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
-from tagger.library.doubts import Doubt, open_doubts, settle_doubts
-from tagger.library.marks import Box
-from tagger.library.text import displayed
+from tagger.library.tagging.doubts import Doubt, open_doubts, settle_doubts
+from tagger.library.tagging.records import Box
+from tagger.library.text.words import displayed
 from tagger.ui import theme
 from tagger.ui.session import Session
 from tagger.ui.widgets import bind

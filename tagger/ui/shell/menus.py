@@ -3,18 +3,19 @@
 import sys
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QMessageBox
+from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
 
-from tagger.library import export, launcher
-from tagger.library.changes import Change, Topic
-from tagger.library.core import Library
-from tagger.library.text import displayed
-from tagger.ui import theme
-from tagger.ui.shell import exporting, importing, upkeep
+from tagger.library import export
+from tagger.library.catalogue.changes import Change, Topic
+from tagger.library.catalogue.library import Library
+from tagger.library.runtime import launcher
+from tagger.library.text.words import displayed
+from tagger.ui import exporting, importing, theme
+from tagger.ui.session import Session
+from tagger.ui.shell import upkeep
 from tagger.ui.shell.doubts import show_doubts
 from tagger.ui.shell.pages import Page
 from tagger.ui.shell.shortcuts import ShortcutSheet
@@ -22,13 +23,15 @@ from tagger.ui.widgets import literal, open_outside
 from tagger.ui.widgets.binding import bind_position
 from tagger.ui.widgets.face_models import choose_model_folder
 
-if TYPE_CHECKING:
-    from tagger.ui.shell.window import MainWindow
 
+class Menus(QObject):
+    wants_search = Signal()
+    wants_page = Signal(Page)
+    wants_theme = Signal(str)
 
-class Menus:
-    def __init__(self, window: "MainWindow") -> None:
-        self._window, self._session = window, window.session
+    def __init__(self, session: Session, window: QMainWindow) -> None:
+        super().__init__(window)
+        self._window, self._session = window, session
         bar = window.menuBar()
         self._fill_file(bar.addMenu("&File"))
         self._fill_edit(bar.addMenu("&Edit"))
@@ -48,7 +51,7 @@ class Menus:
         self._in_step = _add(menu, "&Keep sidecars in step", self._switch_sidecars)
         self._in_step.setCheckable(True)
         tables = menu.addMenu("Save a &table of")
-        for table in export.Table:
+        for table in export.TableKind:
             _add(tables, f"{table.capitalize()}…", partial(exporting.save_table, session, window, table))
         _add(menu, "Copy the &search to a folder…", partial(exporting.copy_search, session, window))
         menu.addSeparator()
@@ -58,18 +61,18 @@ class Menus:
         self._undo = _add(menu, "Undo", self._session.undo, "Ctrl+Z")
         self._redo = _add(menu, "Redo", self._session.redo, "Ctrl+Shift+Z", "Ctrl+Y")
         menu.addSeparator()
-        _add(menu, "&Search", self._window.focus_search, "Ctrl+F")
+        _add(menu, "&Search", self.wants_search.emit, "Ctrl+F")
 
     def _fill_view(self, menu: QMenu) -> None:
         for number, page in enumerate(Page, 1):
-            action = _add(menu, page.title, partial(self._window.show_page, page), f"Ctrl+{number}")
+            action = _add(menu, page.title, partial(self.wants_page.emit, page), f"Ctrl+{number}")
             bind_position(self._window, f"Ctrl+{number}", action.trigger)
         menu.addSeparator()
         themes = menu.addMenu("&Theme")
         group = QActionGroup(themes)
         for choice in theme.CHOICES:
             action = group.addAction(
-                _add(themes, f"&{choice.capitalize()}", partial(self._window.set_theme, choice))
+                _add(themes, f"&{choice.capitalize()}", partial(self.wants_theme.emit, choice))
             )
             action.setCheckable(True)
             action.setChecked(choice == self._session.settings.value("theme", "system"))

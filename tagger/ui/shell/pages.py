@@ -10,7 +10,7 @@ from tagger.ui.session import Session
 class Page(Enum):
     REVIEW = "Review", "account-check-outline", "tagger.ui.review:ReviewView"
     PHOTOS = "Photos", "image-multiple-outline", "tagger.ui.photos.view:PhotosView"
-    EVENTS = "Events", "calendar-blank-outline", "tagger.ui.events:EventsView"
+    EVENTS = "Events", "calendar-blank-outline", "tagger.ui.events.view:EventsView"
     MAP = "Map", "map-outline", "tagger.ui.map:MapView"
     PEOPLE = "People", "account-multiple-outline", "tagger.ui.people:PeopleView"
 

@@ -3,11 +3,11 @@
 from PySide6.QtCore import QSize, QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
-from tagger.library.changes import Change, Topic
-from tagger.library.core import Library
-from tagger.library.doubts import Doubt, open_doubts
-from tagger.library.problems import problems
-from tagger.library.text import counted
+from tagger.library.catalogue.changes import Change, Topic
+from tagger.library.catalogue.library import Library
+from tagger.library.photos.problems import problems
+from tagger.library.tagging.doubts import Doubt, open_doubts
+from tagger.library.text.words import counted
 from tagger.ui.session import Session
 from tagger.ui.widgets import ElidedLabel, button, label, tool_button
 
@@ -89,6 +89,6 @@ class StatusBar(QStatusBar):
 
 
 def _counts(library: Library) -> tuple[int, int]:
-    from tagger.library.timeline import load_timeline  # numpy is not needed for the first paint
+    from tagger.library.events.loading import load_timeline  # numpy is not needed for the first paint
 
     return len(load_timeline(library)), len(problems(library))

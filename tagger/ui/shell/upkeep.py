@@ -6,15 +6,16 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QFileDialog, QMessageBox, QWidget
 
-from tagger.library import backups, forgetting, removal
-from tagger.library.albums import Album, albums, remove_albums
-from tagger.library.problems import problems
-from tagger.library.text import counted, displayed
+from tagger.library import backups, forgetting
+from tagger.library.photos import removal
+from tagger.library.photos.albums import Album, albums, remove_albums
+from tagger.library.photos.problems import problems
+from tagger.library.text.words import counted, displayed
 from tagger.ui.session import Session
 from tagger.ui.widgets import open_outside
 from tagger.ui.widgets.list_dialog import Columns, ListDialog
 
-OCCASIONS = {
+REASONS = {
     "automatic": "Automatic",
     "manual": "On request",
     "migration": "Before an upgrade",
@@ -111,7 +112,7 @@ def show_backups(session: Session, parent: QWidget) -> ListDialog:
 
     columns: Columns = {
         "Made": (260, lambda backup: f"{backup.made:%d %B %Y, %H:%M:%S}".lstrip("0")),
-        "Occasion": (0, lambda backup: OCCASIONS.get(backup.occasion, backup.occasion)),
+        "Reason": (0, lambda backup: REASONS.get(backup.reason, backup.reason)),
     }
     text = "A backup holds names, tags and edits, not photos. Restoring backs the present state up first."
     dialog = ListDialog(

@@ -10,12 +10,12 @@ from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QPaintEvent
 from PySide6.QtWidgets import QFrame, QMainWindow, QStackedWidget, QWidget
 
-from tagger.library.changes import Change
-from tagger.ui import theme
+from tagger.library.catalogue.changes import Change
+from tagger.ui import importing, theme
+from tagger.ui.exporting import SidecarOffer
 from tagger.ui.session import Session
-from tagger.ui.shell import importing, upkeep
+from tagger.ui.shell import upkeep
 from tagger.ui.shell.doubts import show_doubts
-from tagger.ui.shell.exporting import SidecarOffer
 from tagger.ui.shell.menus import Menus
 from tagger.ui.shell.pages import Page
 from tagger.ui.shell.sidebar import Sidebar
@@ -63,7 +63,7 @@ class MainWindow(QMainWindow):
         self.toast = Toast(centre)
         self.setCentralWidget(centre)
         self.setStatusBar(self.status_bar)
-        self._menus = Menus(self)
+        self._menus = Menus(session, self)
         self.setAcceptDrops(True)
         self.resize(QSize(1360, 860).boundedTo(self.screen().availableSize() - QSize(0, TITLE_BAR)))
         if geometry := session.settings.value("geometry"):
@@ -110,6 +110,9 @@ class MainWindow(QMainWindow):
 
     def _connect(self) -> None:
         session, go = self.session, self.session.go
+        self._menus.wants_search.connect(self.focus_search)
+        self._menus.wants_page.connect(self.show_page)
+        self._menus.wants_theme.connect(self.set_theme)
         self.sidebar.chosen.connect(self.show_page)
         self.sidebar.wants_import.connect(go.to_import)
         self.sidebar.wants_albums.connect(partial(upkeep.show_albums, session, self))

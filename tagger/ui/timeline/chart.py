@@ -6,9 +6,9 @@ from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
+from tagger.library.browsing.histogram import SHORTEST, Bar, Histogram, ticks
 from tagger.library.search import Span
-from tagger.library.search.histogram import SHORTEST, Bar, Histogram, ticks
-from tagger.library.text import counted
+from tagger.library.text.words import counted
 from tagger.ui import theme
 from tagger.ui.widgets.painting import paint_line
 

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from tagger.library.changes import Topic
+from tagger.library.browsing.histogram import Histogram, histogram
+from tagger.library.catalogue.changes import Topic
 from tagger.library.search import Filter, Span
-from tagger.library.search.histogram import Histogram, histogram
 from tagger.ui.session import Session
 from tagger.ui.timeline.chart import Chart
 from tagger.ui.view import View

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from tagger.library.people import Person
+from tagger.library.people.people import Person
 from tagger.ui import theme
 from tagger.ui.session import Session
 

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from tagger.errors import TaggerError
-from tagger.library import pictures
-from tagger.library.changes import Change, Topic
-from tagger.library.core import Library
+from tagger.library.analysis import pictures
+from tagger.library.catalogue.changes import Change, Topic
+from tagger.library.catalogue.library import Library
 from tagger.ui import theme
 from tagger.ui.icons import paint_icon
 from tagger.ui.session import Session

@@ -6,8 +6,8 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtWidgets import QDialog, QPushButton, QTreeView, QWidget
 
-from tagger.library.changes import Change, Topic
-from tagger.library.core import Library
+from tagger.library.catalogue.changes import Change, Topic
+from tagger.library.catalogue.library import Library
 from tagger.ui.session import Session
 from tagger.ui.widgets.basics import button, column, label, row, tooltip
 from tagger.ui.widgets.binding import bind

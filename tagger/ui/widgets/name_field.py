@@ -6,18 +6,18 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit
 
-from tagger.library import people
-from tagger.library.changes import Change, Topic
-from tagger.library.core import Library
-from tagger.library.faces import completion
-from tagger.library.marks import Face
-from tagger.library.people import Namesake, Person
-from tagger.library.text import counted, name_key, tidy
+from tagger.library.catalogue.changes import Change, Topic
+from tagger.library.catalogue.library import Library
+from tagger.library.people import people
+from tagger.library.people.people import Namesake, Person
+from tagger.library.review import completion
+from tagger.library.tagging.records import Region
+from tagger.library.text.words import counted, name_key, tidy
 from tagger.ui.icons import icon
 from tagger.ui.session import Session
 from tagger.ui.widgets.binding import ENTER_KEYS
 from tagger.ui.widgets.keymap import has_alt_gr
-from tagger.ui.widgets.offer_list import Offer, OfferList
+from tagger.ui.widgets.offer_list import NameChoice, OfferList
 from tagger.ui.widgets.repeats import is_repeat
 
 MOST_OFFERED = 6
@@ -37,7 +37,7 @@ class NameField(QLineEdit):
         self._counts: dict[Person, int] = {}  # most tagged first
         self._ranked: list[int] = []
         self._background = session.background
-        self._faces: Sequence[Face] = ()
+        self._faces: Sequence[Region] = ()
         self._unlike: frozenset[int] | None = None  # whom the faces speak against; None until that is asked
         self._is_enter_held = False
         self._weighing = session.reader(self, self._set_unlike)
@@ -52,7 +52,7 @@ class NameField(QLineEdit):
         self.textChanged.connect(self._edited)
 
     @property
-    def offers(self) -> list[Offer]:
+    def offers(self) -> list[NameChoice]:
         return self._list.offers
 
     @property
@@ -69,7 +69,7 @@ class NameField(QLineEdit):
     def hints(self, enter: str) -> list[tuple[str, str]]:
         return [("↑ ↓", "Choose"), ("Shift+Enter", "New person"), ("Esc", "Cancel"), ("Enter", enter)]
 
-    def set_faces(self, faces: Sequence[Face]) -> None:
+    def set_faces(self, faces: Sequence[Region]) -> None:
         """Those being named. The start of a name does not stand for someone whom they do not resemble."""
         faces = [face for face in faces if face.detection]
         if faces != self._faces:
@@ -88,7 +88,7 @@ class NameField(QLineEdit):
         else:
             self._is_enter_held = self._patience.isActive()
 
-    def take(self, offer: Offer) -> None:
+    def take(self, offer: NameChoice) -> None:
         self.clear()
         self.chosen.emit(offer.who)
 
@@ -183,21 +183,23 @@ class NameField(QLineEdit):
         exact = [person for person in matches if name_key(person.name) == name_key(typed)]
         begun = [person for person in matches if person not in exact and not person.hidden]
         fitting = [
-            Offer(person.id, person.name, counted(self._counts[person], "photo"), person)
+            NameChoice(person.id, person.name, counted(self._counts[person], "photo"), person)
             for person in exact + [person for person in begun if person.id not in unlike]
         ]
-        others = [Offer(each.id, each.name, "looks different", each) for each in begun if each.id in unlike]
+        others = [
+            NameChoice(each.id, each.name, "looks different", each) for each in begun if each.id in unlike
+        ]
         known, new = (fitting + others)[:MOST_OFFERED], list(filter(None, [self._newcomer()]))
         is_undecided = self._patience.isActive() and begun and not exact
         self._list.offer([] if is_undecided else known + new if fitting else new + known)
         self._announce()
 
-    def _newcomer(self) -> Offer | None:
+    def _newcomer(self) -> NameChoice | None:
         if not (self._allow_new and (typed := tidy(self.text()))):
             return None
         if taken := next((each for each in self._counts if name_key(each.name) == name_key(typed)), None):
-            return Offer(Namesake(taken.name), f"Another {taken.name}", "new person")
-        return Offer(typed, f"Add “{typed}”", "new person")
+            return NameChoice(Namesake(taken.name), f"Another {taken.name}", "new person")
+        return NameChoice(typed, f"Add “{typed}”", "new person")
 
     def _announce(self) -> None:
         self.setAccessibleDescription(self.offers[self._list.current].text if self.offers else "")

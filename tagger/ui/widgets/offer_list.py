@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from tagger.library.people import Person, Who
+from tagger.library.people.people import Person, Who
 from tagger.ui import theme
 from tagger.ui.icons import paint_icon
 from tagger.ui.session import Session
@@ -16,7 +16,7 @@ ROW_HEIGHT, PADDING = 36, 5
 
 
 @dataclass(frozen=True)
-class Offer:
+class NameChoice:
     who: Who
     text: str
     note: str
@@ -32,7 +32,7 @@ class OfferList(QWidget):
     def __init__(self, session: Session, field: QWidget) -> None:
         super().__init__(field)
         self._session, self._field = session, field
-        self.offers: list[Offer] = []
+        self.offers: list[NameChoice] = []
         self.current = 0
         self.setMouseTracking(True)
         self.setFocusProxy(field)
@@ -40,7 +40,7 @@ class OfferList(QWidget):
         self.hide()
         field.destroyed.connect(self.deleteLater)
 
-    def offer(self, offers: list[Offer]) -> None:
+    def offer(self, offers: list[NameChoice]) -> None:
         self.offers, self.current = offers, 0
         field, window = self._field, self._field.window()
         if offers and window is not field:
@@ -82,7 +82,7 @@ class OfferList(QWidget):
                     painter.drawRoundedRect(line, 6, 6)
                 self._paint_offer(painter, line, offer)
 
-    def _paint_offer(self, painter: QPainter, line: QRect, offer: Offer) -> None:
+    def _paint_offer(self, painter: QPainter, line: QRect, offer: NameChoice) -> None:
         picture = QRect(line.left() + 6, line.top() + 5, 26, 26)
         if offer.person:
             paint_avatar(painter, picture, offer.person, self._session, self)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
 from tagger.errors import TaggerError
-from tagger.library.text import displayed
+from tagger.library.text.words import displayed
 from tagger.ui.session import Session
 
 

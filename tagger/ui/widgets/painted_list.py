@@ -1,6 +1,15 @@
 """The base of lists whose rows are painted by hand, and only while they are on screen."""
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, QStringListModel, Qt
+from collections.abc import Hashable, Sequence
+
+from PySide6.QtCore import (
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSize,
+    QStringListModel,
+    Qt,
+)
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -17,6 +26,7 @@ class PaintedList(QListView):
         super().__init__()
         self.session = session
         self._spoken = QStringListModel(self)
+        self._keys: Sequence[Hashable] = ()
         self.setAccessibleName(name)
         self.setModel(self._spoken)
         self.setItemDelegate(_Delegate(self))
@@ -24,6 +34,18 @@ class PaintedList(QListView):
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setMouseTracking(True)
+
+    def replace_rows(self, keys: Sequence[Hashable], spoken: list[str], *, from_top: bool = False) -> None:
+        """Unless `from_top`, the cursor stays on the row with its key, and the view where it was."""
+        row, scrolled = (-1, 0) if from_top else (self.currentIndex().row(), self.verticalScrollBar().value())
+        if row >= 0 and self._keys[row] in keys:
+            row = keys.index(self._keys[row])
+        self._keys = keys
+        self._spoken.setStringList(spoken)
+        self.doItemsLayout()
+        cursor = self._spoken.index(min(row, len(keys) - 1))
+        self.selectionModel().setCurrentIndex(cursor, QItemSelectionModel.SelectionFlag.NoUpdate)
+        self.verticalScrollBar().setValue(scrolled)
 
     def row_size(self, row: int) -> QSize:
         raise NotImplementedError

@@ -6,22 +6,24 @@ import pytest
 
 from tagger.engine.faces import (
     NOBODY,
-    SHIPPED,
+    FaceDecisions,
     FaceGraph,
     Faces,
     Ground,
-    Labels,
     Namer,
     Question,
-    doubts,
-    find_kinship,
+    calibration_of,
+    cluster,
     fit,
     neighbours,
+    shipped_weights,
+    suspects,
 )
 from tagger.engine.faces.assignment import joint_probabilities
 from tagger.engine.faces.evidence import PIECES
-from tagger.engine.faces.faces import RELIABILITY_BY_QUALITY, unit
+from tagger.engine.faces.vectors import unit
 
+SFACE = calibration_of("sface.json")
 NO_PAIRS = np.empty((0, 2), int)
 
 
@@ -32,16 +34,18 @@ def identities(count, seed=0):
 def graph_of(true, quality=0.9, photo=None, event=None, appearance=None):
     """A noisy face for each true direction, by default each in a photo and an event of its own."""
     quality, each = np.broadcast_to(quality, len(true)), np.arange(len(true))
-    clear = np.interp(quality, *RELIABILITY_BY_QUALITY)[:, None]
+    clear = np.interp(quality, SFACE.qualities, SFACE.reliabilities)[:, None]
     vector = unit(clear * true + np.sqrt(1 - clear**2) * identities(len(true), 99)).astype(np.float32)
     appearance = np.zeros((len(true), 2, 64), np.uint8) if appearance is None else appearance
     photo, event = (each if column is None else np.array(column) for column in (photo, event))
-    faces = Faces(photo, event, vector, quality, appearance)
-    return FaceGraph(faces, find_kinship(faces))
+    faces = Faces(photo, event, vector, quality, appearance, SFACE)
+    return FaceGraph(faces, cluster(faces))
 
 
 def labels(people, named, **more):
-    return replace(Labels(people, np.array(named).reshape(-1, 2), NO_PAIRS, NO_PAIRS[:, 0], NO_PAIRS), **more)
+    return replace(
+        FaceDecisions(people, np.array(named).reshape(-1, 2), NO_PAIRS, NO_PAIRS[:, 0], NO_PAIRS), **more
+    )
 
 
 def question(rows, people, context=0.1):
@@ -63,7 +67,7 @@ def test_known_people_are_named_and_a_stranger_is_nobody():
 def test_the_occasion_decides_between_twins():
     graph, twins = graph_of(identities(1)[[0, 0, 0]], photo=[0, 0, 1]), labels(2, [(0, 0), (1, 1)])
     graph.faces.vector[1] = graph.faces.vector[0]
-    graph = FaceGraph(graph.faces, replace(graph.kinship, group=np.arange(3)))
+    graph = FaceGraph(graph.faces, replace(graph.clustering, group=np.arange(3)))
     for likely in (0, 1):
         names = Namer(graph, twins).name(question([2], 2, np.where(np.arange(2) == likely, 0.8, 0.01)))
         assert names.people[0, 0] == likely
@@ -75,7 +79,7 @@ def test_a_child_is_followed_through_the_years():
     baby, adult, other = identities(3)
     age = np.linspace(0, np.pi / 2, 60)[:, None]
     graph = graph_of(np.vstack([np.cos(age) * baby + np.sin(age) * adult, other]), event=np.arange(61) // 5)
-    graph = FaceGraph(replace(graph.faces, event=np.arange(61)), graph.kinship)
+    graph = FaceGraph(replace(graph.faces, event=np.arange(61)), graph.clustering)
     assert abs(graph.faces.vector[0] @ graph.faces.vector[59]) < 0.2
     names = name(graph, labels(2, [(0, 0), (60, 1)]), [59])
     assert names.people[0, 0] == 0
@@ -137,9 +141,9 @@ def test_the_search_by_cells_finds_nearly_every_nearest_face(monkeypatch):
 def test_identical_faces_and_tiny_libraries_give_finite_answers(count):
     same = np.zeros(count, int)
     faces = Faces(
-        np.arange(count), same, identities(1)[same], np.ones(count), np.zeros((count, 2, 64), np.uint8)
+        np.arange(count), same, identities(1)[same], np.ones(count), np.zeros((count, 2, 64), np.uint8), SFACE
     )
-    graph = FaceGraph(faces, find_kinship(faces))
+    graph = FaceGraph(faces, cluster(faces))
     assert len(graph.sizes) == min(count, 1)
     if count:
         names = name(graph, labels(1, [(0, 0)]), [count - 1])
@@ -154,13 +158,13 @@ def test_fitting_learns_that_clothes_tell_in_a_library_where_they_do():
     graph = graph_of(identities(6)[who], 0.25, event=event, appearance=appearance)
     weights = fit(graph, labels(6, np.column_stack([np.arange(900), who])), lambda rows: question(rows, 6))
     clothes = list(PIECES).index("clothes")
-    assert weights[clothes] > SHIPPED[clothes] + 2
+    assert weights[clothes] > shipped_weights(graph)[clothes] + 2
 
 
 def test_only_a_wrongly_confirmed_face_is_doubted():
     who = np.array([0] * 6 + [1] * 6 + [0])
     graph = graph_of(identities(2)[who], quality=[0.9] * 12 + [0.1])
     who[7] = 0
-    assert doubts(Namer(graph, labels(2, np.column_stack([np.arange(13), who]))).gallery).tolist() == [
+    assert suspects(Namer(graph, labels(2, np.column_stack([np.arange(13), who]))).gallery).tolist() == [
         [7, 0, 1]
     ]

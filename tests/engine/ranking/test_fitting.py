@@ -11,7 +11,7 @@ from tagger.engine.ranking import SHIPPED, Weights, fit
 from tagger.engine.ranking.evidence import PIECES
 from tagger.engine.ranking.fitting import own_examples
 from tagger.engine.ranking.hiding import Examples, Hidden
-from tagger.engine.ranking.index import Occasions, TagIndex
+from tagger.engine.ranking.index import PhotoIndex, TagIndex
 from tagger.errors import TaggerError
 
 
@@ -37,7 +37,7 @@ def test_no_hidden_tag_reaches_the_evidence():
     # Everyone is in one photo only, so a hidden person could be shortlisted only through a leak.
     tags = np.column_stack([np.arange(120) // 3, np.arange(120)])
     decisions = Decisions(120, tags, NO_PAIRS, NO_PAIRS[:, 0], NO_PAIRS, NO_PAIRS)
-    seen = Examples.join(list(own_examples(TagIndex(Occasions(one_a_day(40)), decisions), decisions, None)))
+    seen = Examples.join(list(own_examples(TagIndex(PhotoIndex(one_a_day(40)), decisions), decisions, None)))
     assert set(seen.hidden) == set(Hidden)
     assert seen.offered.any(axis=1).all()
     assert not seen.chosen.any()
@@ -47,7 +47,7 @@ def test_no_hidden_tag_reaches_propagation_or_diffusion():
     # With people drawn at random, no piece can tell the hidden ones from the rest.
     truth = np.random.default_rng(0).random((300, 20)) < 0.15
     decisions = Trial("", one_a_day(300), truth).decisions(truth)
-    seen = Examples.join(list(own_examples(TagIndex(Occasions(one_a_day(300)), decisions), decisions, None)))
+    seen = Examples.join(list(own_examples(TagIndex(PhotoIndex(one_a_day(300)), decisions), decisions, None)))
     seen = seen[seen.hidden == Hidden.ALL]
     gap = seen.pieces[seen.chosen].mean(axis=0) - seen.pieces[seen.offered & ~seen.chosen].mean(axis=0)
     assert dict(zip(PIECES, gap, strict=True)) == pytest.approx(dict.fromkeys(PIECES, 0), abs=0.06)

@@ -6,9 +6,9 @@ import pytest
 
 from benchmarks.family_library import family_library
 from tagger.engine.photos import Decisions, Photos
-from tagger.engine.ranking import SHIPPED, Ranker, Topic, describe, fit, review_order
+from tagger.engine.ranking import SHIPPED, Basis, Ranker, describe, fit, review_order
 from tagger.engine.ranking.evidence import measure
-from tagger.engine.ranking.index import Occasions, TagIndex
+from tagger.engine.ranking.index import PhotoIndex, TagIndex
 from tagger.engine.ranking.surroundings import Surroundings
 
 NAMES = ["Ana", "Ben", "Cy", "Dee", "Eli"]
@@ -114,7 +114,7 @@ def test_strangers_years_and_continents_away_are_given_no_link():
     time, places = 1.5e9 + np.arange(4) * 1e8, np.array([-120.0, -40, 40, 120])
     photos = replace(parties(4, 1), time=time, local_time=time, lat=places / 3, lon=places)
     [candidates] = Ranker(photos, said([(0, ANA), (1, BEN), (2, CY)])).rank([3])
-    assert [each.reasons[0].topic for each in candidates] == [Topic.NOTHING] * 3
+    assert [each.reasons[0].basis for each in candidates] == [Basis.NOTHING] * 3
 
 
 @pytest.mark.parametrize("seed", range(25))
@@ -178,7 +178,7 @@ def test_own_tags_left_out_reach_no_evidence(family):
 
 def test_contributions_add_up_to_the_score(family):
     photos, decisions = family
-    pieces, setting = measure(Surroundings(TagIndex(Occasions(photos), decisions), None, np.arange(99)))
+    pieces, setting = measure(Surroundings(TagIndex(PhotoIndex(photos), decisions), None, np.arange(99)))
     state = np.arange(99) % 3
     gained = SHIPPED.scores(pieces, setting, state) - SHIPPED.scores(0 * pieces, setting, state)
     assert SHIPPED.contributions(pieces, setting, state).sum(axis=2) == pytest.approx(gained, abs=1e-3)
@@ -187,20 +187,20 @@ def test_contributions_add_up_to_the_score(family):
 def test_every_count_in_a_reason_is_true(family):
     photos, decisions = family
     groups = {
-        Topic.EVENT: photos.event,
-        Topic.MOMENT: photos.moment,
-        Topic.ALBUM: photos.album,
-        Topic.KIND: photos.kind,
+        Basis.EVENT: photos.event,
+        Basis.MOMENT: photos.moment,
+        Basis.ALBUM: photos.album,
+        Basis.KIND: photos.kind,
     }
     tagged = np.zeros((len(photos), decisions.people), bool)
     tagged[*decisions.confirmed.T] = True
     checked = set()
     for row, candidates in enumerate(Ranker(photos, decisions).rank(range(len(photos)), 4)):
         for person, reason in ((each.person, reason) for each in candidates for reason in each.reasons):
-            if reason.topic in groups:
-                among = groups[reason.topic] == groups[reason.topic][row]
+            if reason.basis in groups:
+                among = groups[reason.basis] == groups[reason.basis][row]
             elif reason.seconds:
-                gap = (photos.time - photos.time[row]) * (1 if reason.topic is Topic.AFTER else -1)
+                gap = (photos.time - photos.time[row]) * (1 if reason.basis is Basis.AFTER else -1)
                 among = (gap > 0) & (gap <= reason.seconds)
             elif reason.other is not None:
                 among = tagged[:, reason.other]
@@ -208,8 +208,8 @@ def test_every_count_in_a_reason_is_true(family):
                 continue
             count = tagged[among, person].sum()
             assert 0 < reason.count <= count if reason.at_least else reason.count == count
-            checked.add(reason.topic)
-    assert checked >= {Topic.BEFORE, Topic.AFTER, Topic.EVENT, Topic.KIND, Topic.COMPANY}
+            checked.add(reason.basis)
+    assert checked >= {Basis.BEFORE, Basis.AFTER, Basis.EVENT, Basis.KIND, Basis.COMPANY}
 
 
 def test_review_halves_the_longest_untagged_run_first_and_skips_complete_photos():

@@ -1,7 +1,8 @@
 import pytest
 
 from tagger.errors import TaggerError
-from tagger.library import events, people
+from tagger.library import events
+from tagger.library.people import people
 from tests.generated_rows import add_photos, event_of, live_in_paris, weekend_in_rome
 
 OUTLOOK_ZONE = """BEGIN:VTIMEZONE

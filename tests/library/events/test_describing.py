@@ -2,7 +2,10 @@ from datetime import date
 
 import pytest
 
-from tagger.library import decisions, events, people
+from tagger.library import events
+from tagger.library.people import people
+from tagger.library.tagging import decisions
+from tagger.library.text.moments import parse_shift
 from tests.generated_rows import FLORENCE, PARIS, ROME, add_photos, event_of, live_in_paris, weekend_in_rome
 
 
@@ -114,8 +117,8 @@ def test_a_wrong_clock_is_shifted_into_its_party(library, card):
     party = add_photos(library, "2019-06-15T20:00", 12)
     strays = add_photos(library, "2018-06-15T19:02", place=None, camera="compact")
     assert events.same_camera(library, strays[0]) == strays
-    events.shift_clock(library, strays, events.parse_shift("365 days"))
-    events.shift_clock(library, strays, events.parse_shift("+1h"))
+    events.shift_clock(library, strays, parse_shift("365 days"))
+    events.shift_clock(library, strays, parse_shift("+1h"))
     assert card(party).photos == 18
     library.undo()
     library.undo()

@@ -8,12 +8,13 @@ import numpy as np
 import pytest
 
 from tagger.errors import TaggerError
-from tagger.library import events, people
-from tagger.library.changes import Topic
-from tagger.library.core import Library
+from tagger.library import events
+from tagger.library.catalogue.changes import Topic
 from tagger.library.events import regrouping
-from tagger.library.ontology import ontology_of
-from tagger.library.timeline import load_timeline
+from tagger.library.events.loading import load_timeline
+from tagger.library.events.ontology import ontology_of
+from tagger.library.opening import open_library
+from tagger.library.people import people
 from tests.generated_rows import PARIS, ROME, add_photos, event_of, live_in_paris, weekend_in_rome
 
 
@@ -28,8 +29,9 @@ def new_person(library, name="Ana"):
 
 
 def regroup_afresh(library):
-    library.touch(Topic.GROUPING)
-    return events.regroup(library)
+    with library.following_later():
+        library.touch(Topic.GROUPING)
+        return events.regroup(library)
 
 
 def test_an_empty_library(library):
@@ -67,7 +69,7 @@ def test_the_timeline_is_shared_and_needs_no_cache(library):
     (snapshot,) = library.cache_folder.glob("timeline-*")
     for damage in (lambda: snapshot.write_bytes(snapshot.read_bytes()[:500]), snapshot.unlink):
         damage()
-        with Library(library.folder) as again:
+        with open_library(library.folder) as again:
             assert load_timeline(again).revision == timeline.revision
 
 
@@ -229,7 +231,7 @@ def test_a_regrouping_that_was_cut_short_is_finished_by_the_next(library, monkey
 
 def test_two_open_libraries_regroup_at_once(library):
     def add(month):
-        with Library(library.folder) as own:
+        with open_library(library.folder) as own:
             for day in range(10, 20):
                 add_photos(own, f"2019-{month:02}-{day}T19:00")
 

@@ -5,12 +5,15 @@ from contextlib import closing
 
 import pytest
 
-from tagger.library import decisions, export, people
-from tagger.library.core import Library
-from tagger.library.decisions import Target
+from tagger.library import export
 from tagger.library.export import keeper
 from tagger.library.importing import import_folders, rescan
-from tagger.library.photos import photo_at
+from tagger.library.opening import open_library
+from tagger.library.people import people
+from tagger.library.photos.lookup import photo_at
+from tagger.library.tagging import decisions
+from tagger.library.tagging.decisions import Target
+from tagger.library.tagging.merging import delete_person, merge_people
 from tagger.media.facts import Box
 from tests.media import samples
 from tests.media.samples import MARK, bag, mwg, packet, photo, picture, region, tags
@@ -58,15 +61,15 @@ def test_a_new_library_gets_the_same_tags(library, tmp_path):
         tag(library, path, "Ana", MARK)
         tag(library, path, "Ben")
     untag(library, old, "Embedded")
-    people.delete(library, "Takeout")
+    delete_person(library, "Takeout")
     people.rename(library, "Picasa", "Pia")
     assert not export.export_sidecars(library).problems
-    people.merge(library, "Ben", "Kept")
+    merge_people(library, "Ben", "Kept")
     people.rename(library, "Ana", "ANA")
     report = export.export_sidecars(library)
 
     assert (report.done, report.unchanged) == (9, 1)
-    with Library(tmp_path / "second") as second:
+    with open_library(tmp_path / "second") as second:
         import_folders(second, [folder])
         assert all_tags(second) == all_tags(library)
     assert {name for _, name, *_ in all_tags(library)} == {"ANA", "Kept", "Pia"}

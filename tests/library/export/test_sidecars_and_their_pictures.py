@@ -5,16 +5,19 @@ import subprocess
 
 import pytest
 
-from tagger.library import decisions, doubts, events, export, people
-from tagger.library.core import Library
-from tagger.library.decisions import Target
+from tagger.library import events, export
+from tagger.library.events.loading import load_timeline
 from tagger.library.importing import import_folders, rescan
-from tagger.library.people import Namesake
-from tagger.library.photos import photo_at
-from tagger.library.timeline import Precision, load_timeline
+from tagger.library.opening import open_library
+from tagger.library.people import people
+from tagger.library.people.people import Namesake
+from tagger.library.photos.lookup import photo_at
+from tagger.library.photos.timeline import Precision
+from tagger.library.tagging import decisions, doubts
+from tagger.library.tagging.decisions import Target
 from tagger.media.xmp import packet
 from tagger.media.xmp import people as xmp_people
-from tests.library.test_importing import NOON, names_in, shown, tag
+from tests.library.importing.test_importing import NOON, names_in, shown, tag
 from tests.media import samples
 from tests.sample_photos import write_photo
 from tests.scenes import PLACES, placed, scene
@@ -30,7 +33,7 @@ def path(library, tmp_path):
 @pytest.fixture
 def second(tmp_path):
     """Imports the photos into another library."""
-    with Library(tmp_path / "second") as second:
+    with open_library(tmp_path / "second") as second:
         yield lambda: import_folders(second, [tmp_path / "photos"]) and second
 
 

@@ -8,11 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from tagger.library import backups, export, people, pictures
-from tagger.library.core import Library
+from tagger.library import backups, export
+from tagger.library.analysis import pictures, running
 from tagger.library.importing import import_folders, rescan
-from tagger.library.marks import marks_of
-from tests.library.test_importing import names_in, shown
+from tagger.library.opening import open_library
+from tagger.library.people import people
+from tagger.library.tagging.records import decisions_of
+from tests.library.importing.test_importing import names_in, shown
 from tests.media import samples
 from tests.sample_photos import write_photo
 from tests.scenes import placed, scene
@@ -44,13 +46,13 @@ def test_every_row_is_kept(old):
         columns = {table: [row[1] for row in db.execute(f"PRAGMA table_info({table})")] for table in tables}
         queries = [f"SELECT {', '.join(columns[table])} FROM {table}" for table in sorted(tables - REWRITTEN)]
         before = [set(db.execute(query)) for query in queries]
-    with Library(old) as library:
-        assert [set(library.rows(query)) for query in queries] == before
-        assert backups.backups(library)[0].occasion == "migration"
+    with open_library(old) as library:
+        assert [set(library.rows(query.replace("look", "cache_key"))) for query in queries] == before
+        assert backups.backups(library)[0].reason == "migration"
 
 
 def test_its_history_plays_both_ways(old, family):
-    with Library(old) as library:
+    with open_library(old) as library:
         assert library.redo().label == "Tag Ben"
         steps = 0
         while library.undo():
@@ -62,13 +64,14 @@ def test_its_history_plays_both_ways(old, family):
 
 
 def test_a_rescan_changes_nothing_and_its_analysis_is_kept(old, family):
-    with Library(old) as library:
-        before = shown(library), marks_of(library, range(1, 11))
+    with open_library(old) as library:
+        before = shown(library), decisions_of(library, range(1, 11))
         report = rescan(library)
         assert (report.new_photos, report.new_tags, report.problems, report.doubts) == (0, 0, [], [])
-        assert (shown(library), marks_of(library, range(1, 11))) == before
+        assert (shown(library), decisions_of(library, range(1, 11))) == before
         assert [len(before[1][photo].faces) for photo in (1, 7)] == [2, 1]
-        assert all(each.jpeg for each in pictures.stored_thumbnails(library, range(1, 8)).values())
+        assert running.analyze(library, None) == 1  # the one that was held up
+        assert all(each.jpeg for each in pictures.stored_thumbnails(library, range(1, 10)).values())
 
 
 def test_files_that_changed_before_the_upgrade_are_judged_by_their_thumbnails(old, family):
@@ -76,22 +79,22 @@ def test_files_that_changed_before_the_upgrade_are_judged_by_their_thumbnails(ol
         family / "0.jpg", samples.facts(family / "0.jpg").taken, picture=scene(0).crop((110, 0, 320, 200))
     )
     write_photo(family / "1.jpg", picture=scene(99))
-    with Library(old) as library:
+    with open_library(old) as library:
         rescan(library)
         assert placed(library, family / "0.jpg") == {"Ana": None, "Cy": True}
         assert names_in(library, family / "1.jpg") == []
 
 
 def test_its_sidecars_are_brought_up_to_date(old, tmp_path):
-    with Library(old) as library:
+    with open_library(old) as library:
         assert not export.export_sidecars(library).problems
-    with Library(tmp_path / "second") as second:
+    with open_library(tmp_path / "second") as second:
         import_folders(second, [tmp_path / "photos" / "family"])
         assert [person.name for person in people.everyone(second).values()] == ["Ana", "Ana", "Cy", "Deirdre"]
         assert shown(second)[0].taken.year == 1985
 
 
 def test_its_backup_can_be_restored(old):
-    with Library(old) as library:
+    with open_library(old) as library:
         backups.restore(library, backups.backups(library)[-1].path)
         assert library.undo_and_redo_labels() == ("Remove album private", None)

@@ -9,7 +9,7 @@ from PIL import Image, ImageFilter
 
 from benchmarks.face_finding import opencv_models
 from tagger.media.faces.finder import FaceFinder
-from tagger.media.faces.models import SFACE
+from tagger.media.faces.profiles import SFACE
 from tagger.media.faces.sface import SFace
 from tagger.media.facts import Box
 
@@ -20,7 +20,7 @@ def finder(models):
 
 
 def likeness(first, second):
-    return float(np.frombuffer(first.embedding, "<f2") @ np.frombuffer(second.embedding, "<f2"))
+    return float(np.frombuffer(first.vector, "<f2") @ np.frombuffer(second.vector, "<f2"))
 
 
 def centre(face, image):

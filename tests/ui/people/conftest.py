@@ -2,9 +2,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from tagger.library import people
-from tagger.library.decisions import Target
-from tagger.library.faces.portraits import confirmed_faces
+from tagger.library.analysis.portraits import confirmed_faces
+from tagger.library.people import people
+from tagger.library.tagging.decisions import Target
 from tagger.ui.shell.pages import Page
 
 

@@ -3,7 +3,7 @@ import random
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from tagger.library import people
+from tagger.library.people import people
 from tagger.ui.shell.pages import Page
 
 CONTROL = Qt.ControlModifier

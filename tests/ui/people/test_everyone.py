@@ -1,9 +1,10 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from tagger.library import circles, decisions, people
-from tagger.library.decisions import Target
+from tagger.library.people import circles, people
 from tagger.library.search import Filter
+from tagger.library.tagging import decisions
+from tagger.library.tagging.decisions import Target
 from tagger.ui.shell.pages import Page
 
 

@@ -1,9 +1,11 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from tagger.library import decisions, face_models, people
-from tagger.library.decisions import Target
-from tagger.library.marks import marks_of
+from tagger.library.analysis import model_files
+from tagger.library.people import people
+from tagger.library.tagging import decisions
+from tagger.library.tagging.decisions import Target
+from tagger.library.tagging.records import decisions_of
 from tagger.ui.shell.pages import Page
 from tagger.ui.widgets.keymap import Platform
 from tests.ui.keyboards import compose, press_number
@@ -30,7 +32,7 @@ def test_groups_are_named_largest_first_without_the_odd_one(faces, groups, press
     press("Ana", Qt.Key_Return)
 
     assert tagged("Ana") == set(faces["ana"]) - {odd}
-    assert marks_of(library, [odd.photo])[odd.photo].face_at(odd.box).rejected == {
+    assert decisions_of(library, [odd.photo])[odd.photo].face_at(odd.box).rejected == {
         people.find(library, "Ana").id
     }
     assert shown(groups) == set(faces["ben"])
@@ -59,9 +61,9 @@ def test_strangers_and_false_faces_are_not_asked_about_again(faces, groups, pres
     assert shown(groups) == set(faces["ana"])
     assert len(groups.strip.items) == 1
     ben, cy = faces["ben"][0], faces["cy"][0]
-    marks = marks_of(library, [ben.photo, cy.photo])
-    assert marks[ben.photo].face_at(ben.box).is_stranger
-    assert not marks[cy.photo].faces
+    decided = decisions_of(library, [ben.photo, cy.photo])
+    assert decided[ben.photo].face_at(ben.box).is_stranger
+    assert not decided[cy.photo].faces
 
 
 @pytest.mark.parametrize("platform", [Platform.MAC], indirect=True)
@@ -73,7 +75,7 @@ def test_a_french_mac_has_every_key(platform, faces, groups, view, press, look, 
     compose("Ï")
     press("o", Qt.Key_Return)
     ben = faces["ben"][0]
-    assert [face.is_stranger for face in marks_of(library, [ben.photo])[ben.photo].faces] == [True]
+    assert [face.is_stranger for face in decisions_of(library, [ben.photo])[ben.photo].faces] == [True]
     assert tagged("Ïo") == set(faces["cy"])
     press((Qt.Key_Right, Qt.ControlModifier | Qt.AltModifier))
     assert view.overview.pane is view.second_look
@@ -91,7 +93,7 @@ def test_enter_takes_the_suggested_name(library, faces, view, press, look, tagge
 
 
 def test_enter_leaves_a_guess_that_is_not_sure(library, faces, view, press, look, tagged, monkeypatch):
-    monkeypatch.setattr("tagger.library.faces.answers.SURE", 1.1)
+    monkeypatch.setattr("tagger.library.review.answers.SURE", 1.1)
     decisions.confirm(library, faces["ana"][:2], "Ana")
     view.overview.open(view.groups)
     view.groups.start_over()
@@ -139,7 +141,7 @@ def test_an_empty_library_asks_for_photos(view):
 
 def test_models_are_downloaded_only_when_asked_for(imported, view, press, monkeypatch):
     asked = []
-    monkeypatch.setattr(face_models, "fetch", lambda *arguments: asked.append(arguments))
+    monkeypatch.setattr(model_files, "fetch", lambda *arguments: asked.append(arguments))
     assert view.everyone.empty.button.text() == "Download face models"
     press(Qt.Key_Return)
     assert len(asked) == 1

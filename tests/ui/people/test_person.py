@@ -2,7 +2,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QLineEdit
 
-from tagger.library import decisions, people
+from tagger.library.people import people
+from tagger.library.tagging import decisions
 from tests.ui.keyboards import compose
 
 UNDO = (Qt.Key_Z, Qt.ControlModifier)

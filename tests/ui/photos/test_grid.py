@@ -7,8 +7,8 @@ from PySide6.QtGui import QColor, QDesktopServices
 from PySide6.QtWidgets import QLabel, QMenu
 
 from tagger.library import events
-from tagger.library.listing import Listing
-from tagger.library.photos import photo_at
+from tagger.library.browsing.listing import Listing
+from tagger.library.photos.lookup import photo_at
 from tagger.library.search import Filter
 from tagger.ui import theme
 from tagger.ui.photos.layout import GridLayout

@@ -1,8 +1,8 @@
 import pytest
 
-from tagger.library import decisions
-from tagger.library.decisions import Target
-from tagger.library.marks import marks_of
+from tagger.library.tagging import decisions
+from tagger.library.tagging.decisions import Target
+from tagger.library.tagging.records import decisions_of
 from tagger.ui.shell.pages import Page
 
 
@@ -32,7 +32,7 @@ def two_faces(library, imported, add_faces):
 
 @pytest.fixture
 def faces(library, imported):
-    return lambda: marks_of(library, [imported[1]])[imported[1]].faces
+    return lambda: decisions_of(library, [imported[1]])[imported[1]].faces
 
 
 @pytest.fixture

@@ -1,9 +1,9 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from tagger.library import decisions
-from tagger.library.decisions import Target
-from tagger.library.marks import marks_of
+from tagger.library.tagging import decisions
+from tagger.library.tagging.decisions import Target
+from tagger.library.tagging.records import decisions_of
 from tests.ui.driving import click, press, tagged, type_name
 from tests.ui.keyboards import hold
 
@@ -40,7 +40,9 @@ def enter(review, settle):
 
 @pytest.fixture
 def done(library, imported):
-    return lambda: [photo for photo, marks in marks_of(library, imported).items() if marks.is_complete]
+    return lambda: [
+        photo for photo, decided in decisions_of(library, imported).items() if decided.is_complete
+    ]
 
 
 def test_enter_takes_each_sure_name_and_then_moves_on(two_faces, review, enter, done, library, imported):
@@ -68,7 +70,7 @@ def test_a_likely_person_keeps_a_tagged_photo_open(likely, review, enter, done, 
 
 
 def test_a_photo_that_awaits_its_faces_stays_open(library, imported, review, enter, settle, monkeypatch):
-    monkeypatch.setattr("tagger.library.reviewing.face_models.available", lambda _: True)
+    monkeypatch.setattr("tagger.library.review.reviewing.model_files.available", lambda _: True)
     monkeypatch.setattr("tagger.ui.review.view.analyze_now", lambda *_: None)
     type_name("Ana")
     settle()

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from tagger.library.marks import marks_of
+from tagger.library.tagging.records import decisions_of
 from tagger.ui.review.models_offer import ModelsOffer
 from tagger.ui.review.slots import WORTH_A_LATE_KEY
 from tagger.ui.shell.pages import Page
@@ -102,7 +102,7 @@ def test_the_offer_of_models_downloads_on_a_click_and_stays_away_once_declined(
     review, session, settle, monkeypatch
 ):
     fetched = []
-    monkeypatch.setattr("tagger.library.face_models.fetch", lambda *_: fetched.append(True))
+    monkeypatch.setattr("tagger.library.analysis.model_files.fetch", lambda *_: fetched.append(True))
     assert review.models_offer.isVisible()
     click(review.models_offer.buttons["Download"])
     settle()
@@ -118,7 +118,7 @@ def test_the_photo_on_screen_does_not_wait_for_the_background_search(
     models, group_photo, make_photo, tmp_path, open_window, library, qtbot, monkeypatch
 ):
     monkeypatch.setenv("TAGGER_MODEL_DIR", str(models))
-    monkeypatch.setattr("tagger.library.analysis.analyze", lambda *_: 0)
+    monkeypatch.setattr("tagger.library.analysis.running.analyze", lambda *_: 0)
     make_photo(tmp_path / "group" / "one.jpg", picture=group_photo(("Grace", 300, 200, 300)))
     review = open_window(library, [tmp_path / "group"]).show_page(Page.REVIEW)
     qtbot.waitUntil(lambda: len(review.stage.faces) == 1, timeout=30_000)
@@ -140,7 +140,7 @@ def test_any_run_of_keys_leaves_the_screen_true_to_the_disk(two_faces, review, s
         if reviewer.photo:
             shown = [chip.person.name for chip in review.panel.chips if chip.is_tag]
             assert shown == list(dict.fromkeys(tagged(library, reviewer.photo)))
-            assert tuple(review.stage.faces) == marks_of(library, [reviewer.photo])[reviewer.photo].faces
+            assert tuple(review.stage.faces) == decisions_of(library, [reviewer.photo])[reviewer.photo].faces
             assert {c.person for c in reviewer.candidates[:1] if c.probability >= WORTH_A_LATE_KEY} <= {
                 slot.person for slot in reviewer.slots.shown
             }
@@ -152,7 +152,7 @@ def test_one_key_takes_the_likely_name_of_every_face(two_faces, review, settle, 
     press("Ctrl+Return", "Ctrl+Return")  # the second comes before the next photo's answer is shown
     settle()
     assert (tagged(library, imported[1]), all(face.person for face in faces())) == (["Ben", "Ana"], True)
-    assert [photo for photo, marks in marks_of(library, imported).items() if marks.is_complete] == [
+    assert [photo for photo, decided in decisions_of(library, imported).items() if decided.is_complete] == [
         imported[1]
     ]
     press("Ctrl+Z")

@@ -2,10 +2,11 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from tagger.library import decisions, events
-from tagger.library.decisions import Target
-from tagger.library.marks import Verdict, marks_of
-from tagger.ui.review.slots import State
+from tagger.library import events
+from tagger.library.tagging import decisions
+from tagger.library.tagging.decisions import Target
+from tagger.library.tagging.records import Verdict, decisions_of
+from tagger.ui.review.slots import SlotState
 from tagger.ui.widgets.keymap import Platform
 from tests.ui.driving import press, tagged, type_name
 from tests.ui.keyboards import compose, press_number
@@ -18,7 +19,7 @@ def six(library, imported):
 
 
 def attendees(library, photo):
-    return events.attendees(library, events.occasion_of(library, photo))
+    return events.attendees(library, events.event_at(library, photo))
 
 
 @pytest.mark.parametrize("platform", Platform, indirect=True)
@@ -31,7 +32,7 @@ def test_number_keys_confirm_and_reject(platform, layout, six, review, offered, 
     press_number(layout, 5, repeat=True)
     settle()
     assert tagged(library, imported[1]) == [shown[6], shown[1], shown[2]]
-    assert [slot.key for slot in review.reviewer.slots.shown if slot.state is State.REJECTED] == [4]
+    assert [slot.key for slot in review.reviewer.slots.shown if slot.state is SlotState.REJECTED] == [4]
     assert (attendees(library, imported[1]), review.panel.name_field.text()) == ([], "")
 
 
@@ -53,7 +54,7 @@ def test_the_keypad_works_but_leaves_windows_its_alt_codes(
     QTest.keyClick(review.stage, Qt.Key_1, Qt.KeypadModifier | Qt.AltModifier)
     settle()
     assert tagged(library, imported[1]) == [offered()[2]]
-    assert len(marks_of(library, [imported[1]])[imported[1]].having(Verdict.REJECTED)) == rejected
+    assert len(decisions_of(library, [imported[1]])[imported[1]].having(Verdict.REJECTED)) == rejected
 
 
 def test_every_sign_has_a_letter_too(two_faces, review, session, settle, faces, library, imported, qtbot):

@@ -5,20 +5,23 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QDialog
 
 from tagger.errors import TaggerError
-from tagger.library import albums, decisions, events, people
-from tagger.library.core import Library
-from tagger.library.decisions import Target
-from tagger.library.marks import Verdict, marks_of
-from tagger.library.photos import photo_at
+from tagger.library import events
+from tagger.library.opening import open_library
+from tagger.library.people import people
+from tagger.library.photos import albums
+from tagger.library.photos.lookup import photo_at
 from tagger.library.search import Filter
-from tagger.ui.review.slots import State
+from tagger.library.tagging import decisions
+from tagger.library.tagging.decisions import Target
+from tagger.library.tagging.records import Verdict, decisions_of
+from tagger.ui.review.slots import SlotState
 from tagger.ui.shell.pages import Page
 from tests.ui.conftest import wait_until_settled
 from tests.ui.driving import click, press, tagged, type_name
 
 
-def marks(library, photo):
-    return marks_of(library, [photo])[photo]
+def decided(library, photo):
+    return decisions_of(library, [photo])[photo]
 
 
 def chips(review):
@@ -32,7 +35,7 @@ def test_the_whole_loop_survives_a_restart(open_window, tmp_path, album, qtbot):
         return {s.person.name: s.candidate.probability for s in review.reviewer.slots.shown if s.candidate}
 
     originals = {path: path.read_bytes() for path in album.iterdir()}
-    with Library(tmp_path / "own") as library:
+    with open_library(tmp_path / "own") as library:
         window = open_window(library, [album])
         review = window.show_page(Page.REVIEW)
         photos = [photo_at(library, path) for path in sorted(album.iterdir())]
@@ -42,13 +45,13 @@ def test_the_whole_loop_survives_a_restart(open_window, tmp_path, album, qtbot):
         type_name("Ben")
         before = look_at(2)
         assert list(before) == ["Alice", "Ben"]
-        alice = marks(library, photos[0]).tags
+        alice = decided(library, photos[0]).tags
 
         assert list(look_at(3)) == ["Alice", "Ben"]
         press("2")
         assert look_at(2)["Ben"] > before["Ben"]
         assert tagged(library, photos[3]) == ["Ben"]
-        assert marks(library, photos[0]).tags == alice
+        assert decided(library, photos[0]).tags == alice
 
         press("Ctrl+Z")
         wait_until_settled(qtbot, window.session)
@@ -56,7 +59,7 @@ def test_the_whole_loop_survives_a_restart(open_window, tmp_path, album, qtbot):
         window.close()
         window.session.close()
 
-    with Library(tmp_path / "own") as library:
+    with open_library(tmp_path / "own") as library:
         window = open_window(library)
         review = window.show_page(Page.REVIEW)
         look_at(0)
@@ -103,8 +106,8 @@ def test_a_newcomer_joins_at_the_end_however_likely(family, review, offered, set
 def test_keys_do_nothing_to_a_photo_that_is_not_shown_yet(family, review, settle, library, imported):
     press("Shift+Return", "1", "Return", "Shift+Return", "-")
     settle()
-    decided = {photo: [d.verdict for d in marks(library, photo).decisions] for photo in imported[1:]}
-    assert {photo: verdicts for photo, verdicts in decided.items() if verdicts} == {
+    by_photo = {photo: [d.verdict for d in decided(library, photo).decisions] for photo in imported[1:]}
+    assert {photo: verdicts for photo, verdicts in by_photo.items() if verdicts} == {
         imported[1]: [Verdict.COMPLETE]
     }
 
@@ -114,9 +117,9 @@ def test_a_rejected_person_does_not_return(family, review, offered, settle):
     press("Down", "-", "Alt+3")
     settle()
     assert [slot.state for slot in review.reviewer.slots.shown] == [
-        State.OPEN,
-        State.REJECTED,
-        State.REJECTED,
+        SlotState.OPEN,
+        SlotState.REJECTED,
+        SlotState.REJECTED,
     ]
     press("Right", "Left")
     settle()
@@ -165,7 +168,7 @@ def test_a_name_is_typed_in_place(family, review, settle, library, imported, typ
     assert tagged(library, imported[1]) == [name]
     assert len(people.everyone(library)) == 3 + is_new
     assert review.stage.hasFocus()
-    assert not marks(library, imported[1]).is_complete
+    assert not decided(library, imported[1]).is_complete
 
 
 def test_names_complete_in_ranked_order(library, imported, review, settle):
@@ -207,7 +210,7 @@ def test_the_filmstrip_selects_by_key_and_by_mouse(review, settle, library, impo
     settle()
     press("Shift+Return")
     settle()
-    assert [marks(library, photo).is_complete for photo in imported[:4]] == [True, True, True, False]
+    assert [decided(library, photo).is_complete for photo in imported[:4]] == [True, True, True, False]
     assert review.remaining.text() == "9 to review"
 
 
@@ -241,7 +244,7 @@ def test_was_at_this_event_is_no_tag(family, review, offered, settle, library, i
     press("+", "Ctrl+E")
     type_name("Dan")
     settle()
-    there = events.attendees(library, events.occasion_of(library, imported[1]))
+    there = events.attendees(library, events.event_at(library, imported[1]))
     assert {people.everyone(library)[person].name for person in there} == {offered()[1], "Dan"}
     assert tagged(library, imported[1]) == []
     assert "Dan" in offered().values()

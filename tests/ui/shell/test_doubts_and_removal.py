@@ -1,11 +1,12 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
-from tagger.library import pictures, removal
+from tagger.library.analysis import pictures
 from tagger.library.importing import rescan
+from tagger.library.photos import removal
 from tagger.ui.shell import upkeep
 from tagger.ui.widgets.list_dialog import ListDialog
-from tests.library.test_importing import BOX, names_in, shown, tag
+from tests.library.importing.test_importing import BOX, names_in, shown, tag
 from tests.sample_photos import write_photo, write_sidecar
 
 

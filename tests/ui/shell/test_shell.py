@@ -14,11 +14,13 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMessageBox
 
 from tagger.errors import TaggerError
-from tagger.library import decisions, export, launcher
+from tagger.library import export
 from tagger.library.catalogue.connection import connect
-from tagger.library.core import Library
-from tagger.library.decisions import Target
+from tagger.library.opening import open_library
+from tagger.library.runtime import launcher
 from tagger.library.search import Filter
+from tagger.library.tagging import decisions
+from tagger.library.tagging.decisions import Target
 from tagger.ui import app, theme
 from tagger.ui.session import Session, log
 from tagger.ui.shell.pages import Page
@@ -96,7 +98,7 @@ def test_a_backup_is_made_and_restored(imported, window, settle, library):
     click(dialog.buttons["Restore"])
     settle()
     assert tagged(library, imported[0]) == ["Ana"]
-    assert [backup.occasion for backup in dialog.items] == ["restore", "manual"]
+    assert [backup.reason for backup in dialog.items] == ["restore", "manual"]
 
 
 @pytest.mark.parametrize("accepts", [True, False])
@@ -155,7 +157,7 @@ def test_view_theme_and_size_are_remembered(window, open_window, library):
     window.close()
     window.session.close()
     theme.apply("light")
-    with Library(library.folder) as again:
+    with open_library(library.folder) as again:
         reopened = open_window(again, demo=True)
         assert (reopened.page, theme.tokens()) == (Page.PHOTOS, theme.DARK)
         assert reopened.session.settings.value("geometry")
@@ -192,13 +194,13 @@ def test_a_damaged_catalogue_is_told_of_and_a_newer_one_refused(qapp, tmp_path, 
     told = []
     monkeypatch.setattr(QMessageBox, "exec", lambda box: told.append(box.text()))
     (tmp_path / "catalogue.sqlite").write_bytes(b"not a database" * 100)
-    app.open_library(tmp_path).close()
+    app.open_or_explain(tmp_path).close()
     assert "set aside" in told[0]
     db = connect(tmp_path / "catalogue.sqlite")
     db.execute("PRAGMA user_version = 999")
     db.close()
     with pytest.raises(TaggerError):
-        app.open_library(tmp_path)
+        app.open_or_explain(tmp_path)
     assert "newer version" in told[1]
 
 
@@ -214,7 +216,7 @@ def test_closing_in_the_middle_of_work_leaves_no_process(tmp_path, album):
         shutil.copytree(album, tmp_path / "many" / str(copy))
     command = [sys.executable, "-m", "tagger", "--library", tmp_path / "own", "open", tmp_path / "many"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        with Library(tmp_path / "own") as library:
+        with open_library(tmp_path / "own") as library:
             while process.poll() is None and not library.rows("SELECT 1 FROM photos"):
                 time.sleep(0.02)
         process.send_signal(signal.SIGTERM)

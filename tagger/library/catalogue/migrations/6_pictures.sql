@@ -1,5 +1,6 @@
 -- A decision belongs to a picture: signatures, boxes that follow edits, doubts, and photos that leave.
 
+ALTER TABLE photos RENAME COLUMN look TO cache_key;
 ALTER TABLE files ADD COLUMN changed_ns INTEGER; -- NULL: read it again
 ALTER TABLE files ADD COLUMN camera_serial TEXT;
 ALTER TABLE photos ADD COLUMN camera_serial TEXT;

@@ -1,0 +1,1 @@
+"""Methods for any graph: label diffusion, PageRank and community search."""

@@ -1,0 +1,81 @@
+"""People's confirmed faces, and pictures of faces. These calls wait for a disk: make them from threads."""
+
+import io
+from collections.abc import Sequence
+
+from tagger.errors import TaggerError
+from tagger.library.analysis import pictures
+from tagger.library.analysis.faces import SIDE
+from tagger.library.analysis.sources import Source, sources_of
+from tagger.library.catalogue.connection import id_list
+from tagger.library.catalogue.library import Library
+from tagger.library.runtime.workers import Priority
+from tagger.library.tagging.records import Box, Region, decisions_of
+
+PORTRAIT_CHOICES = 30  # a person's latest tags, among which the clearest face stands for them
+
+
+def confirmed_faces(library: Library, person: int, limit: int = -1) -> list[Region]:
+    """Newest photo first."""
+    rows = library.rows(
+        "SELECT DISTINCT photo_id FROM tags CROSS JOIN timeline USING (photo_id) "
+        "WHERE person_id = ? AND box_left IS NOT NULL ORDER BY taken DESC, photo_id DESC LIMIT ?",
+        person,
+        limit,
+    )
+    decided = decisions_of(library, (photo for (photo,) in rows))
+    return [face for photo in decided.values() for face in photo.faces if face.person == person]
+
+
+def portrait_face(library: Library, person: int) -> Region | None:
+    """The face that stands for a person; None if none of their tags has a box."""
+    faces = confirmed_faces(library, person, PORTRAIT_CHOICES)
+    clarity = dict(
+        library.rows(
+            "SELECT id, quality * score * min(1, 10 * box_width) FROM cache.regions "
+            "WHERE id IN (SELECT value FROM json_each(?))",
+            id_list(face.detection for face in faces if face.detection),
+        )
+    )
+    return max(faces, key=lambda face: clarity.get(face.detection, 0), default=None)
+
+
+def face_crops(library: Library, faces: Sequence[Region]) -> list[bytes | None]:
+    """A square JPEG of each face. Those of detected faces are ready; a drawn box takes a decode."""
+    stored = dict(
+        library.rows(
+            "SELECT region_id, jpeg FROM cache.portraits WHERE region_id IN (SELECT value FROM json_each(?))",
+            id_list(face.detection for face in faces if face.detection),
+        )
+    )
+    return [
+        stored.get(face.detection) or _from_file(library, face) or _from_thumbnail(library, face)
+        for face in faces
+    ]
+
+
+def _from_file(library: Library, face: Region) -> bytes | None:
+    for source in sources_of(library, [face.photo]):
+        try:
+            return library.workers.submit(Priority.ON_SCREEN, _cut, source, face.box).result()
+        except TaggerError:
+            break  # the photo's own view says what is wrong with the file
+    return None
+
+
+def _from_thumbnail(library: Library, face: Region) -> bytes | None:
+    from PIL import Image
+
+    from tagger.media.faces.portrait import portrait
+
+    thumbnail = pictures.stored_thumbnails(library, [face.photo]).get(face.photo)
+    return (
+        portrait(Image.open(io.BytesIO(thumbnail.jpeg)), face.box) if thumbnail and thumbnail.jpeg else None
+    )
+
+
+def _cut(source: Source, box: Box) -> bytes:
+    """Runs in a worker."""
+    from tagger.media.faces.portrait import portrait
+
+    return portrait(source.decode(SIDE), box)

@@ -1,0 +1,1 @@
+"""What the grids, the timeline and the map show."""

@@ -1,0 +1,1 @@
+"""People, and the circles that the user has named."""

@@ -1,0 +1,1 @@
+"""Photos, their files and albums, their order in time, and what is wrong with them."""

@@ -1,0 +1,1 @@
+"""The one gazetteer, and the map's projection."""

@@ -1,0 +1,1 @@
+"""What the user is asked: one photo at a time, or faces by the sheet."""

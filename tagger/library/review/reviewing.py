@@ -1,0 +1,138 @@
+"""All that reviewing one photo takes, read in one go."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tagger.engine.events.labels import runs
+from tagger.engine.photos import Ints
+from tagger.library import events
+from tagger.library.analysis import model_files
+from tagger.library.analysis.faces import FACES
+from tagger.library.analysis.sources import sources_of
+from tagger.library.browsing.captions import Caption, captions
+from tagger.library.catalogue.changes import Change
+from tagger.library.catalogue.library import Library
+from tagger.library.events.loading import load_timeline
+from tagger.library.people import people
+from tagger.library.people.people import Person, Who
+from tagger.library.photos.timeline import Timeline
+from tagger.library.tagging import decisions
+from tagger.library.tagging.decisions import Target
+from tagger.library.text.words import counted
+
+if TYPE_CHECKING:
+    from tagger.library.suggestions import PhotoSuggestions, Suggestions
+
+BURST_GAP_SECONDS = 30
+LIKELY = 0.5
+RANKED = 60  # far more than are shown, for the order in which names complete
+PHOTOS_CHECKED = 100  # of a selection, for whom "nobody else" leaves out
+NAMES_TOLD = 4
+
+Answer = tuple[tuple[Target, Person], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class PhotoReview:
+    caption: Caption
+    suggestions: "PhotoSuggestions"
+    everyone: dict[int, Person]
+    event_title: str
+    attendees: tuple[Person, ...]  # by the user's word
+    strip: list[int]  # the photos of its event
+    before: int | None  # the photos on either side of the strip
+    after: int | None
+    bursts: list[list[int]]  # ever wider runs of photos around this one
+    likely: Answer  # empty where there is no likely answer for the whole photo
+    awaits_faces: bool  # it is yet to be searched for them
+
+
+def sheet(library: Library, suggestions: "Suggestions", photo: int) -> PhotoReview | None:
+    """None if the photo has left the library."""
+    awaits_faces = bool(
+        sources_of(library, [photo], f"NOT {FACES.is_done()}") and model_files.available(library)
+    )
+    ranked = suggestions.for_photos([photo], RANKED).get(photo)
+    caption, timeline = captions(library, [photo]).get(photo), load_timeline(library)
+    if not ranked or not caption or (row := timeline.row(photo)) < 0:
+        return None
+    everyone, event = people.everyone(library), events.event_at(library, photo)
+    strip = timeline.rows_of_event(timeline.event[row]) if timeline.event[row] >= 0 else np.array([row])
+    cards = events.event_cards(library, [timeline.event[row]])
+    attendees = events.attendees(library, event) if event else []
+    return PhotoReview(
+        caption,
+        ranked,
+        everyone,
+        cards[0].title if cards else caption.photo.album,
+        tuple(everyone[person] for person in attendees if person in everyone),
+        timeline.ids[strip].tolist(),
+        int(timeline.ids[strip[0] - 1]) if strip[0] > 0 else None,
+        int(timeline.ids[strip[-1] + 1]) if strip[-1] + 1 < len(timeline) else None,
+        [timeline.ids[rows].tolist() for rows in _bursts(timeline, strip, row)],
+        _likely(ranked),
+        awaits_faces,
+    )
+
+
+def finish(
+    library: Library, suggestions: "Suggestions", photos: Sequence[int], answer: Answer = ()
+) -> Change:
+    """Confirm these people, and that nobody else is in the photos, as one step. Its label tells the loss."""
+    label = f"Tag {', '.join(person.name for _, person in answer)}" if answer else "Nobody else"
+    label += f" in {counted(len(photos), 'photo')}" * (len(photos) > 1)
+    if dropped := _dropped(suggestions, photos, answer):
+        label += f": left out {dropped}"
+    with library.action(label) as action:
+        for target, person in answer:
+            decisions.confirm(library, [target], person.id)
+        decisions.set_complete(library, photos)
+    return action.change
+
+
+def set_attended(library: Library, photo: int, who: Who, attended: bool = True) -> Change:
+    """Say that someone, who may be new, was at the event of this photo."""
+    event = events.event_at(library, photo)
+    return events.set_attendance(library, event, who, attended) if event else Change()
+
+
+def _likely(ranked: "PhotoSuggestions") -> Answer:
+    """Whoever is more likely there than not: one for every unnamed face, if the photo has any."""
+    photo = ranked.decided.photo
+    if not ranked.faces:
+        return tuple((Target(photo), each.person) for each in ranked.whole if each.probability >= LIKELY)
+    if all(candidates and candidates[0].probability >= LIKELY for candidates in ranked.faces.values()):
+        return tuple((Target(photo, box), candidates[0].person) for box, candidates in ranked.faces.items())
+    return ()
+
+
+def _dropped(suggestions: "Suggestions", photos: Sequence[int], answer: Answer) -> str:
+    """The likely people and the unnamed faces that will not be asked about again."""
+    taken, named = {person for _, person in answer}, {target for target, _ in answer}
+    ranked = suggestions.for_photos(photos[:PHOTOS_CHECKED], RANKED).values()
+    waiting = [photo for photo in ranked if not photo.decided.is_complete]
+    likely = [each for photo in waiting for each in photo.whole if each.probability >= LIKELY]
+    likely.sort(key=lambda each: -each.probability)
+    names = [person.name for person in dict.fromkeys(each.person for each in likely) if person not in taken]
+    faces = sum(Target(photo.decided.photo, box) not in named for photo in waiting for box in photo.faces)
+    parts = names[:NAMES_TOLD]
+    parts += [f"{len(names) - NAMES_TOLD} more"] * (len(names) > NAMES_TOLD)
+    parts += [counted(faces, "unnamed face")] * bool(faces)
+    parts += ["whoever is in the later photos"] * (len(photos) > PHOTOS_CHECKED)
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def _bursts(timeline: Timeline, strip: Ints, row: int) -> list[Ints]:
+    """Shots seconds apart, then the moment, the day and the whole event, as far as each adds photos."""
+    here = strip.searchsorted(row)
+    shots = runs(~(np.diff(timeline.time[strip]) <= BURST_GAP_SECONDS))
+    around, widening = strip == row, []
+    for labels in (shots, timeline.moment[strip], timeline.day[strip], timeline.event[strip]):
+        same = labels == labels[here]
+        if labels[here] >= 0 and (same & ~around).any():
+            around |= same
+            widening.append(strip[around])
+    return widening

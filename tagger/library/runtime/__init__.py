@@ -1,0 +1,1 @@
+"""Jobs, worker processes, and the system that Tagger runs on."""

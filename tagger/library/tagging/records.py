@@ -1,0 +1,155 @@
+"""What stands decided about a photo, and its faces: boxes from decisions and from detection, as one list."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from sqlite3 import Connection
+
+from tagger.library.catalogue.connection import id_list
+from tagger.library.catalogue.journal import Row
+from tagger.library.catalogue.library import Library
+from tagger.media.facts import SAME_FACE_OVERLAP, Box
+from tagger.media.regions import RegionKind
+
+__all__ = ["Box", "Decision", "PhotoDecisions", "Region", "Verdict", "decisions_of"]
+
+BOX_COLUMNS = "box_left, box_top, box_width, box_height"
+ONE_FACE_OVERLAP = 0.6  # more than two faces side by side ever have
+
+
+class Verdict(StrEnum):
+    CONFIRMED = "confirmed"
+    REJECTED = "rejected"
+    COMPLETE = "complete"  # nobody else is in this photo
+    DRAWN = "drawn"  # there is a face in this box
+    STRANGER = "stranger"
+    NOT_A_FACE = "not_a_face"
+
+
+SAYS_WHO_IT_IS = (Verdict.CONFIRMED, Verdict.STRANGER, Verdict.NOT_A_FACE)
+
+
+@dataclass(frozen=True)
+class Decision:
+    id: int
+    verdict: Verdict
+    person: int | None
+    box: Box | None  # None: about the photo as a whole
+    is_lost: bool = False  # a tag whose box has no place since an edit: nothing is learned from it
+
+
+@dataclass(frozen=True)
+class Region:
+    photo: int
+    box: Box
+    detection: int | None = None  # the id of its embedding in the cache
+    person: int | None = None  # confirmed
+    rejected: frozenset[int] = frozenset()
+    is_stranger: bool = False
+    kind: RegionKind = RegionKind.FACE
+
+    @property
+    def wants_name(self) -> bool:
+        return self.person is None and not self.is_stranger
+
+
+@dataclass(frozen=True)
+class PhotoDecisions:
+    photo: int
+    decisions: tuple[Decision, ...]
+    faces: tuple[Region, ...]  # from left to right
+
+    def having(self, verdict: Verdict, person: int | None = None) -> list[Decision]:
+        return [d for d in self.decisions if d.verdict is verdict and person in (None, d.person)]
+
+    @property
+    def tags(self) -> list[Decision]:
+        return self.having(Verdict.CONFIRMED)
+
+    @property
+    def is_complete(self) -> bool:
+        return bool(self.having(Verdict.COMPLETE))
+
+    def face_at(self, box: Box) -> Region | None:
+        best = max(self.faces, key=lambda face: face.box.overlap(box), default=None)
+        return best if best and best.box.overlap(box) >= SAME_FACE_OVERLAP else None
+
+
+def decisions_of(library: Library, photos: Iterable[int]) -> dict[int, PhotoDecisions]:
+    photos = [int(photo) for photo in photos]
+    with library.read() as db:
+        return combine(photos, read_decisions(db, photos), read_detections(db, photos))
+
+
+def read_tags(library: Library, photos: Sequence[int]) -> dict[int, list[Decision]]:
+    """Only the confirmed tags: quicker than `decisions_of` where the faces do not matter."""
+    with library.read() as db:
+        decisions = read_decisions(db, photos)
+    return {photo: [d for d in decisions[photo] if d.verdict is Verdict.CONFIRMED] for photo in photos}
+
+
+def read_decisions(db: Connection, photos: Sequence[int]) -> dict[int, list[Decision]]:
+    decisions = defaultdict(list)
+    for photo, id, verdict, person, is_lost, *sides in db.execute(
+        f"SELECT photo_id, id, verdict, person_id, lost_in IS NOT NULL, {BOX_COLUMNS} FROM decisions "
+        "WHERE photo_id IN (SELECT value FROM json_each(?)) AND (lost_in IS NULL OR verdict = 'confirmed') "
+        "ORDER BY id",
+        (id_list(photos),),
+    ):
+        box = None if is_lost or sides[0] is None else Box(*sides)
+        decisions[photo].append(Decision(id, Verdict(verdict), person, box, bool(is_lost)))
+    return decisions
+
+
+def read_detections(db: Connection, photos: Sequence[int]) -> dict[int, dict[int, Box]]:
+    detections: dict[int, dict[int, Box]] = defaultdict(dict)
+    for photo, id, *box in db.execute(
+        f"SELECT photo_id, regions.id, {BOX_COLUMNS} FROM photos "
+        "CROSS JOIN cache.regions ON (photo_id, regions.cache_key) = (photos.id, photos.cache_key) "
+        "WHERE photos.id IN (SELECT value FROM json_each(?))",
+        (id_list(photos),),
+    ):
+        detections[photo][id] = rounded(Box(*box))
+    return detections
+
+
+def combine(
+    photos: Sequence[int], decisions: dict[int, list[Decision]], detections: dict[int, dict[int, Box]]
+) -> dict[int, PhotoDecisions]:
+    return {photo: _combined(photo, decisions.get(photo, []), detections.get(photo, {})) for photo in photos}
+
+
+def box_of(row: Row) -> Box | None:
+    return None if row["box_left"] is None else Box(*(row[side] for side in BOX_COLUMNS.split(", ")))
+
+
+def rounded(box: Box) -> Box:
+    """Boxes are stored to six places, so that they compare equal after any round trip."""
+    return Box(*(round(float(side), 6) for side in box))
+
+
+def match_detections(boxes: Iterable[Box], detections: dict[int, Box]) -> dict[Box, int]:
+    """Pair boxes and detections one to one, the closest overlaps first."""
+    pairs = [(box.overlap(found), box, id) for box in boxes for id, found in detections.items()]
+    matched: dict[Box, int] = {}
+    for overlap, box, id in sorted(pairs, reverse=True):
+        if overlap >= SAME_FACE_OVERLAP and box not in matched and id not in matched.values():
+            matched[box] = id
+    return matched
+
+
+def _combined(photo: int, decisions: list[Decision], detections: dict[int, Box]) -> PhotoDecisions:
+    by_box = defaultdict(list)
+    for decision in decisions:
+        if decision.box:
+            by_box[decision.box].append(decision)
+    matched = match_detections(by_box, detections)
+    faces = [Region(photo, box, id) for id, box in detections.items() if id not in matched.values()]
+    for box, about in by_box.items():
+        verdicts = {decision.verdict: decision.person for decision in about}
+        if Verdict.NOT_A_FACE not in verdicts:
+            rejected = frozenset(d.person for d in about if d.verdict is Verdict.REJECTED and d.person)
+            person = verdicts.get(Verdict.CONFIRMED)
+            faces.append(Region(photo, box, matched.get(box), person, rejected, Verdict.STRANGER in verdicts))
+    return PhotoDecisions(photo, tuple(decisions), tuple(sorted(faces, key=lambda face: face.box)))

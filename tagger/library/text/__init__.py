@@ -1,0 +1,1 @@
+"""Names, dates, positions and paths, as people type and read them."""

@@ -1,0 +1,1 @@
+"""The dialogs that change events, and the dates and places of photos."""
