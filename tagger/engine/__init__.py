@@ -1,4 +1,4 @@
-"""Tagger's methods, arrays in and arrays out. docs/python.md has examples.
+"""Tagger's methods, arrays in and arrays out. docs/reference/python.md has examples.
 
 Names are imported when first used, so that the light modules of this package load without SciPy.
 """

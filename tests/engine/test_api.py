@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tagger import engine
 
-PAGE = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "reference" / "python.md").read_text(encoding="utf-8")
 
 
 def test_the_documented_examples_run():
