@@ -2,7 +2,8 @@
 
     TAGGER_MODEL_DIR=MODELS python -m benchmarks.face_naming ALBUM...
 
-An ALBUM holds photos/, a fifth of them with named regions in sidecars, and truth.json (see docs/faces.md).
+An ALBUM holds photos/, a fifth of them with named regions in sidecars, and truth.json
+(see docs/evaluation/faces.md).
 The baseline gives each face the name of the nearest confirmed one, by OpenCV's own pipeline.
 """
 

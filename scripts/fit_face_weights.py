@@ -2,9 +2,10 @@
 
     python -m scripts.fit_face_weights MODELS ALBUM... [--write]
 
-An ALBUM is a folder of constructed photos with a truth.json (see docs/faces.md). Each is replayed with
-few and with many tags, with and without boxes. Pasted strangers neither age nor resemble their
-relatives, so in half the replays the vectors are made to. Figures are on albums left out of the fit.
+An ALBUM is a folder of constructed photos with a truth.json (see docs/evaluation/faces.md).
+Each is replayed with few and with many tags, with and without boxes. Pasted strangers neither age nor
+resemble their relatives, so in half the replays the vectors are made to. Figures are on albums left out
+of the fit.
 """
 
 import argparse
