@@ -120,7 +120,7 @@ def main():
     parser.add_argument("--photos", type=int, default=30)
     args = parser.parse_args()
     portraits, scenes = sorted(args.faces.rglob("*.jpg")), sorted(args.scenes.rglob("*.jpg"))
-    finder, rng = FaceFinder(args.models), random.Random(0)
+    finder, rng = FaceFinder([args.models]), random.Random(0)
     print("| photos | pipeline | photos a second | faces missed | false faces |\n|" + " --- |" * 5)
     with tempfile.TemporaryDirectory() as scratch:
         finders = {

@@ -15,8 +15,8 @@ from time import perf_counter
 import numpy as np
 
 from benchmarks import generated
-from tagger.engine.faces import calibration_of
-from tagger.engine.faces.vectors import unit
+from tagger.engine.recognition import calibration_of
+from tagger.engine.recognition.vectors import unit
 from tagger.library.catalogue.changes import Topic
 from tagger.library.opening import open_library
 from tagger.library.review import sheets
@@ -82,7 +82,7 @@ def measure(folder, who):
         timed("later refresh", suggestions.refresh)
         timed("unnamed groups", lambda: sheets.unnamed_groups(suggestions))
         offers = timed("“Is this Ana?”", lambda: sheets.offers_for(suggestions, 1))
-        timed("confirmed faces that cache_key wrong", lambda: sheets.suspect_faces(suggestions))
+        timed("confirmed faces that look wrong", lambda: sheets.suspect_faces(suggestions))
         seconds = []
         for offer in offers[:20]:
             start = perf_counter()
@@ -93,7 +93,7 @@ def measure(folder, who):
 
         index, recognition = recognition.decided.index, suggestions.recognition()
         who, known = who[index.ids], len(generated.NAMES)
-        guesses = timed("rank every face", lambda: firsts(recognition.guesses(index.graph.faces.photo)))
+        guesses = timed("rank every face", lambda: firsts(recognition.guesses(index.graph.sightings.photo)))
         row, person, sure = guesses[:, 0].astype(int), guesses[:, 1], guesses[:, 2] >= 0.9
         right = person == who[row]
         print(f"| right at 90% or more | {right[sure].mean():.1%} |")

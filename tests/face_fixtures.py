@@ -66,7 +66,7 @@ def add_faces():
             Image.new("RGB", (64, 64), f"#{zlib.crc32(word.encode()) >> 8:06x}").save(portrait, "JPEG")
             embedding = (vector / np.linalg.norm(vector)).astype("<f2").tobytes()
             box = Box(round(0.05 + 0.2 * place, 2), 0.25, 0.15, 0.25)
-            faces.append(Finding(box, 0.9, quality, embedding, bytes(128), portrait.getvalue()))
+            faces.append(Finding(box, 0.9, quality, embedding, portrait.getvalue()))
         (source,) = sources_of(library, [photo])
         jpeg = thumbnail(Image.open(source.path).convert("RGB"))
         save(library, [Analysis(source, {THUMBNAILS: Result(jpeg), FACES: Result(regions=faces)})])

@@ -4,15 +4,15 @@ from tagger.library.analysis.analyzer import Analyzer, Result
 from tagger.library.catalogue.changes import Topic
 from tagger.media.facts import Box
 from tagger.media.models import Model
-from tagger.media.regions import Finding, RegionKind
+from tagger.media.regions import Finding
 
 
 def _load_widths(models):
-    return lambda image, boxes: Result(b"%d" % image.width)
+    return lambda subject: Result(b"%d" % subject.image.width)
 
 
 def _load_long_vectors(models):
-    return lambda image, boxes: Result(regions=[Finding(Box(0, 0, 1, 1), 1, 1, bytes(1024), bytes(128), b"")])
+    return lambda subject: Result(regions=[Finding(Box(0, 0, 1, 1), 1, 1, bytes(1024))])
 
 
 WIDTHS = Analyzer("widths", 1, "Measuring", Topic.THUMBNAILS, _load_widths, side=None)
@@ -23,6 +23,6 @@ LONG_VECTORS = Analyzer(
     Topic.FACES,
     _load_long_vectors,
     side=None,
-    models=(Model("", "", 0, "", vector_length=128),),
-    kind=RegionKind.FACE,
+    models=(Model("empty", "", 0, "", vector_length=128),),
+    finds_regions=True,
 )

@@ -42,21 +42,29 @@ def rescan(context: typer.Context, as_json: Json = False) -> None:
 def analyze(
     context: typer.Context,
     no_faces: Annotated[bool, typer.Option("--no-faces", help="Make thumbnails only.")] = False,
+    no_figures: Annotated[bool, typer.Option("--no-figures", help="Stop after faces.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Make thumbnails and find faces. The face models are downloaded if they are not there yet."""
+    """Make thumbnails, find faces, then whole people. Models are downloaded if they are not there yet."""
     from tagger.library.analysis import model_files, running
     from tagger.library.analysis.drawn_boxes import search_regions
+    from tagger.library.analysis.thumbnails import THUMBNAILS
 
+    wanted = model_files.FOR_PEOPLE[: 0 if no_faces else 1 if no_figures else None]
     with opened(context) as library, progress_bar() as progress:
-        known = set(problems(library))
+        known, failure = set(problems(library)), None
+        if size := model_files.size_to_fetch(library, wanted):
+            say(f"Downloading {size} of models, once.")
         try:
-            models = None if no_faces else model_files.fetch(library, progress)
-        except model_files.ModelsUnavailable:
-            running.analyze(library, None, progress)  # thumbnails need no models
-            raise
-        done = running.analyze(library, models, progress)
-        if models:
+            model_files.fetch(library, progress, wanted)
+        except model_files.ModelsUnavailable as error:
+            failure = error
+        done = running.analyze(library, progress, [THUMBNAILS, *wanted])
+        if failure and not model_files.are_there(library, wanted[0]):
+            raise failure
+        if failure:
+            say(f"Faces were found, but not whole people. {failure}")
+        if wanted:
             search_regions(library, None, progress)
         new = [problem for problem in problems(library) if problem not in known]
     for problem in new:

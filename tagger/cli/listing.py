@@ -102,9 +102,11 @@ def _suggestion_records(library: Library, ids: Sequence[int], top: int) -> Itera
     for batch in batches(ids, _PHOTOS_AT_ONCE):
         details = photos_by_id(library, batch)
         for photo, ranked in suggestions.for_photos(batch, top).items():
-            for box, candidates in [*ranked.faces.items(), (None, ranked.whole)]:
+            kinds = {region.box: region.kind for region in ranked.decided.regions}
+            for box, candidates in [*ranked.regions.items(), (None, ranked.whole)]:
                 yield {
                     "path": details[photo].file.path,
+                    "kind": kinds[box] if box else "photo",
                     "box": box,
                     "candidates": [*map(_candidate, candidates)],
                     "nobody": round(ranked.nobody[box], 4) if box in ranked.nobody else None,

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from tagger.library import backups, export, importing
 from tagger.library.analysis import model_files, running, signing
+from tagger.library.analysis.analyzers import ANALYZERS
 from tagger.library.analysis.drawn_boxes import search_regions
 from tagger.library.catalogue.changes import Change, Topic
 from tagger.library.catalogue.library import Library
@@ -15,6 +16,7 @@ from tagger.library.catalogue.opening import CatalogueSetAside
 from tagger.library.importing import ImportReport
 from tagger.library.photos import holdups
 from tagger.library.runtime.jobs import Job, Progress, Status
+from tagger.library.runtime.workers import Priority
 
 if TYPE_CHECKING:
     from tagger.library.suggestions import Suggestions
@@ -44,6 +46,8 @@ class Background:
         self._importing = Job(self._import, on_error)
         self._downloading = Job(self._download, on_error)
         self._analysing = Job(self._analyze, on_error)
+        self._on_screen: list[int] = []
+        self._analysing_on_screen = Job(self._analyze_on_screen, on_error)
         self._marked: list[int] = []
         self._searching_regions = Job(self._search_regions, on_error)
         self._unsigned: list[int] = []
@@ -53,7 +57,7 @@ class Background:
         self._watching = Job(self._watch, on_error)
         self._backing_up = Job(self._back_up, on_error)
         self._sidecars = export.SidecarKeeper(library, on_error)
-        self._cancellable = [self._importing, self._downloading, self._analysing]
+        self._cancellable = [self._importing, self._downloading, self._analysing, self._analysing_on_screen]
         self._working = [
             *self._cancellable,
             self._searching_regions,
@@ -83,6 +87,13 @@ class Background:
 
     def download_models(self) -> None:
         self._downloading.request()
+
+    def look_at(self, photos: list[int]) -> None:
+        """The photos of the event on screen, which are analysed ahead of the rest, in this order."""
+        if set(photos) != set(self._on_screen):
+            self._on_screen = photos
+            self._analysing_on_screen.cancel()
+            self._analysing_on_screen.request()
 
     @property
     def suggestions(self) -> "Suggestions":
@@ -119,7 +130,9 @@ class Background:
             job.wait(max(0, deadline - time.monotonic()))
 
     def _react(self, change: Change) -> None:
-        if change.touches(Topic.DECISIONS, Topic.PEOPLE, Topic.TIMELINE, Topic.EVENTS, Topic.FACES):
+        if change.touches(
+            Topic.DECISIONS, Topic.PEOPLE, Topic.TIMELINE, Topic.EVENTS, Topic.FACES, Topic.FIGURES
+        ):
             self._propagating.request()
         if change.touches(Topic.TIMELINE, Topic.EVENTS, Topic.PEOPLE) and not self._importing.is_running:
             self._describing.request()
@@ -128,6 +141,7 @@ class Background:
             self._searching_regions.request()
         if change.touches(Topic.SETTINGS):
             self._analysing.request()
+            self._analysing_on_screen.request()
         if change.topics == {Topic.OUTDATED} and time.monotonic() > self._next_unasked_rescan:
             self._next_unasked_rescan = time.monotonic() + UNASKED_RESCAN_SECONDS
             self.rescan()
@@ -160,8 +174,11 @@ class Background:
         model_files.fetch(self.library, progress)
 
     def _analyze(self, progress: Progress) -> None:
-        running.analyze(self.library, model_files.available(self.library), progress)
+        running.analyze(self.library, progress)
         search_regions(self.library, None, progress)
+
+    def _analyze_on_screen(self, progress: Progress) -> None:
+        running.analyze_now(self.library, self._on_screen, ANALYZERS, Priority.SOON, progress)
 
     def _search_regions(self, progress: Progress) -> None:
         photos, self._marked = self._marked, []

@@ -13,7 +13,7 @@ from tagger.library.catalogue.connection import connect
 from tagger.library.catalogue.library import Library
 from tagger.library.catalogue.snapshots import Backup
 from tagger.library.tagging import doubts, seen
-from tagger.library.tagging.records import BOX_COLUMNS, Box
+from tagger.library.tagging.records import Box
 from tagger.library.tagging.settling import settle
 from tagger.library.text.paths import absolute
 from tagger.library.text.words import displayed
@@ -79,8 +79,9 @@ def _respect_later_exports(library: Library, later: Path) -> None:
     )
     with closing(connect(later, read_only=True)) as db:
         tags = db.execute(
-            f"""SELECT photo_id, name_key, source = 'file' AND tags.id > ?, name, namesake,
-                lost_in, box_picture, box_orientation, {BOX_COLUMNS}
+            """SELECT photo_id, name_key, source = 'file' AND tags.id > ?, name, namesake,
+                lost_in, box_picture, box_orientation,
+                iif(is_figure, NULL, box_left), box_top, box_width, box_height
             FROM tags JOIN people ON people.id = person_id JOIN photos ON photos.id = photo_id""",
             last_decision,
         ).fetchall()

@@ -69,7 +69,7 @@ def purge(library: Library) -> None:
     results.erase(library, gone)
     for derived in library.cache_folder.glob("*.npz") if gone else ():
         derived.unlink(missing_ok=True)
-    with library.write(Topic.THUMBNAILS, Topic.FACES, photos=gone) as db:
+    with library.write(Topic.THUMBNAILS, Topic.FACES, Topic.FIGURES, photos=gone) as db:
         db.execute("DELETE FROM settings WHERE name = 'purge_due'")
     library.empty_logs()
 

@@ -1,7 +1,7 @@
 """Decode a file to an upright sRGB picture, as cheaply as the size asked for allows."""
 
 import math
-import os
+from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
@@ -14,6 +14,7 @@ from tagger.media.containers import Container, identify, raw, still
 from tagger.media.facts import UnreadableFile
 from tagger.media.formats import THUMBNAIL_SIDE, check_pixels, opened
 from tagger.media.orientation import inverse
+from tagger.media.video import later_frames, poster_frame
 
 _THUMBNAIL_QUALITY = 82
 _SMALLEST_USEFUL_PREVIEW = 1000  # a RAW's preview stands in for it from this many pixels across
@@ -36,13 +37,20 @@ def decode(path: str | Path, orientation: int, longest_side: int | None) -> Imag
         if container is Container.RAW:
             image, applied = _raw(stream, longest_side), 1
         elif container is Container.VIDEO:
-            image, applied = _finished(_poster_frame(stream), longest_side), 1
+            image, applied = _finished(poster_frame(stream), longest_side), 1
         else:
             image, applied = _still(stream, longest_side)
     if applied != orientation:
         image = turned(turned(image, inverse(applied)), orientation)
     image.info = {}  # the file's orientation and profile no longer describe these pixels
     return image
+
+
+def decode_later(path: str | Path, orientation: int, longest_side: int) -> Iterator[Image.Image]:
+    """A few frames of a video after the one that `decode` gives; none of a picture."""
+    with opened(path) as stream:
+        if identify(stream) is Container.VIDEO:
+            yield from (turned(_finished(frame, longest_side), orientation) for frame in later_frames(stream))
 
 
 def thumbnail(image: Image.Image) -> bytes:
@@ -128,24 +136,3 @@ def _raw_preview(stream: BinaryIO, longest_side: int | None) -> Image.Image | No
         return _finished(Image.fromarray(preview.data.squeeze()), longest_side)
     except (rawpy.LibRawError, OSError, UnreadableFile):
         return None
-
-
-def _poster_frame(stream: BinaryIO) -> Image.Image:
-    """The first frame that is not a fade from black, in the stored frame."""
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-    os.environ.setdefault("OPENCV_LOG_LEVEL", "OFF")
-    import cv2
-
-    # Given a stream, FFmpeg cannot mistake the name for an address or a pattern.
-    capture = cv2.VideoCapture(stream, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])  # type: ignore[call-overload]
-    try:
-        capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 0)
-        found, frame = capture.read()
-        if not found:
-            raise UnreadableFile("The video is damaged, or its codec is not supported.")
-        if frame[::8, ::8].mean() < 16 and capture.set(cv2.CAP_PROP_POS_MSEC, 1000):
-            found, later = capture.read()
-            frame = later if found else frame
-    finally:
-        capture.release()
-    return Image.fromarray(cv2.cvtColor(frame, cv2.COLOR_BGR2RGB))

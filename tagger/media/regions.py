@@ -8,6 +8,10 @@ from tagger.media.facts import Box
 
 class RegionKind(StrEnum):
     FACE = "face"
+    FIGURE = "figure"  # a whole person, as seen
+    GLIMPSE = (
+        "glimpse"  # a face in a later frame of a video: evidence for the whole, with no place on its picture
+    )
 
 
 @dataclass(frozen=True)
@@ -15,7 +19,7 @@ class Finding:
     box: Box
     score: float  # the detector's, 0 to 1
     quality: float  # how far the vector can be trusted, 0 to 1
-    vector: bytes  # of unit length, in float16
-    appearance: bytes  # colours of hair and clothes, 2 x 64 uint8
-    portrait: bytes  # a small square JPEG
+    vector: bytes  # in float16
+    portrait: bytes | None = None  # a small square JPEG
     kind: RegionKind = RegionKind.FACE
+    face: Box | None = None  # of a figure

@@ -215,7 +215,7 @@ def _face(library: Library, crop: _Crop, subject: Subject) -> bytes | None:
         return crop(face) if face else None
     assert isinstance(subject, Target)
     assert subject.box
-    face = decisions_of(library, [subject.photo])[subject.photo].face_at(subject.box)
+    face = decisions_of(library, [subject.photo])[subject.photo].region_at(subject.box)
     return crop(face or Region(subject.photo, subject.box))
 
 

@@ -137,7 +137,7 @@ class Disk(RuleBasedStateMachine):
 
     @rule()
     def analyse(self):
-        running.analyze(self.library, None)
+        running.analyze(self.library)
 
     @rule()
     def export(self):

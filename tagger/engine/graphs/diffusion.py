@@ -46,6 +46,25 @@ def diffuse(
     return Solution(scores, deltas, all(history and history[-1] < tolerance for history in histories))
 
 
+def diffuse_locally(
+    normalised: sparse.csr_array, labels: sparse.csr_array, alpha: float, faintest: float
+) -> sparse.csr_array:
+    """Y + alpha Y S + (alpha Y S) alpha S + ..., dropping whatever is fainter than `faintest`.
+
+    `normalised` is S, and Y is labels by nodes. The work is in proportion to what the labels reach.
+    """
+    waves = [labels]
+    while waves[-1].nnz:
+        wave = waves[-1] @ normalised
+        wave.data *= alpha
+        wave.data[np.abs(wave.data) < faintest] = 0
+        wave.eliminate_zeros()
+        waves.append(wave)
+        if len(waves) > 4:
+            waves[:-1] = [sum(waves[1:-1], waves[0])]
+    return sum(waves[1:], waves[0])
+
+
 def _conjugate_gradients(
     tiles: list[Tile], residual: Floats, tolerance: float, max_iterations: int
 ) -> tuple[Floats, list[float]]:

@@ -42,6 +42,10 @@ class Explanation:
         self._shown = np.arange(len(places))[:, None], places
         self._steps, self._seconds = around.steps[self._shown], around.seconds[self._shown]
         self._propagated = around.pick(around.propagated)[self._shown]
+        friends = (
+            around.library_wide_scores.friends_of_companions + around.library_wide_scores.friends_of_nearby
+        )
+        self._as_friend = around.pick(friends)[self._shown]
         self._counts = self._count_in_groups()
         self._spans, self._in_span = self._count_in_time()
         self._together, self._theirs = self._count_together()
@@ -79,7 +83,8 @@ class Explanation:
         if basis is Basis.SIMILAR:
             return Reason(basis) if self._propagated[row, rank] >= _FAINT else None
         if basis is Basis.FRIENDS:
-            return Reason(basis) if self._around.tagged[row] or self._around.in_event[row].any() else None
+            has_company = self._around.tagged[row] or self._around.in_event[row].any()
+            return Reason(basis) if has_company and self._as_friend[row, rank] > 0 else None
         if basis is Basis.COMPANY:
             return self._with_companion(row, rank)
         counts, cut_short = self._counts[basis]

@@ -1,14 +1,13 @@
 """The shape of whatever learns from pixels. To add one, write its file and list it in `analyzers.py`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tagger.library.catalogue.changes import Topic
 from tagger.media.facts import Box
-from tagger.media.models import Model
-from tagger.media.regions import Finding, RegionKind
+from tagger.media.models import Folders, Model
+from tagger.media.regions import Finding
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -21,8 +20,14 @@ class Result:
     problem: str | None = None  # why there is neither
 
 
-Run = Callable[["Image", Sequence[Box]], Result]
-"""Given the upright picture, and the user's boxes on it in which nothing has been found."""
+@dataclass(frozen=True)
+class Subject:
+    image: "Image"  # upright
+    faces: Sequence[Box] = ()  # as far as they are known, by detection or by the user's word
+    later_frames: Iterable["Image"] = ()  # of a video; each is decoded when it is asked for
+
+
+Run = Callable[[Subject], Result]
 
 
 @dataclass(frozen=True)
@@ -31,10 +36,11 @@ class Analyzer:
     version: int  # a new one redoes its own work, and nobody else's
     doing: str  # for the status bar
     topic: Topic
-    load: Callable[[Path], Run]  # runs once in each worker, given the folder of the models
+    load: Callable[[Folders], Run]  # runs once in each worker, given where the models are
     side: int | None  # the longest side that it reads the file at; None reads the thumbnail, in a later pass
     models: tuple[Model, ...] = ()
-    kind: RegionKind | None = None  # of the regions that it finds
+    finds_regions: bool = False
+    follows: "Analyzer | None" = None  # whose results it needs
 
     def is_done(self, photo: str = "photo", condition: str = "1") -> str:
         """SQL for whether it has seen the present picture of this row of `photos`."""

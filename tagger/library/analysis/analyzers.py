@@ -1,8 +1,9 @@
 """Every analyzer, in the order in which they work."""
 
-from tagger.library.analysis import faces, thumbnails
+from tagger.library.analysis import faces, figures, thumbnails
 
 ANALYZERS = [
     thumbnails.THUMBNAILS,
     faces.FACES,
+    figures.FIGURES,
 ]

@@ -39,7 +39,7 @@ def stored_thumbnails(library: Library, photos: Iterable[int]) -> dict[int, Thum
 def make_thumbnail(library: Library, photo: int) -> Thumbnail:
     """For a photo on screen that has none yet. It goes ahead of all background work."""
     tasks = running.tasks_for(library, [photo], [THUMBNAILS], again=True)
-    for made in running.run(library, tasks, None, Priority.ON_SCREEN):
+    for made in running.run(library, tasks, Priority.ON_SCREEN):
         if result := made.results.get(THUMBNAILS):
             return Thumbnail(result.data, result.problem)
     return Thumbnail(None, OFFLINE)

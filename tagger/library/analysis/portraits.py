@@ -10,7 +10,7 @@ from tagger.library.analysis.sources import Source, sources_of
 from tagger.library.catalogue.connection import id_list
 from tagger.library.catalogue.library import Library
 from tagger.library.runtime.workers import Priority
-from tagger.library.tagging.records import Box, Region, decisions_of
+from tagger.library.tagging.records import Box, Region, RegionKind, decisions_of
 
 PORTRAIT_CHOICES = 30  # a person's latest tags, among which the clearest face stands for them
 
@@ -24,7 +24,7 @@ def confirmed_faces(library: Library, person: int, limit: int = -1) -> list[Regi
         limit,
     )
     decided = decisions_of(library, (photo for (photo,) in rows))
-    return [face for photo in decided.values() for face in photo.faces if face.person == person]
+    return [face for photo in decided.values() for face in photo.regions if face.person == person]
 
 
 def portrait_face(library: Library, person: int) -> Region | None:
@@ -32,7 +32,7 @@ def portrait_face(library: Library, person: int) -> Region | None:
     faces = confirmed_faces(library, person, PORTRAIT_CHOICES)
     clarity = dict(
         library.rows(
-            "SELECT id, quality * score * min(1, 10 * box_width) FROM cache.regions "
+            "SELECT id, quality * score * min(1, 10 * box_width) * (kind = 'face') FROM cache.regions "
             "WHERE id IN (SELECT value FROM json_each(?))",
             id_list(face.detection for face in faces if face.detection),
         )
@@ -57,7 +57,7 @@ def face_crops(library: Library, faces: Sequence[Region]) -> list[bytes | None]:
 def _from_file(library: Library, face: Region) -> bytes | None:
     for source in sources_of(library, [face.photo]):
         try:
-            return library.workers.submit(Priority.ON_SCREEN, _cut, source, face.box).result()
+            return library.workers.submit(Priority.ON_SCREEN, _cut, source, _shown(face)).result()
         except TaggerError:
             break  # the photo's own view says what is wrong with the file
     return None
@@ -70,8 +70,19 @@ def _from_thumbnail(library: Library, face: Region) -> bytes | None:
 
     thumbnail = pictures.stored_thumbnails(library, [face.photo]).get(face.photo)
     return (
-        portrait(Image.open(io.BytesIO(thumbnail.jpeg)), face.box) if thumbnail and thumbnail.jpeg else None
+        portrait(Image.open(io.BytesIO(thumbnail.jpeg)), _shown(face))
+        if thumbnail and thumbnail.jpeg
+        else None
     )
+
+
+def _shown(region: Region) -> Box:
+    """Of a figure, the head and chest."""
+    if region.kind is RegionKind.FACE:
+        return region.box
+    left, top, width, height = region.box
+    height = min(0.7 * height, max(width, 0.4 * height))
+    return Box(left + 0.15 * width, top + 0.15 * height, 0.7 * width, height)
 
 
 def _cut(source: Source, box: Box) -> bytes:

@@ -14,6 +14,7 @@ from tagger.library.catalogue.library import Library
 from tagger.library.photos import holdups
 from tagger.library.tagging.records import BOX_COLUMNS, Box
 from tagger.media.facts import SAME_FACE_OVERLAP
+from tagger.media.regions import Finding, RegionKind
 
 _VECTOR_BYTES = 2
 
@@ -24,7 +25,7 @@ class Analysis:
 
     source: Source
     results: Mapping[Analyzer, Result] = field(default_factory=dict)
-    hints: Sequence[Box] = ()  # the user's boxes that the analyzers were given
+    hints: Sequence[Box] = ()  # the faces' boxes that the analyzers were given
     holdup: str | None = None  # a problem for which the machine may be to blame
     is_outdated: bool = False  # the file has changed since the last scan
 
@@ -89,35 +90,50 @@ def erase(library: Library, photos: Iterable[int]) -> None:
 
 
 def _save(db: Connection, analyzer: Analyzer, analysis: Analysis, result: Result) -> None:
-    """Regions that an earlier run on the same picture found keep their ids."""
     key = analysis.source.photo, analysis.source.cache_key
     db.execute(
         f"REPLACE INTO {analyzer.name} (photo_id, cache_key, problem, hints, data) VALUES (?, ?, ?, ?, ?)",
-        (*key, result.problem, json.dumps(analysis.hints if analyzer.kind else ()), result.data),
+        (*key, result.problem, json.dumps(analysis.hints if analyzer.finds_regions else ()), result.data),
     )
-    if not analyzer.kind:
-        return
-    ours, length = (key[0], analyzer.name), max(model.vector_length for model in analyzer.models)
-    db.execute("DELETE FROM regions WHERE (photo_id, analyzer) = (?, ?) AND cache_key != ?", (*ours, key[1]))
-    kept = db.execute(
-        f"SELECT {BOX_COLUMNS} FROM regions WHERE (photo_id, analyzer) = (?, ?)", ours
+    if analyzer.finds_regions:
+        _save_regions(db, analyzer, *key, result.regions)
+
+
+def _save_regions(
+    db: Connection, analyzer: Analyzer, photo: int, cache_key: int, findings: Sequence[Finding]
+) -> None:
+    """Regions that an earlier run on the same picture found keep their ids and boxes."""
+    ours, length = (photo, analyzer.name), max(model.vector_length for model in analyzer.models)
+    db.execute(
+        "DELETE FROM regions WHERE (photo_id, analyzer) = (?, ?) AND (cache_key != ? OR kind = 'glimpse')",
+        (*ours, cache_key),
+    )
+    rows = db.execute(
+        f"SELECT id, kind, {BOX_COLUMNS} FROM regions WHERE (photo_id, cache_key) = (?, ?)",
+        (photo, cache_key),
     ).fetchall()
-    for found in result.regions:
+
+    def earlier(kind: RegionKind, box: Box | None) -> int | None:
+        overlaps = [
+            (box.overlap(Box(*sides)), id) for id, its_kind, *sides in rows if box and its_kind == kind
+        ]
+        overlap, id = max(overlaps, default=(0, None))
+        return id if overlap >= SAME_FACE_OVERLAP else None
+
+    for found in findings:
         if len(found.vector) != length * _VECTOR_BYTES:
             raise ValueError(f"{analyzer.name} gave a vector that is not of its model's length, {length}")
-        if all(found.box.overlap(Box(*box)) < SAME_FACE_OVERLAP for box in kept):
-            id = db.execute(
-                f"INSERT INTO regions (photo_id, analyzer, cache_key, kind, {BOX_COLUMNS}, score, quality, "
-                "vector, appearance) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (
-                    *ours,
-                    key[1],
-                    found.kind,
-                    *found.box,
-                    found.score,
-                    found.quality,
-                    found.vector,
-                    found.appearance,
-                ),
-            ).lastrowid
+        described = found.score, found.quality, found.vector, earlier(RegionKind.FACE, found.face)
+        if id := earlier(found.kind, found.box):
+            db.execute(
+                "UPDATE regions SET (score, quality, vector, face_id) = (?, ?, ?, ?) WHERE id = ?",
+                (*described, id),
+            )
+            continue
+        id = db.execute(
+            f"INSERT INTO regions (photo_id, analyzer, cache_key, kind, {BOX_COLUMNS}, score, quality, "
+            "vector, face_id) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (*ours, cache_key, found.kind, *found.box, *described),
+        ).lastrowid
+        if found.portrait:
             db.execute("INSERT INTO portraits VALUES (?, ?)", (id, found.portrait))

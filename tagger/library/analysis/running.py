@@ -7,13 +7,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from io import BytesIO
-from pathlib import Path
+from itertools import product
 
 from tagger.library.analysis import model_files, signing
-from tagger.library.analysis.analyzer import Analyzer, Result, Run
+from tagger.library.analysis.analyzer import Analyzer, Result, Run, Subject
 from tagger.library.analysis.analyzers import ANALYZERS
+from tagger.library.analysis.faces import FACES
 from tagger.library.analysis.results import Analysis, save, thumbnails_of
 from tagger.library.analysis.sources import Source, due_sources
+from tagger.library.analysis.thumbnails import THUMBNAILS
 from tagger.library.catalogue.connection import id_list
 from tagger.library.catalogue.library import Library
 from tagger.library.photos.problems import cause_of
@@ -23,6 +25,8 @@ from tagger.library.runtime.workers import Priority, WorkerLost
 from tagger.library.tagging.records import Box, decisions_of
 from tagger.media.facts import OutOfReach
 from tagger.media.identity import ChangedFile
+from tagger.media.models import Folders
+from tagger.media.regions import RegionKind
 
 SAVED_AT_ONCE = 16
 
@@ -35,10 +39,12 @@ class Task:
     thumbnail: bytes | None = None  # read in place of the file
 
 
-def analyze(library: Library, models: Path | None, progress: Progress | None = None) -> int:
-    """Do what is left, newest photos first; with no `models`, only what needs none. Returns how many."""
+def analyze(
+    library: Library, progress: Progress | None = None, wanted: Sequence[Analyzer] = ANALYZERS
+) -> int:
+    """Do what is left, as far as there are models, newest photos first. Returns for how many photos."""
     progress, done = progress or Progress(), set()
-    for analyzers in _passes(models):
+    for analyzers in _passes(library, wanted):
         undone = " OR ".join(f"NOT {analyzer.is_done()}" for analyzer in analyzers)
         rows = library.rows(
             f"SELECT id FROM photos AS photo WHERE ({undone}) AND id IN (SELECT photo_id FROM timeline) "
@@ -51,7 +57,7 @@ def analyze(library: Library, models: Path | None, progress: Progress | None = N
         )
         finished: list[Analysis] = []
         try:
-            for count, analysis in enumerate(_analyses(library, tasks, models, progress), 1):
+            for count, analysis in enumerate(_analyses(library, tasks, progress), 1):
                 finished.append(analysis)
                 done.add(analysis.source.photo)
                 if len(finished) == SAVED_AT_ONCE:
@@ -64,12 +70,23 @@ def analyze(library: Library, models: Path | None, progress: Progress | None = N
     return len(done)
 
 
-def analyze_now(library: Library, photos: Iterable[int]) -> None:
-    """For photos that are on screen, ahead of the background work, if there are models."""
-    photos = list(photos)
-    if tasks_for(library, photos, ANALYZERS) and (models := model_files.available(library)):
-        for analyzers in _passes(models):
-            run(library, tasks_for(library, photos, analyzers), models, Priority.ON_SCREEN)
+def analyze_now(
+    library: Library,
+    photos: Sequence[int],
+    wanted: Sequence[Analyzer] = (THUMBNAILS, FACES),
+    priority: Priority = Priority.ON_SCREEN,
+    progress: Progress | None = None,
+) -> None:
+    """For photos that are on screen or soon will be, ahead of the background work."""
+    for analyzers, some in product(_passes(library, wanted), batches(photos, 2 * library.workers.count)):
+        run(library, tasks_for(library, some, analyzers), priority, progress)
+
+
+def left_to_do(library: Library) -> dict[str, int]:
+    """How many photos each analyzer has yet to see."""
+    counts = ", ".join(f"count(*) FILTER (WHERE NOT {analyzer.is_done()})" for analyzer in ANALYZERS)
+    (row,) = library.rows(f"SELECT {counts} FROM photos AS photo WHERE id IN (SELECT photo_id FROM timeline)")
+    return {analyzer.name: count for analyzer, count in zip(ANALYZERS, row, strict=True)}
 
 
 def tasks_for(
@@ -77,9 +94,10 @@ def tasks_for(
 ) -> list[Task]:
     """What these analyzers have yet to do for these photos; with `again`, what they have done too."""
     photos = list(photos)
+    is_ready = "".join(f" AND {analyzer.follows.is_done()}" for analyzer in analyzers if analyzer.follows)
     rows = library.rows(
         f"SELECT id, {', '.join(analyzer.is_done() for analyzer in analyzers)} FROM photos AS photo "
-        "WHERE id IN (SELECT value FROM json_each(?))",
+        f"WHERE id IN (SELECT value FROM json_each(?)){is_ready}",
         id_list(photos),
     )
     due = {
@@ -88,7 +106,7 @@ def tasks_for(
     }
     sources = due_sources(library, [photo for photo in photos if due.get(photo)])
     ids = [source.photo for source in sources]
-    hints = undetected_boxes(library, ids) if any(analyzer.kind for analyzer in analyzers) else {}
+    hints = face_boxes(library, ids) if any(analyzer.finds_regions for analyzer in analyzers) else {}
     tasks = [Task(source, due[source.photo], hints.get(source.photo, ())) for source in sources]
     if any(analyzer.side for analyzer in analyzers):
         return tasks
@@ -99,11 +117,11 @@ def tasks_for(
 def run(
     library: Library,
     tasks: Sequence[Task],
-    models: Path | None,
     priority: Priority,
     progress: Progress | None = None,
 ) -> list[Analysis]:
-    under_way = [(task, library.workers.submit(priority, _analyze_one, task, models)) for task in tasks]
+    folders = model_files.folders(library)
+    under_way = [(task, library.workers.submit(priority, _analyze_one, task, folders)) for task in tasks]
     analyses = []
     for task, future in under_way:
         analyses.append(_outcome(task, future, progress or Progress()))
@@ -111,26 +129,26 @@ def run(
     return analyses
 
 
-def undetected_boxes(library: Library, photos: Iterable[int]) -> dict[int, list[Box]]:
+def face_boxes(library: Library, photos: Iterable[int]) -> dict[int, list[Box]]:
     return {
-        photo: [face.box for face in decided.faces if not face.detection]
+        photo: [region.box for region in decided.regions if region.kind is RegionKind.FACE]
         for photo, decided in decisions_of(library, photos).items()
     }
 
 
-def _passes(models: Path | None) -> list[list[Analyzer]]:
-    able = [analyzer for analyzer in ANALYZERS if models or not analyzer.models]
-    return [[each for each in able if each.side], *([each] for each in able if not each.side)]
+def _passes(library: Library, wanted: Sequence[Analyzer]) -> list[list[Analyzer]]:
+    able = [analyzer for analyzer in wanted if model_files.are_there(library, analyzer)]
+    passes = [[each for each in able if each.side], *([each] for each in able if not each.side)]
+    return [analyzers for analyzers in passes if analyzers]
 
 
-def _analyses(
-    library: Library, tasks: Iterable[Task], models: Path | None, progress: Progress
-) -> Iterator[Analysis]:
+def _analyses(library: Library, tasks: Iterable[Task], progress: Progress) -> Iterator[Analysis]:
     under_way: deque[tuple[Task, Future[Analysis]]] = deque()
+    folders = model_files.folders(library)
     try:
         for task in tasks:
             progress.check()
-            under_way.append((task, library.workers.submit(Priority.BACKGROUND, _analyze_one, task, models)))
+            under_way.append((task, library.workers.submit(Priority.BACKGROUND, _analyze_one, task, folders)))
             if len(under_way) > 4 * library.workers.count:
                 yield _outcome(*under_way.popleft(), progress)
         while under_way:
@@ -147,22 +165,21 @@ def _outcome(task: Task, future: Future[Analysis], progress: Progress) -> Analys
         return Analysis(task.source, holdup=str(lost))
 
 
-def _analyze_one(task: Task, models: Path | None) -> Analysis:
+def _analyze_one(task: Task, folders: Folders) -> Analysis:
     """Runs in a worker."""
     from PIL import Image
 
-    source, runs = (
-        task.source,
-        {each: _loaded(each.load, models if each.models else None) for each in task.analyzers},
-    )
+    source = task.source
+    runs = {each: _loaded(each.load, tuple(folders) if each.models else ()) for each in task.analyzers}
+    side = max(analyzer.side or 0 for analyzer in runs)
     try:
         if task.thumbnail:
-            image = Image.open(BytesIO(task.thumbnail), formats=["JPEG"]).convert("RGB")
+            subject = Subject(
+                Image.open(BytesIO(task.thumbnail), formats=["JPEG"]).convert("RGB"), task.hints
+            )
         else:
-            image = source.decode(max(analyzer.side or 0 for analyzer in runs))
-        return Analysis(
-            source, {analyzer: run(image, task.hints) for analyzer, run in runs.items()}, task.hints
-        )
+            subject = Subject(source.decode(side), task.hints, source.decode_later(side))
+        return Analysis(source, {analyzer: run(subject) for analyzer, run in runs.items()}, task.hints)
     except ChangedFile:
         return Analysis(source, is_outdated=True)
     except Exception as error:
@@ -174,5 +191,5 @@ def _analyze_one(task: Task, models: Path | None) -> Analysis:
 
 
 @functools.cache
-def _loaded(load: Callable[[Path], Run], models: Path | None) -> Run:
-    return load(models or Path())
+def _loaded(load: Callable[[Folders], Run], folders: Folders) -> Run:
+    return load(folders)

@@ -24,5 +24,5 @@ def search_state(library: Library) -> SearchState:
     if not any_in("timeline"):
         return SearchState.NO_PHOTOS
     if any_in(_UNSEARCHED):
-        return SearchState.UNFINISHED if model_files.available(library) else SearchState.NO_MODELS
+        return SearchState.UNFINISHED if model_files.are_there(library, FACES) else SearchState.NO_MODELS
     return SearchState.FINISHED if any_in("cache.regions") else SearchState.NO_FACES

@@ -1,7 +1,7 @@
 """The file to decode for a photo."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -31,6 +31,11 @@ class Source:
 
         self.file.check()
         return decode(self.path, self.orientation, longest_side)
+
+    def decode_later(self, longest_side: int) -> Iterator["Image"]:
+        from tagger.media.pixels import decode_later
+
+        return decode_later(self.path, self.orientation, longest_side)
 
 
 def sources_of(library: Library, photos: Iterable[int], condition: str = "1") -> list[Source]:

@@ -12,6 +12,7 @@ class Topic(StrEnum):
     TIMELINE = "timeline"  # which photos there are, in which order and events
     EVENTS = "events"  # titles, classes, place names, calendars
     THUMBNAILS = "thumbnails"
+    FIGURES = "figures"
     FACES = "faces"
     SUGGESTIONS = "suggestions"
     SETTINGS = "settings"

@@ -50,7 +50,7 @@ def orders_for(db: Connection, photos: Iterable[int]) -> list[Order]:
         return found
 
     tags = by_photo(
-        f"SELECT photo_id, name, namesake, lost_in, {BOX_COLUMNS} FROM tags "
+        f"SELECT photo_id, name, namesake, lost_in, is_figure, {BOX_COLUMNS} FROM tags "
         "JOIN people ON people.id = person_id WHERE {} ORDER BY tags.id"
     )
     carried, corrected = seen.names(db, photos), seen.corrections(db, photos)
@@ -95,10 +95,14 @@ def orders_for(db: Connection, photos: Iterable[int]) -> list[Order]:
 def _on_picture(
     rows: list[Any], versions: Versions, picture: int, box_picture: int, box_orientation: int
 ) -> tuple[PersonTag, ...]:
-    """Each file has its boxes on its own pixels. A box that is not on them leaves just the name."""
+    """Each file has its boxes on its own pixels. Any other box, or a figure, leaves just the name."""
     tags = []
-    for name, namesake, lost_in, *sides in rows:
-        frame = None if sides[0] is None else frame_between(versions, lost_in or box_picture, picture)
+    for name, namesake, lost_in, is_figure, *sides in rows:
+        frame = (
+            None
+            if is_figure or sides[0] is None
+            else frame_between(versions, lost_in or box_picture, picture)
+        )
         if frame and lost_in is None:
             frame = turn(box_orientation).inverse().then(frame)
         is_lost_here = lost_in is not None and picture == box_picture

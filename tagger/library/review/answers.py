@@ -73,7 +73,7 @@ def suspect_tags(library: Library, suggestions: "Suggestions", person: int | Non
     asked = []
     for suspect in suspects:
         here = decided[suspect.face.photo]
-        face = here.face_at(suspect.face.box)
+        face = here.region_at(suspect.face.box)
         if face and any(tag.box == face.box and tag.id not in vouched for tag in here.tags):
             asked.append(suspect)
     return asked
@@ -84,8 +84,8 @@ def names_for(suggestions: "Suggestions", group: Group) -> GroupGuess:
     photos = suggestions.for_photos([face.photo for face in faces])
     chances: dict[Person, float] = defaultdict(float)
     for face in faces:
-        if (photo := photos.get(face.photo)) and (marked := photo.decided.face_at(face.box)):
-            for candidate in photo.faces.get(marked.box, ()):
+        if (photo := photos.get(face.photo)) and (marked := photo.decided.region_at(face.box)):
+            for candidate in photo.regions.get(marked.box, ()):
                 chances[candidate.person] += candidate.probability / len(faces)
     ranked = sorted(chances, key=chances.__getitem__, reverse=True)
     best = max(chances.values(), default=0)
@@ -96,7 +96,7 @@ def names_for(suggestions: "Suggestions", group: Group) -> GroupGuess:
 def _unchanged(library: Library, faces: Sequence[Region]) -> list[Region]:
     """Those that still have the name, or the lack of one, that they were shown with."""
     decided = decisions_of(library, {face.photo for face in faces})
-    pairs = ((face, decided[face.photo].face_at(face.box)) for face in faces)
+    pairs = ((face, decided[face.photo].region_at(face.box)) for face in faces)
     return [now for shown, now in pairs if now and now.person == shown.person and not now.is_stranger]
 
 

@@ -19,20 +19,25 @@ def unlike(suggestions: "Suggestions", faces: Sequence[Region]) -> frozenset[int
 
     A face that has a name is being given another, so that person is left out of the running.
     """
-    from tagger.engine.faces import Question
+    from tagger.engine.recognition import Question, name
 
     recognition = suggestions.recognition()
-    index, gallery = recognition.decided.index, recognition.namer.gallery
+    index, gallery = recognition.decided.index, recognition.gallery
     found = index.rows(np.array([face.detection or 0 for face in faces], np.int64)).tolist()
     by_row = {row: face for row, face in zip(found, faces, strict=True) if face.detection and row >= 0}
     rows = np.sort(np.array(list(by_row)[:FACES_WEIGHED], np.int64))
-    rows = rows[recognition.context.shown(index.graph.faces.photo[rows])]
+    rows = rows[recognition.context.shown(index.graph.sightings.photo[rows])]
+    rows = rows[index.graph.sightings.has_face[rows]]
     if not len(rows) or not gallery.counts.any():
         return frozenset()
     question = recognition.open_question(rows)
     people = np.arange(question.allowed.shape[1])
     ruled_out = [np.isin(people, [*by_row[row].rejected, by_row[row].person or -1]) for row in rows.tolist()]
-    names = recognition.namer.name(Question(rows, question.context, question.allowed & ~np.array(ruled_out)))
+    names = name(
+        gallery,
+        Question(rows, question.context, question.allowed & ~np.array(ruled_out)),
+        recognition.weights,
+    )
     is_offered = names.probability > 0
     chances = np.bincount(names.people[is_offered], names.probability[is_offered], len(people)) / len(rows)
     return frozenset(people[(gallery.counts > 0) & (chances < LEAST_COMPLETED)].tolist())

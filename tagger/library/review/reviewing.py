@@ -53,7 +53,7 @@ class PhotoReview:
 def sheet(library: Library, suggestions: "Suggestions", photo: int) -> PhotoReview | None:
     """None if the photo has left the library."""
     awaits_faces = bool(
-        sources_of(library, [photo], f"NOT {FACES.is_done()}") and model_files.available(library)
+        sources_of(library, [photo], f"NOT {FACES.is_done()}") and model_files.are_there(library, FACES)
     )
     ranked = suggestions.for_photos([photo], RANKED).get(photo)
     caption, timeline = captions(library, [photo]).get(photo), load_timeline(library)
@@ -102,10 +102,10 @@ def set_attended(library: Library, photo: int, who: Who, attended: bool = True) 
 def _likely(ranked: "PhotoSuggestions") -> Answer:
     """Whoever is more likely there than not: one for every unnamed face, if the photo has any."""
     photo = ranked.decided.photo
-    if not ranked.faces:
+    if not ranked.regions:
         return tuple((Target(photo), each.person) for each in ranked.whole if each.probability >= LIKELY)
-    if all(candidates and candidates[0].probability >= LIKELY for candidates in ranked.faces.values()):
-        return tuple((Target(photo, box), candidates[0].person) for box, candidates in ranked.faces.items())
+    if all(candidates and candidates[0].probability >= LIKELY for candidates in ranked.regions.values()):
+        return tuple((Target(photo, box), candidates[0].person) for box, candidates in ranked.regions.items())
     return ()
 
 
@@ -117,7 +117,7 @@ def _dropped(suggestions: "Suggestions", photos: Sequence[int], answer: Answer) 
     likely = [each for photo in waiting for each in photo.whole if each.probability >= LIKELY]
     likely.sort(key=lambda each: -each.probability)
     names = [person.name for person in dict.fromkeys(each.person for each in likely) if person not in taken]
-    faces = sum(Target(photo.decided.photo, box) not in named for photo in waiting for box in photo.faces)
+    faces = sum(Target(photo.decided.photo, box) not in named for photo in waiting for box in photo.regions)
     parts = names[:NAMES_TOLD]
     parts += [f"{len(names) - NAMES_TOLD} more"] * (len(names) > NAMES_TOLD)
     parts += [counted(faces, "unnamed face")] * bool(faces)

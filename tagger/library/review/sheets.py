@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tagger.library.people.people import Person
-from tagger.library.tagging.records import Region
+from tagger.library.tagging.records import Region, RegionKind
 
 if TYPE_CHECKING:  # scipy is not needed to show the window
     from tagger.library.suggestions import Candidate, Suggestions
@@ -45,31 +45,37 @@ def unnamed_groups(suggestions: "Suggestions", limit: int = 200, smallest: int =
     """Largest first."""
     recognition = suggestions.recognition()
     index, everyone = recognition.decided.index, recognition.context.everyone
-    presumed = recognition.namer.gallery.presumed
+    presumed = recognition.gallery.presumed
     is_hidden = np.isin(presumed, [id for id, person in everyone.items() if person.hidden])
     rows = np.flatnonzero(
-        recognition.decided.is_open & ~is_hidden & recognition.context.shown(index.graph.faces.photo)
+        recognition.decided.is_open
+        & index.are(RegionKind.FACE)
+        & ~is_hidden
+        & recognition.context.shown(index.graph.sightings.photo)
     )
     return [
-        Group(tuple(index.faces(group)), everyone.get(int(presumed[group[0]])))
+        Group(tuple(index.regions(group)), everyone.get(int(presumed[group[0]])))
         for group in index.graph.split(rows, smallest, limit)
     ]
 
 
 def offers_for(suggestions: "Suggestions", person: int, limit: int = 500) -> list[Offer]:
     """The unnamed faces whose first candidate is this person, surest first."""
+    from tagger.engine.recognition import prospects
+
     recognition = suggestions.recognition()
     index, context = recognition.decided.index, recognition.context
     if person not in context.everyone:
         return []
-    rows = recognition.namer.prospects(person, recognition.decided.is_open, 2 * limit)
+    rows = prospects(recognition.gallery, person, recognition.decided.is_open, 2 * limit)
     firsts = [
         (guess, next(guess.ranked(), (0, 0, 0.0)))
-        for guess in recognition.guesses(index.graph.faces.photo[rows])
+        for guess in recognition.guesses(index.graph.sightings.photo[rows])
     ]
+    firsts = [first for first in firsts if recognition.decided.is_open[first[0].row]]
     firsts.sort(key=lambda first: -first[1][2])
     guesses = [guess for guess, (_, who, chance) in firsts if who == person and chance >= LEAST_ASKED][:limit]
-    faces = index.faces(np.array([guess.row for guess in guesses], np.int64))
+    faces = index.regions(np.array([guess.row for guess in guesses], np.int64))
     by_context = context.candidates(np.array([face.photo for face in faces], np.int64), 3)
     return [
         Offer(face, candidate)
@@ -81,20 +87,20 @@ def offers_for(suggestions: "Suggestions", person: int, limit: int = 500) -> lis
 def waiting_counts(suggestions: "Suggestions") -> dict[int, int]:
     """About how many faces `offers_for` has for each person: those in a group with their confirmed faces."""
     recognition = suggestions.recognition()
-    presumed = recognition.namer.gallery.presumed[recognition.decided.is_open]
+    presumed = recognition.gallery.presumed[recognition.decided.is_open]
     people, counts = np.unique(presumed[presumed >= 0], return_counts=True)
     return dict(zip(people.tolist(), counts.tolist(), strict=True))
 
 
 def suspect_faces(suggestions: "Suggestions", person: int | None = None) -> list[SuspectTag]:
     """Confirmed faces that look wrong, the most doubtful first. Nothing is changed."""
-    from tagger.engine.faces import suspects
+    from tagger.engine.recognition import suspects
 
     recognition = suggestions.recognition()
-    found, everyone = suspects(recognition.namer.gallery, person), recognition.context.everyone
+    found, everyone = suspects(recognition.gallery, person), recognition.context.everyone
     return [
         SuspectTag(replace(face, person=tagged), everyone.get(rival))
         for face, (_, tagged, rival) in zip(
-            recognition.decided.index.faces(found[:, 0]), found.tolist(), strict=True
+            recognition.decided.index.regions(found[:, 0]), found.tolist(), strict=True
         )
     ]

@@ -29,7 +29,8 @@ class Priority(IntEnum):
     VIEWED = 0  # the large picture
     ON_SCREEN = 1
     IMPORT = 2
-    BACKGROUND = 3
+    SOON = 3  # the rest of the event on screen
+    BACKGROUND = 4
 
 
 class WorkerLost(TaggerError):

@@ -1,29 +1,44 @@
-"""One photo's suggestions: a list for each face, and one for the whole that agrees with them."""
+"""One photo's suggestions: a list for each region, and one for the whole that agrees with them."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from tagger.library.people.people import Person
 from tagger.library.suggestions.results import TAGGED_HERE, Candidate, PhotoSuggestions
-from tagger.library.tagging.records import Box, PhotoDecisions
+from tagger.library.tagging.records import PhotoDecisions
 
-MISSED_SHARE = 0.25  # of the people in a photo, taken to show no face that the detector finds
-SPOKEN_FOR = 0.1  # a face's first candidate above this is not offered for an empty box too
+# The share of the people in a photo that are taken to be missed, by faces alone and with figures.
+MISSED_BY_FACES, MISSED_BY_FIGURES = 0.25, 0.08
+SPOKEN_FOR = 0.1  # a region's first candidate above this is not offered for an empty box too
+
+
+class Ranked(NamedTuple):
+    candidates: tuple[Candidate, ...]
+    nobody: float
 
 
 def joined(
     decided: PhotoDecisions,
     by_context: Sequence[Candidate],
-    by_face: dict[Box, tuple[Candidate, ...]],
-    nobody: dict[Box, float],
+    seen: dict[int, Ranked],
+    heads: int | None,
     everyone: dict[int, Person],
     top: int,
 ) -> PhotoSuggestions:
-    unseen = [face for face in decided.faces if face.wants_name and face.box not in by_face]
-    faces_tell = not unseen and any(face.detection for face in decided.faces)
+    """`seen` is by detection. `heads` is how many people may be in the picture, where that is known."""
+    asked = [region for region in decided.regions if region.wants_name]
+    ranked = {region.box: seen[region.detection] for region in asked if region.detection in seen}
+    lists = {box: each.candidates for box, each in ranked.items()}
+    unseen = [region for region in asked if region.box not in lists]
     by_context = [each for each in by_context if all(tag.person != each.person.id for tag in decided.tags)]
-    whole = _whole(decided, by_context, list(by_face.values()), MISSED_SHARE if faces_tell else 1.0)
-    lists = dict(by_face)
+    missed = MISSED_BY_FACES if heads is None else MISSED_BY_FIGURES
+    if unseen or not any(region.detection for region in decided.regions):
+        missed = 1.0
+    whole = _whole(decided, by_context, [each.candidates for each in seen.values()], missed)
+    if heads is not None:  # one more than were seen, for whoever is half hidden
+        heads = max(heads, len(decided.regions))
+        whole = whole[: max(heads - len(decided.tags), len(asked)) + 1] if heads else ()
     boxless = [
         everyone[tag.person]
         for tag in decided.tags
@@ -33,12 +48,13 @@ def joined(
         *by_context
     ]
     taken = {
-        c.person.id for candidates in by_face.values() for c in candidates[:1] if c.probability > SPOKEN_FOR
+        c.person.id for candidates in lists.values() for c in candidates[:1] if c.probability > SPOKEN_FOR
     }
     for face in unseen:
         lists[face.box] = _for_unseen(around, taken | face.rejected, len(unseen))
         taken.update(candidate.person.id for candidate in lists[face.box][:1])
-    ordered = {face.box: lists[face.box][:top] for face in decided.faces if face.wants_name}
+    ordered = {region.box: lists[region.box][:top] for region in asked}
+    nobody = {box: each.nobody for box, each in ranked.items()}
     return PhotoSuggestions(decided, whole[:top], ordered, nobody)
 
 

@@ -1,35 +1,37 @@
-"""Who the faces are, from their likeness and the context together."""
+"""Who the people seen are, from their faces, their figures and the context together."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from tagger.engine.faces import Ground, Namer, Names, Question
-from tagger.engine.photos import Ints
+from tagger.engine.photos import Floats, Ints
+from tagger.engine.recognition import Gallery, Ground, Names, Question, name
 from tagger.library.people.people import Person
 from tagger.library.suggestions.by_context import ContextRanking
-from tagger.library.suggestions.face_decisions import FaceDecisionTable
 from tagger.library.suggestions.results import TAGGED_HERE, Candidate
+from tagger.library.suggestions.sighting_decisions import SightingDecisionTable
 from tagger.library.text.words import counted
 
 LEAST_SHOWN = 0.001
 PHOTOS_AT_ONCE = 256
 _WORDING = {
     Ground.FACE: "looks like their {faces}",
-    Ground.CHAIN: "linked to their {faces} through similar ones",
-    Ground.EVENT: "seems to be in {photos} near this one",
-    Ground.APPEARANCE: "same hair or clothes as in a photo near this one",
+    Ground.AGE: "looks the age that they were then",
+    Ground.CHAIN: "linked to their tags through photos that look alike",
+    Ground.FIGURE: "dressed as they are in other photos of this day",
+    Ground.CAST: "seems to be in {photos} of this day",
     Ground.TAGGED_HERE: TAGGED_HERE,
-    Ground.TAGGED_BESIDE: "tagged in other photos that show this face",
 }
 
 
 @dataclass(frozen=True)
 class Guess:
-    """Who one face may be."""
+    """Who one sighting may be."""
 
     row: int
+    photo: int
+    detection: int
     names: Names
     position: int  # in `names`
 
@@ -51,16 +53,17 @@ class Guess:
 
 @dataclass(frozen=True)
 class Recognition:
-    """The faces as of one moment. Hidden people are still recognised, so that their faces are not taken
+    """The sightings as of one moment. Hidden people are still recognised, so that their faces are not taken
     for someone else's, but they are never offered."""
 
     context: ContextRanking
-    decided: FaceDecisionTable
-    namer: Namer
+    decided: SightingDecisionTable
+    gallery: Gallery
+    weights: Floats | None = None  # the shipped ones
 
     def guesses(self, photos: Ints) -> Iterator[Guess]:
-        """For every face of these photos that wants a name."""
-        faces = self.decided.index.graph.faces
+        """For every sighting of these photos that wants a name."""
+        faces = self.decided.index.graph.sightings
         photos = np.unique(photos[self.context.shown(photos)])
         for start in range(0, len(photos), PHOTOS_AT_ONCE):
             rows = faces.in_photos(photos[start : start + PHOTOS_AT_ONCE])[0]
@@ -70,12 +73,14 @@ class Recognition:
                 allowed = open_question.allowed & ~self.decided.ruled_out(
                     rows, open_question.allowed.shape[1]
                 )
-                names = self.namer.name(Question(rows, open_question.context, allowed))
-                yield from (Guess(row, names, position) for position, row in enumerate(rows.tolist()))
+                names = name(self.gallery, Question(rows, open_question.context, allowed), self.weights)
+                ids = zip(faces.photo[rows].tolist(), self.decided.index.ids[rows].tolist(), strict=True)
+                for position, (photo, detection) in enumerate(ids):
+                    yield Guess(int(rows[position]), photo, detection, names, position)
 
     def open_question(self, rows: Ints) -> Question:
         """As if nothing had been decided about the photos of these faces."""
-        photos, people = self.decided.index.graph.faces.photo[rows], self.namer.gallery.decisions.people
+        photos, people = self.decided.index.graph.sightings.photo[rows], self.gallery.decisions.people
         return Question(rows, self.context.chances(photos, people), self.context.possible(photos, people))
 
     def candidates(self, guess: Guess, by_context: Sequence[Candidate]) -> Iterator[Candidate]:
@@ -88,7 +93,7 @@ class Recognition:
     def _reasons(
         self, guess: Guess, rank: int, person: Person, by_context: Sequence[Candidate]
     ) -> tuple[str, ...]:
-        faces = counted(int(self.namer.gallery.counts[person.id]), "confirmed face")
+        faces = counted(int(self.gallery.counts[person.id]), "confirmed face")
         photos = counted(int(guess.names.seen[guess.position, rank]), "photo")
         reasons: list[str] = []
         for ground in guess.names.grounds(guess.position, rank):
@@ -96,4 +101,4 @@ class Recognition:
                 reasons += [reason for c in by_context if c.person == person for reason in c.reasons[:1]]
             else:
                 reasons.append(_WORDING[ground].format(faces=faces, photos=photos))
-        return tuple(reasons) or ("no clear evidence for this face",)
+        return tuple(reasons) or ("no clear evidence",)

@@ -18,6 +18,6 @@ class Candidate:
 @dataclass(frozen=True)
 class PhotoSuggestions:
     decided: PhotoDecisions  # as they stood when the candidates were ranked
-    whole: tuple[Candidate, ...]  # who else may be in the photo, on a face or not
-    faces: dict[Box, tuple[Candidate, ...]]  # for each face that wants a name
-    nobody: dict[Box, float] = field(default_factory=dict)  # the chance that such a face is nobody we know
+    whole: tuple[Candidate, ...]  # who else may be in the photo, in a region or not
+    regions: dict[Box, tuple[Candidate, ...]]  # for each that wants a name
+    nobody: dict[Box, float] = field(default_factory=dict)  # the chance that such a region is nobody we know

@@ -1,17 +1,17 @@
 """The rankers, kept current: a quick update for the photos asked about, and a full refresh behind it."""
 
 import threading
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
-from tagger.engine import faces, ranking
-from tagger.engine.faces import Namer
+from tagger.engine import ranking
 from tagger.engine.photos import Floats, Ints
 from tagger.engine.ranking import Ranker
-from tagger.library.analysis.faces import FACES
+from tagger.engine.recognition import Gallery, fit
 from tagger.library.catalogue.changes import Change, Topic
 from tagger.library.catalogue.library import Library
 from tagger.library.events.loading import load_timeline
@@ -19,13 +19,20 @@ from tagger.library.events.ontology import ontology_of
 from tagger.library.people import people
 from tagger.library.runtime.jobs import Cancelled, Progress
 from tagger.library.suggestions.by_context import ContextRanking
-from tagger.library.suggestions.face_decisions import FaceDecisionTable, face_decision_rows
-from tagger.library.suggestions.face_index import FaceIndex, build_index, is_small, with_new_faces
-from tagger.library.suggestions.joining import joined
+from tagger.library.suggestions.head_counts import has_glimpses, head_counts, without_people
+from tagger.library.suggestions.joining import Ranked, joined
 from tagger.library.suggestions.learning import Learning, is_due
 from tagger.library.suggestions.photo_decisions import DecisionTable, photos_in_hand
 from tagger.library.suggestions.recognition import Guess, Recognition
 from tagger.library.suggestions.results import PhotoSuggestions
+from tagger.library.suggestions.sighting_decisions import SightingDecisionTable, sighting_decision_rows
+from tagger.library.suggestions.sighting_index import (
+    DEPENDS_ON,
+    SightingIndex,
+    build_index,
+    is_small,
+    with_newer,
+)
 from tagger.library.tagging.records import PhotoDecisions, decisions_of
 
 _DECIDING = (Topic.DECISIONS, Topic.PEOPLE, Topic.EVENTS)
@@ -36,14 +43,15 @@ class Suggestions:
 
     def __init__(self, library: Library) -> None:
         self._library = library
-        self._table, self._face_rows = DecisionTable(library), face_decision_rows(library)
+        self._table, self._face_rows = DecisionTable(library), sighting_decision_rows(library)
         self._lock, self._indexing = threading.RLock(), threading.Lock()
         self._learning = Learning(library)
         self._context: ContextRanking | None = None
         self._revision: tuple[int, ...] = ()
-        self._index: FaceIndex | None = None
+        self._index: SightingIndex | None = None
         self._recognition: Recognition | None = None
-        self._face_weights: Floats | None = None  # the shipped ones
+        self._gallery: Gallery
+        self._weights: Floats | None = None  # the shipped ones
         self._fitted_on = 0
 
     def for_photos(self, photos: Sequence[int], top: int = 9) -> dict[int, PhotoSuggestions]:
@@ -53,30 +61,32 @@ class Suggestions:
         context = recognition.context if recognition else self._current_context()
         ids = np.fromiter(decided, np.int64)
         ids = ids[context.shown(ids)]
-        guesses: dict[int, Guess] = {}
-        if recognition:
-            guesses = {
-                int(recognition.decided.index.ids[guess.row]): guess for guess in recognition.guesses(ids)
-            }
-        suggestions = {}
+        guesses: dict[int, list[Guess]] = defaultdict(list)
+        for guess in recognition.guesses(ids) if recognition else ():
+            guesses[guess.photo].append(guess)
+        suggestions, heads = {}, head_counts(self._library, ids.tolist())
         for photo, by_context in zip(ids.tolist(), context.candidates(ids, top), strict=True):
-            by_face, nobody = {}, {}
-            for face in decided[photo].faces:
-                if recognition and face.wants_name and (guess := guesses.get(face.detection or 0)):
-                    by_face[face.box] = tuple(recognition.candidates(guess, by_context))
-                    nobody[face.box] = guess.nobody
-            suggestions[photo] = joined(decided[photo], by_context, by_face, nobody, context.everyone, top)
+            seen = {
+                guess.detection: Ranked(tuple(recognition.candidates(guess, by_context)), guess.nobody)
+                for guess in guesses[photo]
+                if recognition
+            }
+            suggestions[photo] = joined(
+                decided[photo], by_context, seen, heads.get(photo), context.everyone, top
+            )
         return suggestions
 
     def review_queue(self, among: Ints | None = None) -> Ints:
         """The ids of the photos still to review: those whose answer helps most first, and at the back
-        screenshots and photos with no face."""
+        screenshots and photos with nobody to ask about. A picture with nobody in it is not among them."""
         context = self._current_context()
         ids = context.timeline.ids[ranking.review_order(context.timeline.photos(), context.decisions)]
         if among is not None:
             ids = ids[np.isin(ids, among)]
-        unpromising = np.isin(ids, self._library.memo(_unpromising, Topic.FACES, Topic.TIMELINE))
-        return np.concatenate([ids[~unpromising], ids[unpromising]])
+        empty, unpromising = self._library.memo(without_people, *DEPENDS_ON)
+        ids = ids[~np.isin(ids, empty)]
+        is_unpromising = np.isin(ids, unpromising)
+        return np.concatenate([ids[~is_unpromising], ids[is_unpromising]])
 
     def recognition(self, progress: Progress | None = None) -> Recognition:
         """The faces, with every decision made so far. The first call may have to group them."""
@@ -112,29 +122,38 @@ class Suggestions:
 
     def _refresh_recognition(self, progress: Progress) -> None:
         start = self._current_recognition()
-        graph, decisions = start.decided.index.graph, start.namer.gallery.decisions
+        graph, decisions = start.decided.index.graph, start.gallery.decisions
         if is_due(len(decisions.named), self._fitted_on):
-            self._face_weights = faces.fit(graph, decisions, start.open_question, progress.check)
+            self._weights = fit(graph, decisions, start.open_question, progress.check)
             self._fitted_on = len(decisions.named)
-        namer = Namer(graph, decisions, self._face_weights).with_diffusion(progress.check)
+        gallery = start.gallery if start.gallery.is_whole else Gallery(graph, decisions, progress.check)
         with self._lock:
             if self._recognition and self._recognition.decided.index is start.decided.index:
-                self._recognition = replace(start, namer=namer)
+                self._recognition = replace(start, gallery=gallery, weights=self._weights)
 
     def _update_index(self, progress: Progress) -> bool:
         """Whether the faces have changed."""
         with self._indexing:
             last, index = self._index, build_index(self._library, self._index, progress)
-            self._face_rows.rows()  # the first reading is slow, and nobody is waiting for it yet
-            self._index = index
-        return bool(len(index)) and (last is None or last.graph is not index.graph)
+            if last and last.graph is index.graph:
+                self._index = index
+                return False
+            # The slow parts, while the last index still serves.
+            decisions = SightingDecisionTable(index, self._face_rows.rows()).decisions(
+                self._current_context().decisions.people
+            )
+            gallery = Gallery(index.graph, decisions)
+            with self._lock:
+                self._index, self._gallery = index, gallery
+        return bool(len(index))
 
     def _recognition_for(self, decided: Sequence[PhotoDecisions]) -> Recognition | None:
         """None if there is no face to name, or while a large library is first being grouped."""
         asked = np.array(
-            [f.detection for photo in decided for f in photo.faces if f.wants_name and f.detection], np.int64
+            [f.detection for photo in decided for f in photo.regions if f.wants_name and f.detection],
+            np.int64,
         )
-        if not len(asked):
+        if not len(asked) and not has_glimpses(self._library, [photo.photo for photo in decided]):
             return None
         if (self._index is None or (self._index.rows(asked) < 0).any()) and is_small(self._library):
             self._update_index(Progress())
@@ -147,7 +166,7 @@ class Suggestions:
             if self._index is None:
                 return None
             if (self._index.rows(asked) < 0).any():
-                self._index = with_new_faces(self._library, self._index)
+                self._index = with_newer(self._library, self._index)
             return self._current_recognition()
 
     def _current_recognition(self) -> Recognition:
@@ -162,13 +181,11 @@ class Suggestions:
                 and last.context is context
             ):
                 return last
-            decided = FaceDecisionTable(index, table)
+            decided = SightingDecisionTable(index, table)
             decisions = decided.decisions(context.decisions.people)
-            if last and last.decided.index.graph is index.graph:
-                namer = last.namer.with_decisions(decisions)
-            else:
-                namer = Namer(index.graph, decisions, self._face_weights)
-            self._recognition = Recognition(context, decided, namer)
+            gallery = last.gallery if last and last.gallery.graph is index.graph else self._gallery
+            self._gallery = gallery.with_decisions(decisions, index.graph)
+            self._recognition = Recognition(context, decided, self._gallery, self._weights)
             return self._recognition
 
     def _current_context(self) -> ContextRanking:
@@ -189,11 +206,3 @@ class Suggestions:
             self._context = ContextRanking(timeline, everyone, decisions, ranker, in_hand)
             self._revision = revision
             return self._context
-
-
-def _unpromising(library: Library) -> Ints:
-    rows = library.rows(
-        f"""SELECT id FROM photos WHERE is_screenshot OR ({FACES.is_done("photos")} AND NOT EXISTS (
-            SELECT 1 FROM cache.regions WHERE (photo_id, cache_key) = (photos.id, photos.cache_key)))"""
-    )
-    return np.fromiter((id for (id,) in rows), np.int64)

@@ -17,6 +17,7 @@ from tagger.library.tagging.records import (
     Box,
     Decision,
     PhotoDecisions,
+    RegionKind,
     Verdict,
     combine,
     read_decisions,
@@ -30,7 +31,7 @@ SMALLEST_SIDE = 0.001
 
 
 class Target(NamedTuple):
-    """A face, or with no box the photo as a whole."""
+    """A region, or with no box the photo as a whole."""
 
     photo: int
     box: Box | None = None
@@ -111,7 +112,7 @@ def remove_face(library: Library, faces: Sequence[Target]) -> Change:
         for decided, box in _located(library, action.db, faces):
             if box:
                 _remove(action.db, decided, [d for d in decided.decisions if d.box == box])
-                insert(action.db, decided.photo, Verdict.NOT_A_FACE, box)
+                _insert(action.db, decided, Verdict.NOT_A_FACE, box)
     return action.change
 
 
@@ -130,15 +131,15 @@ def move_box(library: Library, face: Target, to: Box) -> Change:
         for decided, box in _located(library, action.db, [face]):
             if not box or box == to:
                 continue
-            if any(other.box == to and other.box != box for other in decided.faces if not other.wants_name):
+            if any(other.box == to and other.box != box for other in decided.regions if not other.wants_name):
                 raise TaggerError("There is a face in that very box already.")
             _claim(action.db, decided, to)
             about = [(*to, d.id) for d in decided.decisions if d.box == box]
             action.db.executemany(f"UPDATE decisions SET ({BOX_COLUMNS}) = (?, ?, ?, ?) WHERE id = ?", about)
             if not about:
-                _add(action.db, decided, Verdict.DRAWN, to)
+                insert(action.db, decided.photo, Verdict.DRAWN, to, is_figure=_is_figure(decided, box))
             if box.overlap(to) < SAME_FACE_OVERLAP:  # or the detection would show again where the box was
-                insert(action.db, decided.photo, Verdict.NOT_A_FACE, box)
+                _insert(action.db, decided, Verdict.NOT_A_FACE, box)
     return action.change
 
 
@@ -158,11 +159,12 @@ def insert(
     box: Box | None,
     person: int | None = None,
     source: str = "user",
+    is_figure: bool = False,
 ) -> None:
     db.execute(
-        f"INSERT INTO decisions (photo_id, person_id, verdict, source, {BOX_COLUMNS}) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        (photo, person, verdict, source, *(box or [None] * 4)),
+        f"INSERT INTO decisions (photo_id, person_id, verdict, source, is_figure, {BOX_COLUMNS}) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (photo, person, verdict, source, is_figure, *(box or [None] * 4)),
     )
 
 
@@ -176,7 +178,7 @@ def _located(
         photo = int(photo)
         decided = combine([photo], read_decisions(db, [photo]), detections)[photo]
         if box:
-            face = decided.face_at(box)
+            face = decided.region_at(box)
             box = face.box if face else checked_box(box)
         yield decided, box
 
@@ -191,7 +193,7 @@ def _confirm(db: Connection, decided: PhotoDecisions, box: Box | None, person: P
         _claim(db, decided, box)
         outdated += [d for d in decided.decisions if d.box == box and d.verdict in SAYS_WHO_IT_IS]
     _remove(db, decided, outdated)
-    insert(db, decided.photo, Verdict.CONFIRMED, box, person.id)
+    _insert(db, decided, Verdict.CONFIRMED, box, person.id)
 
 
 def _reject(db: Connection, decided: PhotoDecisions, box: Box | None, person: Person) -> bool:
@@ -214,7 +216,17 @@ def _add(
     db: Connection, decided: PhotoDecisions, verdict: Verdict, box: Box | None, person: int | None = None
 ) -> None:
     if not any(decision.box == box for decision in decided.having(verdict, person)):
-        insert(db, decided.photo, verdict, box, person)
+        _insert(db, decided, verdict, box, person)
+
+
+def _insert(
+    db: Connection, decided: PhotoDecisions, verdict: Verdict, box: Box | None, person: int | None = None
+) -> None:
+    insert(db, decided.photo, verdict, box, person, is_figure=_is_figure(decided, box))
+
+
+def _is_figure(decided: PhotoDecisions, box: Box | None) -> bool:
+    return any(region.box == box and region.kind is RegionKind.FIGURE for region in decided.regions)
 
 
 def _remove(db: Connection, decided: PhotoDecisions, decisions: Iterable[Decision]) -> None:

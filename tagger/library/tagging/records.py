@@ -1,18 +1,20 @@
-"""What stands decided about a photo, and its faces: boxes from decisions and from detection, as one list."""
+"""What stands decided about a photo, and its regions: decided and detected boxes, as one list."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from sqlite3 import Connection
+from typing import NamedTuple
 
 from tagger.library.catalogue.connection import id_list
 from tagger.library.catalogue.journal import Row
 from tagger.library.catalogue.library import Library
+from tagger.media.bodies import bodies_of
 from tagger.media.facts import SAME_FACE_OVERLAP, Box
 from tagger.media.regions import RegionKind
 
-__all__ = ["Box", "Decision", "PhotoDecisions", "Region", "Verdict", "decisions_of"]
+__all__ = ["Box", "Decision", "PhotoDecisions", "Region", "RegionKind", "Verdict", "decisions_of"]
 
 BOX_COLUMNS = "box_left, box_top, box_width, box_height"
 ONE_FACE_OVERLAP = 0.6  # more than two faces side by side ever have
@@ -37,17 +39,30 @@ class Decision:
     person: int | None
     box: Box | None  # None: about the photo as a whole
     is_lost: bool = False  # a tag whose box has no place since an edit: nothing is learned from it
+    is_figure: bool = False  # its box is round a whole person
+
+
+class Detected(NamedTuple):
+    box: Box
+    kind: RegionKind
+    face: int | None  # of a figure
+
+
+Detections = dict[int, Detected]
 
 
 @dataclass(frozen=True)
 class Region:
+    """Someone in a photo: their face, or their figure if no face was found."""
+
     photo: int
     box: Box
-    detection: int | None = None  # the id of its embedding in the cache
+    detection: int | None = None  # the id of its vector in the cache
     person: int | None = None  # confirmed
     rejected: frozenset[int] = frozenset()
     is_stranger: bool = False
     kind: RegionKind = RegionKind.FACE
+    body: Box | None = None  # of a face
 
     @property
     def wants_name(self) -> bool:
@@ -58,7 +73,7 @@ class Region:
 class PhotoDecisions:
     photo: int
     decisions: tuple[Decision, ...]
-    faces: tuple[Region, ...]  # from left to right
+    regions: tuple[Region, ...]  # from left to right
 
     def having(self, verdict: Verdict, person: int | None = None) -> list[Decision]:
         return [d for d in self.decisions if d.verdict is verdict and person in (None, d.person)]
@@ -71,9 +86,15 @@ class PhotoDecisions:
     def is_complete(self) -> bool:
         return bool(self.having(Verdict.COMPLETE))
 
-    def face_at(self, box: Box) -> Region | None:
-        best = max(self.faces, key=lambda face: face.box.overlap(box), default=None)
-        return best if best and best.box.overlap(box) >= SAME_FACE_OVERLAP else None
+    def region_at(self, box: Box) -> Region | None:
+        """A face may be given by its body."""
+
+        def overlap(region: Region) -> float:
+            of_body = region.body.overlap(box) if region.body else 0
+            return max(region.box.overlap(box), of_body if of_body >= ONE_FACE_OVERLAP else 0)
+
+        best = max(self.regions, key=overlap, default=None)
+        return best if best and overlap(best) >= SAME_FACE_OVERLAP else None
 
 
 def decisions_of(library: Library, photos: Iterable[int]) -> dict[int, PhotoDecisions]:
@@ -91,31 +112,32 @@ def read_tags(library: Library, photos: Sequence[int]) -> dict[int, list[Decisio
 
 def read_decisions(db: Connection, photos: Sequence[int]) -> dict[int, list[Decision]]:
     decisions = defaultdict(list)
-    for photo, id, verdict, person, is_lost, *sides in db.execute(
-        f"SELECT photo_id, id, verdict, person_id, lost_in IS NOT NULL, {BOX_COLUMNS} FROM decisions "
-        "WHERE photo_id IN (SELECT value FROM json_each(?)) AND (lost_in IS NULL OR verdict = 'confirmed') "
-        "ORDER BY id",
+    for photo, id, verdict, person, is_lost, is_figure, *sides in db.execute(
+        f"SELECT photo_id, id, verdict, person_id, lost_in IS NOT NULL, is_figure, {BOX_COLUMNS} "
+        "FROM decisions WHERE photo_id IN (SELECT value FROM json_each(?)) "
+        "AND (lost_in IS NULL OR verdict = 'confirmed') ORDER BY id",
         (id_list(photos),),
     ):
         box = None if is_lost or sides[0] is None else Box(*sides)
-        decisions[photo].append(Decision(id, Verdict(verdict), person, box, bool(is_lost)))
+        decisions[photo].append(Decision(id, Verdict(verdict), person, box, bool(is_lost), bool(is_figure)))
     return decisions
 
 
-def read_detections(db: Connection, photos: Sequence[int]) -> dict[int, dict[int, Box]]:
-    detections: dict[int, dict[int, Box]] = defaultdict(dict)
-    for photo, id, *box in db.execute(
-        f"SELECT photo_id, regions.id, {BOX_COLUMNS} FROM photos "
-        "CROSS JOIN cache.regions ON (photo_id, regions.cache_key) = (photos.id, photos.cache_key) "
-        "WHERE photos.id IN (SELECT value FROM json_each(?))",
+def read_detections(db: Connection, photos: Sequence[int]) -> dict[int, Detections]:
+    detections: dict[int, Detections] = defaultdict(dict)
+    for photo, id, kind, face, *box in db.execute(
+        f"SELECT photo_id, regions.id, regions.kind, face_id, {BOX_COLUMNS} FROM photos "
+        "CROSS JOIN cache.regions INDEXED BY regions_by_photo "
+        "ON (photo_id, regions.cache_key) = (photos.id, photos.cache_key) "
+        "WHERE photos.id IN (SELECT value FROM json_each(?)) AND regions.kind != 'glimpse'",
         (id_list(photos),),
     ):
-        detections[photo][id] = rounded(Box(*box))
+        detections[photo][id] = Detected(rounded(Box(*box)), RegionKind(kind), face)
     return detections
 
 
 def combine(
-    photos: Sequence[int], decisions: dict[int, list[Decision]], detections: dict[int, dict[int, Box]]
+    photos: Sequence[int], decisions: dict[int, list[Decision]], detections: dict[int, Detections]
 ) -> dict[int, PhotoDecisions]:
     return {photo: _combined(photo, decisions.get(photo, []), detections.get(photo, {})) for photo in photos}
 
@@ -139,17 +161,48 @@ def match_detections(boxes: Iterable[Box], detections: dict[int, Box]) -> dict[B
     return matched
 
 
-def _combined(photo: int, decisions: list[Decision], detections: dict[int, Box]) -> PhotoDecisions:
+def _combined(photo: int, decisions: list[Decision], detections: Detections) -> PhotoDecisions:
     by_box = defaultdict(list)
     for decision in decisions:
         if decision.box:
             by_box[decision.box].append(decision)
-    matched = match_detections(by_box, detections)
-    faces = [Region(photo, box, id) for id, box in detections.items() if id not in matched.values()]
+    matched = _matched(by_box, detections) if by_box else {}
+    bodies = {each.face: each.box for each in detections.values() if each.face}
+    regions = [
+        Region(photo, each.box, id, kind=each.kind, body=bodies.get(id))
+        for id, each in detections.items()
+        if not each.face and id not in matched.values()
+    ]
     for box, about in by_box.items():
         verdicts = {decision.verdict: decision.person for decision in about}
         if Verdict.NOT_A_FACE not in verdicts:
             rejected = frozenset(d.person for d in about if d.verdict is Verdict.REJECTED and d.person)
-            person = verdicts.get(Verdict.CONFIRMED)
-            faces.append(Region(photo, box, matched.get(box), person, rejected, Verdict.STRANGER in verdicts))
-    return PhotoDecisions(photo, tuple(decisions), tuple(sorted(faces, key=lambda face: face.box)))
+            said = verdicts.get(Verdict.CONFIRMED), rejected, Verdict.STRANGER in verdicts
+            kind = RegionKind.FIGURE if about[0].is_figure else RegionKind.FACE
+            regions.append(Region(photo, box, matched.get(box), *said, kind, bodies.get(matched.get(box, 0))))
+    return PhotoDecisions(photo, tuple(decisions), tuple(sorted(regions, key=lambda region: region.box)))
+
+
+def _matched(by_box: dict[Box, list[Decision]], detections: Detections) -> dict[Box, int]:
+    """Each box's detection. A face and its figure are one person, whichever of them was marked or found."""
+    faces = {id: each.box for id, each in detections.items() if each.kind is RegionKind.FACE}
+    matched = match_detections([box for box, about in by_box.items() if not about[0].is_figure], faces)
+    left = [
+        box
+        for box, about in by_box.items()
+        if box not in matched and (about[0].is_figure or about[0].verdict is not Verdict.NOT_A_FACE)
+    ]
+    if left:
+        figures = {
+            id: each.box
+            for id, each in detections.items()
+            if id not in faces and each.face not in matched.values()
+        }
+        as_figures = match_detections(left, figures)
+        matched |= {box: detections[id].face or id for box, id in as_figures.items()}
+        alone = {
+            box: id for id, box in figures.items() if not detections[id].face and id not in matched.values()
+        }
+        heads = [box for box in left if box not in matched and not by_box[box][0].is_figure]
+        matched |= {head: alone[body] for head, body in bodies_of(heads, list(alone)).items()}
+    return matched

@@ -49,6 +49,12 @@ class Pyramid:
         return self.warp(zoom, side * (0.5 + 0.5j) - zoom * complex(*centre), side)
 
 
+def tilt_of(landmarks: NDArray) -> float:
+    """The angle from upright of the line from between the eyes to the mouth, which a profile has too."""
+    across, down = landmarks[3:].mean(axis=0) - landmarks[:2].mean(axis=0)
+    return float(np.arctan2(-across, down))
+
+
 def aligned(picture: Pyramid, landmarks: NDArray, zoom: float, nudge: complex, mirror: bool) -> Pixels:
     """A face turned and scaled so that its landmarks come closest to SFace's, by least squares."""
     middle = ALIGNED_SIDE * (0.5 + 0.5j)

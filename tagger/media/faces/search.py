@@ -1,18 +1,18 @@
 """Where to look for faces: the whole picture once, and more closely only where that gives a hint."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from tagger.media.faces.close_up import look_closely
 from tagger.media.faces.crops import Pyramid
 from tagger.media.faces.yunet import Detection, YuNet
 from tagger.media.facts import SAME_FACE_OVERLAP, Box
 
 FIRST_LOOK_PIXELS, FULL_LOOK_PIXELS = 768 * 576, 5_000_000
 SMALL_PICTURE_PIXELS = 1_300_000  # seen whole at once
-FAINT_HINT, HINT, LIKELY, FOUND, FOUND_CLOSELY = 0.015, 0.2, 0.5, 0.7, 0.8  # detector scores
+FAINT_HINT, HINT, LIKELY, FOUND, FOUND_CLOSELY = 0.015, 0.1, 0.5, 0.7, 0.8  # detector scores
+BAR_BY_SIDE = (10, 18), (0.86, 0.58)  # the score asked of a face by its pixels: most false ones are specks
 MOST_FALSE_HINTS = 4  # foliage and gravel give hundreds
 SMALL_FACE, FEW = 22, 3  # pixels in a look; a few such faces suggest a group with smaller ones
-CLOSE_LOOK_SIDE, CLOSE_LOOK_FACE = 96, 52
 
 
 def find_faces(yunet: YuNet, picture: Pyramid) -> list[Detection]:
@@ -44,23 +44,15 @@ def _verified(
     """Those already found, and the hints that are other faces. A close look also places landmarks better."""
     faces, false_hints = [*found], 0
     for hint in (hint for hint in hints if not is_among(hint.box, faces)):
-        if hint.score < FOUND and false_hints >= MOST_FALSE_HINTS + len(faces):
+        bar = max(float(np.interp(hint.side, *BAR_BY_SIDE)), 0 if faces else FOUND)  # faces come in company
+        if hint.score < LIKELY and false_hints >= MOST_FALSE_HINTS + len(faces):
             break
         close = look_closely(yunet, picture, hint.box)
-        if close and close.score >= (FOUND if hint.score >= LIKELY else FOUND_CLOSELY):
+        if close and close.score >= max(bar, FOUND if hint.score >= LIKELY else FOUND_CLOSELY):
             if not is_among(close.box, faces):
                 faces.append(close)
-        elif hint.score >= FOUND:
+        elif hint.score >= bar:
             faces.append(hint)
         else:
             false_hints += 1
     return faces
-
-
-def look_closely(yunet: YuNet, picture: Pyramid, region: Box) -> Detection | None:
-    """The face that fills a region, seen at the size that the detector is best at."""
-    centre: NDArray = np.array([region.left + region.width / 2, region.top + region.height / 2])
-    zoom = CLOSE_LOOK_FACE / max(1.0, (region.width * region.height) ** 0.5)
-    seen = yunet.detect(picture.around(centre, zoom, CLOSE_LOOK_SIDE), LIKELY)
-    faces = (face.moved(1 / zoom, centre - CLOSE_LOOK_SIDE / 2 / zoom) for face in seen)
-    return next((face for face in faces if region.overlap(face.box) >= SAME_FACE_OVERLAP), None)

@@ -7,8 +7,8 @@ import numpy as np
 import onnx
 from numpy.typing import NDArray
 
-from tagger.media.faces.runtime import PIXELS, Graph, unpack
 from tagger.media.facts import Box
+from tagger.media.networks.graph import PIXELS, Graph, unpack
 
 STRIDES = (8, 16, 32)
 HEADS = ("cls", "obj", "bbox", "kps")

@@ -31,6 +31,7 @@ class Sheet(Pane):
         Topic.SETTINGS,
         Topic.TIMELINE,
         Topic.FACES,
+        Topic.FIGURES,
     )
     follows_filter = False
 

@@ -1,4 +1,4 @@
-"""The offer to get the face models, shown until they are there or it is declined."""
+"""The offer to get the models that find people, shown until they are there or it is declined."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,7 +6,9 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from tagger.library.analysis import model_files
+from tagger.library.analysis.faces import FACES
 from tagger.library.catalogue.changes import Change, Topic
+from tagger.library.catalogue.library import Library
 from tagger.ui.session import Session
 from tagger.ui.widgets.banner import Banner
 from tagger.ui.widgets.face_models import choose_model_folder
@@ -20,16 +22,16 @@ class ModelsOffer(Banner):
             "Download": session.background.download_models,
             "Choose their folder…": partial(choose_model_folder, session, parent),
         }
-        super().__init__(
-            "Find faces too? It takes two small models; no photo leaves this computer.",
-            actions,
-            self._decline,
-        )
+        super().__init__("", actions, self._decline)
         self._settings = session.settings
-        self._reader = session.reader(self, lambda folder: self.setVisible(folder is None))
+        self._reader = session.reader(self, self._show)
         if not session.settings.contains(_DECLINED):
-            self._reader.request(model_files.available, session.library)
+            self._reader.request(_offer, session.library)
         session.changed.connect(self._notice)
+
+    def _show(self, offer: str) -> None:
+        self.set_text(offer)
+        self.setVisible(bool(offer))
 
     def _decline(self) -> None:
         self._reader.cancel()
@@ -38,3 +40,11 @@ class ModelsOffer(Banner):
     def _notice(self, change: Change) -> None:
         if change.touches(Topic.SETTINGS):
             self._reader.again()
+
+
+def _offer(library: Library) -> str:
+    what = (
+        "people from behind and side-on too" if model_files.are_there(library, FACES) else "faces and people"
+    )
+    size = model_files.size_to_fetch(library)
+    return size and f"Find {what}? It takes a download of {size}; no photo leaves this computer."

@@ -73,14 +73,16 @@ class Reviewer(QObject):
     def candidates(self) -> Sequence["Candidate"]:
         if not self.sheet:
             return ()
-        return self.sheet.suggestions.faces.get(self.face, ()) if self.face else self.sheet.suggestions.whole
+        return (
+            self.sheet.suggestions.regions.get(self.face, ()) if self.face else self.sheet.suggestions.whole
+        )
 
     @property
     def others(self) -> Sequence["Candidate"]:
         """Who else may be in the photo, and is not a leading guess for one of its faces."""
         if not self.sheet:
             return ()
-        on_faces = {each.person for ranked in self.sheet.suggestions.faces.values() for each in ranked[:1]}
+        on_faces = {each.person for ranked in self.sheet.suggestions.regions.values() for each in ranked[:1]}
         return [each for each in self.sheet.suggestions.whole if each.person not in on_faces]
 
     @property
@@ -93,8 +95,8 @@ class Reviewer(QObject):
         if not (sheet := self.sheet) or sheet.awaits_faces or self.selection:
             return False
         ranked, decided = sheet.suggestions, sheet.suggestions.decided
-        is_open = ranked.faces or any(each.probability >= LIKELY for each in ranked.whole)
-        return bool(decided.tags or decided.faces) and not (is_open or decided.is_complete)
+        is_open = ranked.regions or any(each.probability >= LIKELY for each in ranked.whole)
+        return bool(decided.tags or decided.regions) and not (is_open or decided.is_complete)
 
     @property
     def upcoming(self) -> int | None:
@@ -348,7 +350,7 @@ class Reviewer(QObject):
             self.go_to(None)
             self.read_queue()
             return
-        self.sheet, self.strip, self.faces = sheet, sheet.strip, list(sheet.suggestions.decided.faces)
+        self.sheet, self.strip, self.faces = sheet, sheet.strip, list(sheet.suggestions.decided.regions)
         self._answered.clear()
         if (decisions := sheet.suggestions.decided.decisions) != self._likely_given:
             self._likely, self._likely_given = sheet.likely, decisions

@@ -41,7 +41,15 @@ WAYS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
 
 
 class ReviewView(View):
-    topics = (Topic.DECISIONS, Topic.PEOPLE, Topic.TIMELINE, Topic.EVENTS, Topic.FACES, Topic.SUGGESTIONS)
+    topics = (
+        Topic.DECISIONS,
+        Topic.PEOPLE,
+        Topic.TIMELINE,
+        Topic.EVENTS,
+        Topic.FACES,
+        Topic.FIGURES,
+        Topic.SUGGESTIONS,
+    )
     follows_filter = False
 
     def __init__(self, session: Session) -> None:
@@ -207,6 +215,7 @@ class ReviewView(View):
         self._show_step()
         if sheet:  # until then the last photo's words stay, rather than flicker
             self._finding_faces.request(analyze_now, self.session.library, [photo, *coming[:2]])
+            self.session.background.look_at([*strip[at:], *reversed(strip[:at])])
             self.stage.is_video = sheet.caption.photo.file.kind == "video"
             self.title.setText(sheet.event_title)
             self.subtitle.setText(f"{sheet.caption.when}  ·  {sheet.caption.photo.name}")
@@ -253,7 +262,7 @@ class ReviewView(View):
 
     def _notice(self, change: Change) -> None:
         is_foreign = change.touches(Topic.DECISIONS) and not self.reviewer.is_saving
-        if change.touches(Topic.TIMELINE, Topic.FACES) or is_foreign:
+        if change.touches(Topic.TIMELINE, Topic.FACES, Topic.FIGURES) or is_foreign:
             if self.reviewer.photo is None:
                 self._read_queue()
             elif change.label or not self._reordering.isActive():

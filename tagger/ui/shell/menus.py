@@ -86,7 +86,7 @@ class Menus(QObject):
         _add(menu, "Remove &missing photos", partial(upkeep.remove_missing, session))
         _add(menu, "Remo&ved photos and albums", partial(upkeep.show_removed, session, window))
         _add(menu, "S&top background work", session.cancel)
-        models = menu.addMenu("&Face models")
+        models = menu.addMenu("Models that &find people")
         _add(models, "&Download", session.background.download_models)
         _add(models, "&Choose their folder…", partial(choose_model_folder, session, window))
         menu.addSeparator()

@@ -16,13 +16,18 @@ class Banner(QFrame):
     ) -> None:
         super().__init__()
         self.setProperty("role", "banner")
+        self._words = ElidedLabel(text)
         self.setAccessibleName(text)
         self.setFixedHeight(36)
         self.buttons = {name: button(name, action, "link") for name, action in (actions or {}).items()}
-        layout = row(ElidedLabel(text), None, *self.buttons.values(), spacing=2, margins=(16, 0, 8, 0))
+        layout = row(self._words, None, *self.buttons.values(), spacing=2, margins=(16, 0, 8, 0))
         if dismissed:
             self.dismiss = tool_button("close", "No, thanks", dismissed)
             self.dismiss.clicked.connect(self.hide)
             layout.addWidget(self.dismiss)
         self.setLayout(layout)
         self.hide()
+
+    def set_text(self, text: str) -> None:
+        self._words.setText(text)
+        self.setAccessibleName(text)

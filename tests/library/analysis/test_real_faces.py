@@ -7,6 +7,7 @@ from PIL import Image
 
 from tagger.library.analysis import model_files, portraits, running
 from tagger.library.analysis.drawn_boxes import search_regions
+from tagger.library.analysis.faces import FACES
 from tagger.library.importing import import_folders
 from tagger.library.people import people
 from tagger.library.photos.lookup import photo_at
@@ -47,24 +48,25 @@ def test_a_region_that_comes_after_detection_is_one_face_and_outlives_detecting_
     library, folder, models
 ):
     import_folders(library, [folder])
-    running.analyze(library, models)
+    model_files.choose_folder(library, models)
+    running.analyze(library)
     photo = photo_at(library, folder / "a.jpg")
     write_sidecar(folder / "a.jpg", {"Grace": GRACE})
     import_folders(library, [folder])
     decisions.draw_box(library, photo, Box(0.05, 0.7, 0.1, 0.2))
     before = decisions_of(library, [photo])[photo]
-    assert [(bool(f.person), bool(f.detection)) for f in before.faces] == [
+    assert [(bool(f.person), bool(f.detection)) for f in before.regions] == [
         (False, False),
         (True, True),
         (False, True),
     ]
 
     with library.write_cache() as db:
+        db.execute("DELETE FROM regions")
         db.execute("DELETE FROM faces")
-        db.execute("DELETE FROM faces")
-    assert running.analyze(library, models) == 2
+    assert running.analyze(library) == 2
     after = decisions_of(library, [photo])[photo]
-    assert [(f.box, f.person) for f in after.faces] == [(f.box, f.person) for f in before.faces]
+    assert [(f.box, f.person) for f in after.regions] == [(f.box, f.person) for f in before.regions]
 
 
 def test_a_drawn_box_is_searched_once_and_has_a_picture(library, tmp_path, make_photo, group_photo, models):
@@ -75,13 +77,13 @@ def test_a_drawn_box_is_searched_once_and_has_a_picture(library, tmp_path, make_
     model_files.choose_folder(library, models)
     photo = photo_at(library, path)
     running.analyze_now(library, [photo])
-    assert running.analyze(library, models) == 0
-    assert decisions_of(library, [photo])[photo].faces == ()
+    assert running.analyze(library, wanted=[FACES]) == 0
+    assert decisions_of(library, [photo])[photo].regions == ()
     decisions.confirm(library, [Target(photo, Box(0.497, 0.495, 0.006, 0.01))], "Grace")
     decisions.confirm(library, [Target(photo, Box(0.1, 0.1, 0.2, 0.2))], "Turned away")
 
     search_regions(library, [photo], Progress())
-    faces, revision = decisions_of(library, [photo])[photo].faces, library.revision("faces")
+    faces, revision = decisions_of(library, [photo])[photo].regions, library.revision("faces")
     assert [bool(face.detection) for face in faces] == [False, True]
     search_regions(library, None, Progress())
     assert library.revision("faces") == revision

@@ -136,7 +136,7 @@ def test_losing_the_caches_loses_nothing(closed, imported, harm):
     harm(closed / "cache")
     assert names(closed) == ["Ana", "Ben"]
     with open_library(closed) as library:
-        assert running.analyze(library, None) == 12
+        assert running.analyze(library) == 12
         assert all(thumbnail.jpeg for thumbnail in stored_thumbnails(library, imported).values())
 
 

@@ -55,14 +55,14 @@ def test_boxes_follow_the_orientation_flag_and_so_does_undo(library, path):
         rescan(library)
         library.undo()
         assert is_on_the_face(library, path)
-        assert len(decisions_of(library, [1])[1].faces) == 1
+        assert len(decisions_of(library, [1])[1].regions) == 1
 
 
 @pytest.mark.parametrize("moved", [False, True])
 def test_boxes_follow_pixels_that_were_turned(library, path, moved):
     picture = portrait()
     for turn in Image.Transpose:
-        running.analyze(library, None)
+        running.analyze(library)
         picture = picture.transpose(turn)
         path.unlink()
         path = write_photo(path.parent / turn.name / path.name if moved else path, NOON, picture=picture)

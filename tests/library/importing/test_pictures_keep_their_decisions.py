@@ -204,7 +204,7 @@ def test_regions_that_an_editor_left_in_a_cropped_file_are_not_believed(library,
     xmp = samples.packet(samples.mwg(samples.region("Ana", PLACES[0])))
     path = samples.photo(tmp_path / "photos" / "a.jpg", xmp, scene(1))
     import_folders(library, [path.parent])
-    running.analyze(library, None)
+    running.analyze(library)
     samples.photo(path, xmp, scene(1).crop((110, 10, 320, 200)))
     rescan(library)
     assert placed(library, path) == {"Ana": None}
@@ -310,7 +310,7 @@ def test_another_picture_is_never_shown_for_a_photo(library, tagged):
     write_photo(tagged(), picture=scene(2))
     with pytest.raises(TaggerError, match="has changed"):
         pictures.picture(library, 1, 100)
-    running.analyze(library, None)
+    running.analyze(library)
     assert pictures.stored_thumbnails(library, [1]) == {}
 
 
@@ -347,7 +347,7 @@ def test_a_file_time_far_from_today_is_no_trouble(library, album, monkeypatch, s
     if abs((album / "IMG_03.jpg").stat().st_mtime_ns) < 2**63:
         pytest.skip("this file system cannot keep such a time")
     assert import_folders(library, [album]).new_photos == 12
-    assert (rescan(library).read, running.analyze(library, None), problems(library)) == (0, 12, [])
+    assert (rescan(library).read, running.analyze(library), problems(library)) == (0, 12, [])
 
 
 def test_a_file_that_cannot_be_stored_costs_only_itself(library, album, monkeypatch):

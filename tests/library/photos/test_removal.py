@@ -85,7 +85,7 @@ def test_forgetting_leaves_no_picture_or_face_on_disk(tagger, library, album, an
     removal.remove_missing(library)
     assert tagger("forget", album / "IMG_01.jpg", album / "IMG_06.jpg").out == "Forgot 2 photos.\n"
     rescan(library)
-    running.analyze(library, None)
+    running.analyze(library)
     assert (on_disk(library, traces), bool(on_disk(library, others)), len(shown(library))) == ([], True, 10)
     while library.undo():
         assert len(shown(library)) == 10

@@ -79,31 +79,31 @@ def test_a_reader_that_crashes_costs_only_its_file(library, album, monkeypatch):
 
 def test_a_decoder_that_crashes_costs_only_its_thumbnail(library, album, imported, monkeypatch):
     monkeypatch.setattr(running, "_analyze_one", faulty_decoders.analyze_one)
-    running.analyze(library, None)
+    running.analyze(library)
     thumbnails = stored_thumbnails(library, imported)
     assert [photo for photo in imported if photo not in thumbnails] == [imported[5]]
     assert [problem.path.name for problem in problems(library)] == ["IMG_05.jpg"]
     monkeypatch.undo()
-    assert (running.analyze(library, None), problems(library)) == (1, [])
+    assert (running.analyze(library), problems(library)) == (1, [])
 
 
 @pytest.mark.skipif(os.name == "nt", reason="it cannot stop a process")
 def test_a_photo_whose_worker_was_held_up_is_analysed_later(library, imported, monkeypatch):
     os.kill(library.workers.submit(Priority.IMPORT, os.getpid).result(), signal.SIGSTOP)
     library.workers.patience = 1
-    running.analyze(library, None)
+    running.analyze(library)
     library.workers.patience = 60
     assert "took more than" in problems(library)[0].cause
-    running.analyze(library, None)
+    running.analyze(library)
     assert (len(stored_thumbnails(library, imported)), problems(library)) == (12, [])
 
 
 def test_a_file_that_keeps_failing_is_tried_ever_later(library, imported, monkeypatch):
     monkeypatch.setattr(running, "_analyze_one", faulty_decoders.analyze_one)
-    assert [running.analyze(library, None) for _ in range(4)] == [12, 1, 1, 0]
+    assert [running.analyze(library) for _ in range(4)] == [12, 1, 1, 0]
     later = time.time() + 2 * holdups.HOUR
     monkeypatch.setattr(holdups.time, "time", lambda: later)
-    assert [running.analyze(library, None) for _ in range(2)] == [1, 0]
+    assert [running.analyze(library) for _ in range(2)] == [1, 0]
 
 
 def test_requests_to_a_busy_job_fold_into_one_more_run_and_errors_are_reported():

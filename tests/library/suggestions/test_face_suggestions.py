@@ -10,7 +10,7 @@ from tagger.library.importing import import_folders
 from tagger.library.people import people
 from tagger.library.photos.lookup import photo_at
 from tagger.library.review import sheets
-from tagger.library.suggestions import Suggestions, face_index
+from tagger.library.suggestions import Suggestions, sighting_index
 from tagger.library.tagging import decisions
 from tagger.library.tagging.decisions import Target
 from tagger.library.tagging.records import Box
@@ -32,7 +32,9 @@ def pairs(library, imported, add_faces):
 
 def offered(suggestions, target):
     ranked = suggestions.for_photos([target.photo])[target.photo]
-    return {c.person.name: c.probability for c in (ranked.faces[target.box] if target.box else ranked.whole)}
+    return {
+        c.person.name: c.probability for c in (ranked.regions[target.box] if target.box else ranked.whole)
+    }
 
 
 def targets(faces):
@@ -173,11 +175,11 @@ def test_screenshots_and_photos_with_no_face_go_to_the_back(library, imported, a
 def test_a_large_library_keeps_its_groups_and_names_new_faces_at_once(
     library, album, pairs, add_faces, make_photo, monkeypatch
 ):
-    monkeypatch.setattr(face_index, "GROUPED_AT_ONCE", 3)
+    monkeypatch.setattr(sighting_index, "GROUPED_AT_ONCE", 3)
     Suggestions(library).refresh()
     suggestions = Suggestions(library)
     with monkeypatch.context() as patch:
-        patch.delattr(face_index, "cluster")
+        patch.delattr(sighting_index, "cluster")
         assert offered(suggestions, pairs[0][5])["Ana"] > 0.9
 
     late = make_photo(album / "late.jpg")

@@ -96,11 +96,11 @@ def test_untagging_keeps_the_box_and_moving_it_keeps_the_name(library, imported)
     decisions.move_box(library, Target(photo, LEFT), RIGHT)
     assert tags(library, photo) == [("Ana", RIGHT)]
     decisions.untag(library, [Target(photo)], "ana")
-    assert [(face.box, face.wants_name) for face in decided(library, photo).faces] == [(RIGHT, True)]
+    assert [(face.box, face.wants_name) for face in decided(library, photo).regions] == [(RIGHT, True)]
     decisions.remove_face(library, [Target(photo, RIGHT)])
-    assert decided(library, photo).faces == ()
+    assert decided(library, photo).regions == ()
     decisions.draw_box(library, photo, RIGHT)
-    assert len(decided(library, photo).faces) == 1
+    assert len(decided(library, photo).regions) == 1
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from tagger.media.facts import Box
 
 @pytest.fixture(scope="module")
 def finder(models):
-    return FaceFinder(models)
+    return FaceFinder([models])
 
 
 def likeness(first, second):
@@ -75,7 +75,7 @@ def test_the_rebuilt_embedder_agrees_with_opencv(models, group_photo, tmp_path):
     image = cv2.cvtColor(
         np.asarray(group_photo(("Grace", 300, 300, 300), ("Eileen", 700, 400, 90))), cv2.COLOR_RGB2BGR
     )
-    sface, detections = SFace(SFACE.read(models)), detector.detect(image)[1]
+    sface, detections = SFace(SFACE.path([models]).read_bytes()), detector.detect(image)[1]
     assert len(detections) == 2
     for detection in detections:
         aligned = recognizer.alignCrop(image, detection)
@@ -95,3 +95,10 @@ sys.addaudithook(watch)
 import tagger.media.faces.finder
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "1"
+
+
+@pytest.mark.parametrize("degrees", [20, 50, 90, -90, 180])
+def test_a_turned_face_is_the_same_face(finder, group_photo, degrees):
+    image = group_photo(("Eileen", 500, 500, 300), size=(1000, 1000))
+    (upright,), (turned,) = finder.find(image), finder.find(image.rotate(degrees, Image.Resampling.BICUBIC))
+    assert likeness(upright, turned) > 0.8

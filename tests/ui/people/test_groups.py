@@ -32,7 +32,7 @@ def test_groups_are_named_largest_first_without_the_odd_one(faces, groups, press
     press("Ana", Qt.Key_Return)
 
     assert tagged("Ana") == set(faces["ana"]) - {odd}
-    assert decisions_of(library, [odd.photo])[odd.photo].face_at(odd.box).rejected == {
+    assert decisions_of(library, [odd.photo])[odd.photo].region_at(odd.box).rejected == {
         people.find(library, "Ana").id
     }
     assert shown(groups) == set(faces["ben"])
@@ -62,8 +62,8 @@ def test_strangers_and_false_faces_are_not_asked_about_again(faces, groups, pres
     assert len(groups.strip.items) == 1
     ben, cy = faces["ben"][0], faces["cy"][0]
     decided = decisions_of(library, [ben.photo, cy.photo])
-    assert decided[ben.photo].face_at(ben.box).is_stranger
-    assert not decided[cy.photo].faces
+    assert decided[ben.photo].region_at(ben.box).is_stranger
+    assert not decided[cy.photo].regions
 
 
 @pytest.mark.parametrize("platform", [Platform.MAC], indirect=True)
@@ -75,7 +75,7 @@ def test_a_french_mac_has_every_key(platform, faces, groups, view, press, look, 
     compose("Ï")
     press("o", Qt.Key_Return)
     ben = faces["ben"][0]
-    assert [face.is_stranger for face in decisions_of(library, [ben.photo])[ben.photo].faces] == [True]
+    assert [face.is_stranger for face in decisions_of(library, [ben.photo])[ben.photo].regions] == [True]
     assert tagged("Ïo") == set(faces["cy"])
     press((Qt.Key_Right, Qt.ControlModifier | Qt.AltModifier))
     assert view.overview.pane is view.second_look

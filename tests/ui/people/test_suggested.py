@@ -34,7 +34,7 @@ def many(library, make_photo, add_faces, tmp_path):
 def chances(ana, faces, session, monkeypatch):
     """Name it before `sheet`. Caps the chance of a face, by its photo; Ana's last four start low."""
     caps = dict(zip((face.photo for face in faces["ana"][4:]), (0.949, 0.8, 0.5, 0.25), strict=True))
-    photo_of = session.background.suggestions.recognition().decided.index.graph.faces.photo
+    photo_of = session.background.suggestions.recognition().decided.index.graph.sightings.photo
     ranked = Guess.ranked
 
     def capped(guess):
@@ -76,7 +76,7 @@ def test_enter_goes_on_to_the_next_person(ana, sheet, press):
 
 def rejected(library, faces):
     decided = decisions_of(library, [face.photo for face in faces])
-    return [face for face in faces if decided[face.photo].face_at(face.box).rejected]
+    return [face for face in faces if decided[face.photo].region_at(face.box).rejected]
 
 
 def test_a_run_of_enters_confirms_only_the_very_likely(chances, faces, sheet, press, look, tagged, library):

@@ -140,7 +140,9 @@ def test_any_run_of_keys_leaves_the_screen_true_to_the_disk(two_faces, review, s
         if reviewer.photo:
             shown = [chip.person.name for chip in review.panel.chips if chip.is_tag]
             assert shown == list(dict.fromkeys(tagged(library, reviewer.photo)))
-            assert tuple(review.stage.faces) == decisions_of(library, [reviewer.photo])[reviewer.photo].faces
+            assert (
+                tuple(review.stage.faces) == decisions_of(library, [reviewer.photo])[reviewer.photo].regions
+            )
             assert {c.person for c in reviewer.candidates[:1] if c.probability >= WORTH_A_LATE_KEY} <= {
                 slot.person for slot in reviewer.slots.shown
             }

@@ -29,6 +29,8 @@ UPDATE photos SET (box_picture, box_orientation) = (
 
 -- Set where a box has no place on that picture. The box is then on the stored pixels of this one.
 ALTER TABLE decisions ADD COLUMN lost_in INTEGER;
+-- The box is round a whole person, so it never leaves as a face.
+ALTER TABLE decisions ADD COLUMN is_figure INTEGER NOT NULL DEFAULT 0;
 
 -- Photos for which another file may now stand, until their facts and boxes have followed.
 CREATE TABLE unsettled (photo_id INTEGER PRIMARY KEY);
@@ -123,7 +125,8 @@ SELECT * FROM files WHERE album_id NOT IN removed_albums AND photo_id NOT IN (SE
 ALTER TABLE step_rows ADD COLUMN photo_id INTEGER AS (json_extract(coalesce(after, before), '$.photo_id'));
 CREATE INDEX step_rows_by_photo ON step_rows (photo_id) WHERE photo_id IS NOT NULL;
 CREATE INDEX other_step_rows ON step_rows (table_name) WHERE photo_id IS NULL;
-UPDATE step_rows SET before = json_set(before, '$.lost_in', NULL), after = json_set(after, '$.lost_in', NULL)
+UPDATE step_rows SET before = json_set(before, '$.lost_in', NULL, '$.is_figure', 0),
+    after = json_set(after, '$.lost_in', NULL, '$.is_figure', 0)
 WHERE table_name = 'decisions';
 
 -- A removal can be undone no longer, so the cache is to be cleared of what it removed.

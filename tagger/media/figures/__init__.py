@@ -1,0 +1,1 @@
+"""Finding whole people in a picture, and describing how each looks."""

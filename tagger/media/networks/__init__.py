@@ -1,0 +1,1 @@
+"""Building ONNX Runtime graphs, in 8-bit integers, from published weights."""
