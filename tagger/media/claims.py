@@ -25,6 +25,7 @@ class Claims:
     orientation: int | None = None
     camera: str | None = None
     camera_serial: str | None = None
+    software: str | None = None
     is_screenshot: bool = False
     live_photo_id: str | None = None
     people: Mapping[str, tuple[PersonTag, ...]] = field(default_factory=dict)  # by field; stored frame

@@ -26,6 +26,7 @@ _MAIN_TAGS = {
     0x010F: "Make",
     0x0110: "Model",
     0x0112: "Orientation",
+    0x0131: "Software",
     0x8769: "ExifDirectory",
     0x8825: "GPSDirectory",
     0x9003: "DateTimeOriginal",
@@ -101,6 +102,7 @@ def read_claims(tags: Tags) -> Claims:
         orientation=orientation.valid(integer(tags, "Orientation")),
         camera=claims.camera_name(text(tags, "Make"), text(tags, "Model")),
         camera_serial=tidy(text(tags, "SerialNumber")) or None,
+        software=text(tags, "Software") or None,
         is_screenshot=tags.get("IsScreenshot", False),
         live_photo_id=tidy(text(tags, "ContentIdentifier")) or None,
     )

@@ -6,6 +6,7 @@ from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 from tagger.errors import TaggerError
+from tagger.precision import Precision
 
 SAME_FACE_OVERLAP = 0.35
 
@@ -82,6 +83,7 @@ UNCORRECTED = Correction()
 class Facts:
     kind: Kind
     taken: datetime | None = None  # on the local clock, with no zone
+    precision: Precision = Precision.TIME
     utc_offset: int | None = None  # seconds east of UTC
     taken_is_utc: bool = False  # only the instant is known, so `taken` is UTC and there is no offset
     lat: float | None = None

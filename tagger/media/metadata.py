@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from datetime import timedelta
 
-from tagger.media import dates, zones
+from tagger.media import dates, scans, zones
 from tagger.media.claims import Claims, Position
 from tagger.media.dates import Moment
 from tagger.media.facts import UNCORRECTED, Facts, Kind
@@ -12,12 +12,14 @@ from tagger.media.folders import MediaFile
 from tagger.media.orientation import turned_size
 from tagger.media.people import MAX_PEOPLE, people_in
 from tagger.media.sources import Sources, gather
+from tagger.precision import Precision
 
 _SCREENSHOT_NAME = re.compile(
     r"screen[ _-]?(shot|cap|record)|bildschirmfoto|capture d.(é|e\u0301)cran|captura de (pantalla|tela|ecr)"
     r"|schermafbeelding|schermata|снимок экрана|スクリーンショット|截屏|屏幕截图",
     re.IGNORECASE,
 )
+_BY_PARTS = {1: Precision.YEAR, 2: Precision.MONTH, 3: Precision.DAY}
 
 
 def read_facts(file: MediaFile) -> Facts:
@@ -28,9 +30,13 @@ def read_facts(file: MediaFile) -> Facts:
     ranked = [*edits, embedded.claims, *sources.packets, sources.takeout]
     position = next((claims.position for claims in ranked if claims.position), None)
     gps_time = next((claims.gps_time for claims in ranked if claims.gps_time), None)
-    moment = _best_moment(sources, edits, gps_time)
+    is_scan = scans.is_scan(sources.name, [embedded.claims, *sources.packets])
+    moment, precision = _best_moment(sources, edits, gps_time, is_scan), Precision.TIME
     if moment:
+        precision = _BY_PARTS.get(moment.precision, precision)
         moment = _on_local_clock(moment, sources, position, gps_time)
+    elif is_scan and (filed := scans.folder_date(file.path)):
+        moment, precision = Moment(filed[0]), filed[1]
     orientation = sources.orientation
     width, height = turned_size(*embedded.size, orientation) if embedded.size else (None, None)
     people = people_in(sources)
@@ -39,6 +45,7 @@ def read_facts(file: MediaFile) -> Facts:
     return Facts(
         kind=embedded.kind,
         taken=moment.clock if moment else None,
+        precision=precision,
         utc_offset=moment.offset if moment else None,
         taken_is_utc=moment.is_utc if moment else False,
         lat=position.lat if position else None,
@@ -74,7 +81,9 @@ def _edits(sidecar: Claims, packets: list[Claims]) -> Claims:
     )
 
 
-def _best_moment(sources: Sources, edits: list[Claims], gps_time: Moment | None) -> Moment | None:
+def _best_moment(
+    sources: Sources, edits: list[Claims], gps_time: Moment | None, is_scan: bool
+) -> Moment | None:
     own = sources.embedded.claims
     # A video's header is rewritten by every conversion, so it counts for less than a camera's digitized time.
     digitized, header = (
@@ -90,6 +99,8 @@ def _best_moment(sources: Sources, edits: list[Claims], gps_time: Moment | None)
         sources.takeout.original,
         header,
     ]
+    if is_scan:
+        return scans.owners_date(sources.name, [own, *sources.packets], ranked)
     best = next(filter(None, ranked), None)
     if best and best.precision == 6:
         return best

@@ -1,29 +1,18 @@
 """When and where each photo was taken, with the gaps in its own record filled from its neighbours."""
 
 from dataclasses import dataclass, fields
-from enum import IntEnum
 
 import numpy as np
 
 from tagger.engine.events.labels import DAY, HOUR, MINUTE, around, combined, commonest, count, nearest
 from tagger.engine.geo import great_circle_km
 from tagger.engine.photos import Bools, Floats, Ints
+from tagger.precision import Precision
 
 OFFSET_REACH = 36 * HOUR
 PLACE_REACH = 2 * HOUR
 PLACE_REACH_BETWEEN = 12 * HOUR  # when the photos before and after agree on the place
 SAME_AREA_KM = 25.0
-
-
-class Precision(IntEnum):
-    """How much of a photo's date is known."""
-
-    TIME = 0
-    DAY = 1
-    MONTH = 2
-    YEAR = 3
-    ABOUT = 4  # "about 1985"
-    DECADE = 5
 
 
 @dataclass(frozen=True)

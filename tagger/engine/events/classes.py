@@ -4,7 +4,6 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial import KDTree
 
-from tagger.engine.events.capture import Precision
 from tagger.engine.events.identity import Tier
 from tagger.engine.events.labels import DAY, HOUR, day_number
 from tagger.engine.events.summary import Summaries
@@ -12,6 +11,7 @@ from tagger.engine.geo import EARTH_RADIUS_KM, unit_vectors
 from tagger.engine.graphs.diffusion import diffuse
 from tagger.engine.ontology import Ontology
 from tagger.engine.photos import Floats, Ints
+from tagger.precision import Precision
 
 NEIGHBOURS = 8
 REACH = 1.5  # in the units of the features below

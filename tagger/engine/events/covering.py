@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from tagger.engine.events.capture import Precision
 from tagger.engine.events.identity import Tier
 from tagger.engine.events.labels import DAY, DAY_STARTS, HOUR
 from tagger.engine.events.summary import Summaries
 from tagger.engine.photos import Bools, Floats, Ints
+from tagger.precision import Precision
 
 EARLY, LATE = 0.5 * HOUR, 1.5 * HOUR  # people come before an entry starts, and stay on
 LONGEST_ENTRY = 62 * DAY  # a term or a lease is no occasion

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tagger.engine.events.albums import LONGEST_PAUSE, occasion_albums
-from tagger.engine.events.capture import Captures, Precision
+from tagger.engine.events.capture import Captures
 from tagger.engine.events.home import km_from_home
 from tagger.engine.events.labels import (
     DAY,
@@ -24,6 +24,7 @@ from tagger.engine.events.labels import (
 from tagger.engine.events.sessions import LEAST_OCCASION, sessions, snapshots
 from tagger.engine.events.trips import FAR_KM, full_day_ties, trips
 from tagger.engine.photos import Bools, Floats, Ints
+from tagger.precision import Precision
 
 MONTHLY_FOLD_FROM = 60  # snapshots in a year; fewer fold by the year
 

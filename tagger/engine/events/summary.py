@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tagger.engine.events.capture import Captures, Precision
+from tagger.engine.events.capture import Captures
 from tagger.engine.events.grouping import Grouping
 from tagger.engine.events.identity import Membership, Tier
 from tagger.engine.events.labels import best_rows, combined, commonest, count, highest, lowest
 from tagger.engine.events.shapes import shapes
 from tagger.engine.photos import Bools, Floats, Ints
+from tagger.precision import Precision
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from tagger.library.events.titles import dates_in_words
 from tagger.library.people import people
 from tagger.library.people.people import Person
 from tagger.library.photos.lookup import Photo, photos_by_id
-from tagger.library.photos.timeline import Precision
 from tagger.library.tagging.records import PhotoDecisions, decisions_of
+from tagger.precision import Precision
 
 
 @dataclass(frozen=True)

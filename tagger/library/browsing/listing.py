@@ -10,8 +10,8 @@ from tagger.engine.photos import Floats, Ints
 from tagger.library.catalogue.library import Library
 from tagger.library.events.loading import load_timeline
 from tagger.library.events.titles import dates_in_words
-from tagger.library.photos.timeline import Precision
 from tagger.library.text.clock import EPOCH
+from tagger.precision import Precision
 
 DAY_SECONDS = 86_400
 FEW_PHOTOS = 6  # a heading for each day with fewer would leave the grid mostly empty

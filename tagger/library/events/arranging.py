@@ -22,7 +22,7 @@ _PHOTOS = """
     SELECT p.id, p.album_id, cameras.number, 1.0 * p.width / p.height,
         -4 * p.is_screenshot - 2 * (p.kind = 'video') - coalesce(p.width < p.height, 0),
         coalesce(c.taken, p.taken) + coalesce(c.shift, 0), c.taken IS NULL AND p.taken_is_utc,
-        iif(c.taken IS NULL, p.utc_offset, NULL), coalesce(c.precision, 0),
+        iif(c.taken IS NULL, p.utc_offset, NULL), coalesce(c.precision, p.precision),
         coalesce(c.lat, p.lat), coalesce(c.lon, p.lon)
     FROM shown_photos p
     CROSS JOIN files ON files.id = p.file_id

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from sqlite3 import Connection, Row
 
-from tagger.engine.events.capture import Precision
 from tagger.engine.events.identity import Tier
 from tagger.engine.events.shapes import SHAPES
 from tagger.engine.ontology import Ontology
@@ -20,6 +19,7 @@ from tagger.library.events.tables import BATCH, IS_EVERYDAY
 from tagger.library.events.titles import Subject, dates_in_words, suggested_title
 from tagger.library.runtime.batching import batches
 from tagger.library.text.clock import moment_at
+from tagger.precision import Precision
 
 _EVENTS = f"""
     SELECT events.*, {IS_EVERYDAY} AS is_everyday, edits.title AS own_title, edits.kind AS own_kind,

@@ -7,7 +7,6 @@ from datetime import timedelta
 import numpy as np
 import xxhash
 
-from tagger.engine.events.capture import Precision
 from tagger.engine.events.identity import Tier
 from tagger.engine.events.labels import day_number
 from tagger.engine.events.summary import Summaries
@@ -25,6 +24,7 @@ from tagger.library.events.tables import BATCH, stored_events
 from tagger.library.photos.timeline import place_cells
 from tagger.library.runtime.batching import batches
 from tagger.library.text.clock import EPOCH
+from tagger.precision import Precision
 
 DESCRIBED_SETTING = "described_from"
 

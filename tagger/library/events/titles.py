@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from tagger.engine.events.albums import is_telling
-from tagger.engine.events.capture import Precision
 from tagger.engine.events.identity import Tier
 from tagger.engine.events.labels import DAY_STARTS
 from tagger.engine.ontology import EventClass, plain_words
 from tagger.library.text.clock import MONTHS, WEEKDAYS, date_words, range_in_words
+from tagger.precision import Precision
 
 _DATE_AT_AN_END = re.compile(r"^(19|20)\d\d([-_. ]?\d\d){0,2}[-_. ]+|[-_. ]+(19|20)\d\d([-_. ]?\d\d){0,2}$")
 _TAKE_AN_ARTICLE = {

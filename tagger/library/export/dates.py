@@ -4,9 +4,9 @@ from datetime import UTC, timedelta, timezone
 
 from tagger.library.text.clock import moment_at
 from tagger.media.facts import Correction
+from tagger.precision import Precision
 
-_DAY, _MONTH, _YEAR, _ABOUT, _DECADE = range(1, 6)  # the engine's `Precision`, which would load numpy
-_LETTERS = {_DAY: len("1974-06-08"), _MONTH: len("1974-06")}
+_LETTERS = {Precision.DAY: len("1974-06-08"), Precision.MONTH: len("1974-06")}
 
 
 def xmp_date(
@@ -18,11 +18,11 @@ def xmp_date(
     if start is None or not (is_set or correction.shift):
         return None
     moment = moment_at(start + (correction.shift or 0))
-    if correction.precision:
-        words = {_ABOUT: f"about {moment.year}", _DECADE: f"{moment.year // 10}0s"}.get(
-            correction.precision, ""
+    if precision := Precision(correction.precision or 0):
+        words = {Precision.ABOUT: f"about {moment.year}", Precision.DECADE: f"{moment.year // 10}0s"}.get(
+            precision, ""
         )
-        return moment.isoformat()[: _LETTERS.get(correction.precision, len("1974"))], words
+        return moment.isoformat()[: _LETTERS.get(precision, len("1974"))], words
     if not is_set and (taken_is_utc or utc_offset is not None):
         moment = moment.replace(tzinfo=UTC if taken_is_utc else timezone(timedelta(seconds=utc_offset or 0)))
     return moment.isoformat(timespec="seconds"), ""

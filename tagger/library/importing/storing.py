@@ -196,6 +196,7 @@ def _write_file(db: Connection, reading: Reading, id: int | None, photo: int, al
         "picture": reading.fingerprint.picture,
         "kind": facts.kind,
         "taken": seconds(facts.taken),
+        "precision": facts.precision,
         "utc_offset": facts.utc_offset,
         "taken_is_utc": facts.taken_is_utc,
         "lat": facts.lat,

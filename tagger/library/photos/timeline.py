@@ -12,11 +12,8 @@ from tempfile import NamedTemporaryFile
 import numpy as np
 import xxhash
 
-from tagger.engine.events.capture import Precision
 from tagger.engine.photos import Bools, Floats, Ints, Photos
 from tagger.library.catalogue.library import Library
-
-__all__ = ["Precision", "Timeline"]
 
 SNAPSHOT_SETTING = "timeline_snapshot"
 _CELLS_AROUND = 36_001

@@ -6,7 +6,6 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from tagger.engine.events.capture import Precision
 from tagger.engine.events.labels import DAY
 from tagger.library.catalogue.connection import id_list
 from tagger.library.catalogue.library import Library
@@ -18,6 +17,7 @@ from tagger.library.search.query import Term, read_query
 from tagger.library.search.vocabulary import PLACES, Name, NameKind
 from tagger.library.text.dates import When
 from tagger.library.text.spans import Span
+from tagger.precision import Precision
 
 Mask = np.ndarray
 

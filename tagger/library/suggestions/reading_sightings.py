@@ -11,10 +11,11 @@ from tagger.engine.photos import Floats, Ints
 from tagger.engine.recognition import Calibration, Sightings
 from tagger.library.catalogue.library import Library
 from tagger.library.events.loading import load_timeline
-from tagger.library.photos.timeline import Precision, Timeline
+from tagger.library.photos.timeline import Timeline
 from tagger.library.tagging.records import BOX_COLUMNS, RegionKind
 from tagger.media.faces.profiles import SFACE
 from tagger.media.figures.profiles import DINO
+from tagger.precision import Precision
 
 CALIBRATION_FILE = RESOURCES / SFACE.calibration  # made by scripts/fit_recognition.py
 KINDS = list(RegionKind)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tagger.engine.events.capture import Precision, Recorded, settle
+from tagger.engine.events.capture import Recorded, settle
 from tagger.engine.events.labels import DAY, combined, count
 from tagger.engine.events.sessions import LEAST_OCCASION, sessions
 from tagger.engine.ontology import MAX_CLASSES, EventClass, Ontology
@@ -22,6 +22,7 @@ from tagger.library.text.clock import seconds_of
 from tagger.library.text.dates import day_comes_first
 from tagger.library.text.positions import read_latitude, read_longitude
 from tagger.library.text.words import name_key, tidy
+from tagger.precision import Precision
 
 MAX_EVENTS_BY_PEOPLE = 200_000_000
 

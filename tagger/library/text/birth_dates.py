@@ -2,10 +2,10 @@
 
 from datetime import date
 
-from tagger.engine.events.capture import Precision
 from tagger.errors import TaggerError
 from tagger.library.text.clock import date_words, moment_at
 from tagger.library.text.moments import parse_date
+from tagger.precision import Precision
 
 
 def parse_birth_date(text: str) -> date | None:

@@ -4,12 +4,12 @@ import re
 from datetime import date, datetime, timedelta, timezone
 from typing import NamedTuple
 
-from tagger.engine.events.capture import Precision
 from tagger.errors import TaggerError
 from tagger.library.text.clock import seconds_of
 from tagger.library.text.dates import read_date
 from tagger.library.text.words import typed_text
 from tagger.media.dates import FIRST_PHOTOGRAPH, parse_offset
+from tagger.precision import Precision
 
 _VAGUE = re.compile(r"^(?:(?:about|around|approx\.?|circa|ca?\.?|~) ?)|^the |\?$")
 _TIME_OF_DAY = re.compile(

@@ -32,6 +32,7 @@ def read_claims(rdf: Element) -> Claims:
         camera_serial=packet.text(rdf, "exifEX:BodySerialNumber")
         or packet.text(rdf, "aux:SerialNumber")
         or None,
+        software=packet.text(rdf, "xmp:CreatorTool") or None,
         is_screenshot=packet.text(rdf, "exif:UserComment") == "Screenshot",
         people=people.read_people(rdf),
         supersedes=superseded if is_ours else None,

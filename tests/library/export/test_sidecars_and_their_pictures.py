@@ -12,11 +12,11 @@ from tagger.library.opening import open_library
 from tagger.library.people import people
 from tagger.library.people.people import Namesake
 from tagger.library.photos.lookup import photo_at
-from tagger.library.photos.timeline import Precision
 from tagger.library.tagging import decisions, doubts
 from tagger.library.tagging.decisions import Target
 from tagger.media.xmp import packet
 from tagger.media.xmp import people as xmp_people
+from tagger.precision import Precision
 from tests.library.importing.test_importing import NOON, names_in, shown, tag
 from tests.media import samples
 from tests.sample_photos import write_photo
