@@ -48,10 +48,12 @@ def face_crops(library: Library, faces: Sequence[Region]) -> list[bytes | None]:
             id_list(face.detection for face in faces if face.detection),
         )
     )
-    return [
-        stored.get(face.detection) or _from_file(library, face) or _from_thumbnail(library, face)
-        for face in faces
-    ]
+    return [stored.get(face.detection) or _cut_anew(library, face) for face in faces]
+
+
+def _cut_anew(library: Library, face: Region) -> bytes | None:
+    is_small = face.kind is RegionKind.FACE  # a figure is large enough in the thumbnail
+    return (is_small and _from_file(library, face)) or _from_thumbnail(library, face)
 
 
 def _from_file(library: Library, face: Region) -> bytes | None:

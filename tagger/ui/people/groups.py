@@ -135,7 +135,7 @@ class GroupsPane(Sheet):
         else:
             self.lay([])
             if not self.explain_missing_faces(state):
-                text = "Faces that are like no other are left for Review, where the occasion helps."
+                text = "Faces that are like no other are left for Review, where their event helps."
                 self.say("check", "No groups left to name", text)
 
     def update_actions(self) -> None:

@@ -1,4 +1,4 @@
-"""A face in its photo: the occasion often settles what the face alone cannot."""
+"""A face in its photo: its surroundings often settle what the face alone cannot."""
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen

@@ -15,7 +15,7 @@ def question(reviewer: Reviewer) -> tuple[str, str]:
     if face:
         name = face_names(reviewer).get(face.box)
         asked = "Ignored as a stranger" if face.is_stranger else f"This is {name}" if name else "Who is this?"
-        return asked, " · ".join(filter(None, (f"Face {faces.index(face) + 1} of {len(faces)}", selected)))
+        return asked, " · ".join(filter(None, (f"Person {faces.index(face) + 1} of {len(faces)}", selected)))
     if sheet and sheet.suggestions.decided.is_complete and not selected:
         return "Nobody else is here", "Type a name if you missed someone"
     asked = "Who else is here?" if sheet and sheet.caption.people else "Who is here?"

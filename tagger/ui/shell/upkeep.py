@@ -52,7 +52,7 @@ def show_problems(session: Session, parent: QWidget) -> ListDialog:
         "Cause": (330, lambda problem: problem.cause),
         "Folder": (0, lambda problem: displayed(problem.path.parent)),
     }
-    text = "These files could not be read. They are tried again at each rescan."
+    text = "These files could not be read. A later rescan tries them again."
     dialog = ListDialog(
         session, parent, "Unreadable files", text, problems, columns, "Every file could be read."
     )

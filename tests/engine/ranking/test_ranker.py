@@ -217,3 +217,12 @@ def test_review_halves_the_longest_untagged_run_first_and_skips_complete_photos(
     assert order[:3] == [7, 5, 9]
     assert order[-1] == 3
     assert sorted(order) == list(range(1, 11))
+
+
+def test_only_someone_who_shares_an_event_goes_to_events_with_the_people_here():
+    """Ana and Ben go out together, and Cy goes out alone."""
+    tags = [(row, person) for row in (0, 20) for person in (ANA, BEN)] + [(40, CY), (60, CY), (100, ANA)]
+    ranked = Ranker(parties(), said(tags)).rank(range(100, 120))
+    reasons = {(each.person, reason.basis) for row in ranked for each in row for reason in each.reasons}
+    assert CY in {person for person, _ in reasons}
+    assert (CY, Basis.FRIENDS) not in reasons
