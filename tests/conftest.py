@@ -29,14 +29,16 @@ def shared():
 
 
 @pytest.fixture(autouse=True)
-def private_home(tmp_path_factory, monkeypatch):
-    """No test may touch the real user's library, models or settings."""
+def private_home(tmp_path_factory):
+    """No test may touch the real user's library, models or settings, even after `monkeypatch.undo()`."""
     home = tmp_path_factory.mktemp("home")
-    for variable in ("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME"):
-        monkeypatch.setenv(variable, str(home))
-    monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(home))
-    for variable in ("TAGGER_LIBRARY", "TAGGER_MODEL_DIR"):
-        monkeypatch.delenv(variable, raising=False)
+    with pytest.MonkeyPatch.context() as patch:
+        for variable in ("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME"):
+            patch.setenv(variable, str(home))
+        patch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(home))
+        for variable in ("TAGGER_LIBRARY", "TAGGER_MODEL_DIR"):
+            patch.delenv(variable, raising=False)
+        yield
 
 
 @pytest.fixture

@@ -13,6 +13,18 @@ from tagger.library.runtime.workers import Priority
 from tagger.library.tagging.records import Box, Region, RegionKind, decisions_of
 
 PORTRAIT_CHOICES = 30  # a person's latest tags, among which the clearest face stands for them
+PHOTOS_OF_STRANGERS = 10_000
+
+
+def ignored_faces(library: Library) -> list[Region]:
+    """The strangers, the last to be set aside first."""
+    rows = library.rows(
+        "SELECT photo_id FROM decisions CROSS JOIN timeline USING (photo_id) WHERE verdict = 'stranger' "
+        "GROUP BY photo_id ORDER BY max(id) DESC LIMIT ?",
+        PHOTOS_OF_STRANGERS,
+    )
+    decided = decisions_of(library, (photo for (photo,) in rows))
+    return [face for photo in decided.values() for face in photo.regions if face.is_stranger]
 
 
 def confirmed_faces(library: Library, person: int, limit: int = -1) -> list[Region]:
@@ -23,13 +35,20 @@ def confirmed_faces(library: Library, person: int, limit: int = -1) -> list[Regi
         person,
         limit,
     )
+    return _theirs(library, person, rows)
+
+
+def _theirs(library: Library, person: int, rows: Sequence[tuple[int]]) -> list[Region]:
     decided = decisions_of(library, (photo for (photo,) in rows))
     return [face for photo in decided.values() for face in photo.regions if face.person == person]
 
 
 def portrait_face(library: Library, person: int) -> Region | None:
     """The face that stands for a person; None if none of their tags has a box."""
-    faces = confirmed_faces(library, person, PORTRAIT_CHOICES)
+    chosen = library.rows(
+        "SELECT photo_id FROM people JOIN timeline ON photo_id = portrait_photo WHERE id = ?", person
+    )
+    faces = _theirs(library, person, chosen) or confirmed_faces(library, person, PORTRAIT_CHOICES)
     clarity = dict(
         library.rows(
             "SELECT id, quality * score * min(1, 10 * box_width) * (kind = 'face') FROM cache.regions "

@@ -16,7 +16,7 @@ from tagger.library.importing.matching import Matcher
 from tagger.library.importing.reading import Failure, FileReader, Reading
 from tagger.library.importing.storing import join_edits, store
 from tagger.library.importing.survey import UNDER_ROOT, Survey, under
-from tagger.library.photos import holdups, removal
+from tagger.library.photos import holdups, latest_import, removal
 from tagger.library.photos.lookup import photo_at
 from tagger.library.photos.problems import Problem
 from tagger.library.runtime.jobs import Progress
@@ -123,6 +123,7 @@ class _Import:
         self._reached: list[Survey] = []
         self._new_albums: set[int] = set()
         self._known_doubts = {doubt.id for doubt in open_doubts(library)}
+        self._last_before = latest_import.last_photo(library)
         self._next_grouping = 0.0 if as_it_goes else float("inf")
 
     def scan(self, root: Path) -> None:
@@ -175,6 +176,8 @@ class _Import:
                 topics += [Topic.DECISIONS, Topic.PEOPLE]
             with self._library.write(*topics) as db:
                 stored = store(db, readings, matcher, self._new_albums)
+                if stored.new_photos:
+                    latest_import.note_import(db, self._last_before)
             if stored.decided:
                 self._library.touch(Topic.DECISIONS, photos=stored.decided)
             holdups.clear(self._library, [reading.file.path for reading in readings])

@@ -21,6 +21,7 @@ class Person:
     born: date | None
     hidden: bool  # keeps their tags, but is neither listed nor suggested
     namesake: str = ""  # by which files tell them from an earlier person of this name
+    is_pet: bool = False  # never offered for a face or a figure that was found
 
 
 @dataclass(frozen=True)
@@ -130,6 +131,22 @@ def set_hidden(library: Library, who: int | str, hidden: bool) -> Change:
     return action.change
 
 
+def set_pet(library: Library, who: int | str, is_pet: bool) -> Change:
+    with library.action() as action:
+        person = resolve(action.db, who)
+        action.label = f"Mark {person.name} as a {'pet' if is_pet else 'person'}"
+        action.db.execute("UPDATE people SET is_pet = ? WHERE id = ?", (is_pet, person.id))
+    return action.change
+
+
+def set_portrait(library: Library, who: int | str, photo: int) -> Change:
+    with library.action() as action:
+        person = resolve(action.db, who)
+        action.label = f"Set the portrait of {person.name}"
+        action.db.execute("UPDATE people SET portrait_photo = ? WHERE id = ?", (photo, person.id))
+    return action.change
+
+
 def set_birth_date(library: Library, who: int | str, born: date | None) -> Change:
     if born and born > date.today():
         raise TaggerError(f"A birth date cannot lie in the future, as {born} does.")
@@ -157,11 +174,12 @@ def _checked(name: str) -> str:
 
 def _select(db: Connection, condition: str, *parameters: object) -> list[Person]:
     rows = db.execute(
-        f"SELECT id, name, born, hidden, namesake FROM people WHERE {condition} ORDER BY id", parameters
+        f"SELECT id, name, born, hidden, namesake, is_pet FROM people WHERE {condition} ORDER BY id",
+        parameters,
     )
     return [
-        Person(id, name, born and date.fromisoformat(born), bool(hidden), namesake)
-        for id, name, born, hidden, namesake in rows
+        Person(id, name, born and date.fromisoformat(born), bool(hidden), namesake, bool(is_pet))
+        for id, name, born, hidden, namesake, is_pet in rows
     ]
 
 

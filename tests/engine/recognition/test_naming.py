@@ -207,7 +207,7 @@ def test_groups_are_pure_and_never_hold_two_faces_of_a_photo():
 
 
 def test_the_search_by_cells_finds_nearly_every_nearest_face(monkeypatch):
-    vectors = graph_of(identities(300).repeat(5, axis=0)).faces.vector
+    vectors = graph_of(identities(300).repeat(5, axis=0)).sightings.vector
     monkeypatch.setattr(neighbours, "EXACT_UP_TO", 100)
     found = neighbours.nearest(vectors, 4, lambda: None)
     nearest = (vectors @ vectors.T - 2 * np.eye(len(vectors))).argmax(axis=1)

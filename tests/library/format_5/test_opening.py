@@ -69,7 +69,7 @@ def test_a_rescan_changes_nothing_and_its_analysis_is_kept(old, family):
         report = rescan(library)
         assert (report.new_photos, report.new_tags, report.problems, report.doubts) == (0, 0, [], [])
         assert (shown(library), decisions_of(library, range(1, 11))) == before
-        assert [len(before[1][photo].faces) for photo in (1, 7)] == [2, 1]
+        assert [len(before[1][photo].regions) for photo in (1, 7)] == [2, 1]
         assert running.analyze(library) == 1  # the one that was held up
         assert all(each.jpeg for each in pictures.stored_thumbnails(library, range(1, 10)).values())
 

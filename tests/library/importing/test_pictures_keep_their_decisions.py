@@ -196,7 +196,7 @@ def test_a_name_whose_face_was_cropped_out_teaches_nothing(library, tagged, add_
     suggestions = Suggestions(library)
     suggestions.refresh()
     for face in faces:
-        offers = suggestions.for_photos([face.photo])[face.photo].faces[face.box]
+        offers = suggestions.for_photos([face.photo])[face.photo].regions[face.box]
         assert all(offer.probability < 0.5 and "tagged" not in " ".join(offer.reasons) for offer in offers)
 
 

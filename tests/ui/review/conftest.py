@@ -32,7 +32,7 @@ def two_faces(library, imported, add_faces):
 
 @pytest.fixture
 def faces(library, imported):
-    return lambda: decisions_of(library, [imported[1]])[imported[1]].faces
+    return lambda: decisions_of(library, [imported[1]])[imported[1]].regions
 
 
 @pytest.fixture

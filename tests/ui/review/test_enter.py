@@ -70,7 +70,7 @@ def test_a_likely_person_keeps_a_tagged_photo_open(likely, review, enter, done, 
 
 
 def test_a_photo_that_awaits_its_faces_stays_open(library, imported, review, enter, settle, monkeypatch):
-    monkeypatch.setattr("tagger.library.review.reviewing.model_files.available", lambda _: True)
+    monkeypatch.setattr("tagger.library.review.reviewing.model_files.are_there", lambda *_: True)
     monkeypatch.setattr("tagger.ui.review.view.analyze_now", lambda *_: None)
     type_name("Ana")
     settle()
