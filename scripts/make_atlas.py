@@ -15,7 +15,7 @@ import numpy as np
 
 from tagger.library.browsing.map.atlas import ATLAS, DETAIL_UP_TO, STEPS
 from tagger.library.places import mercator
-from tagger.library.places.gazetteer import largest_towns
+from tagger.library.places.towns import Level, towns
 
 TOWNS = 25_000
 SHORTER_NAMES = {"United States of America": "United States", "Dem. Rep. Congo": "DR Congo"}
@@ -98,10 +98,16 @@ def named(layer: str, entries: list[tuple[str, float, float, float]]) -> dict[st
     }
 
 
+def largest_towns() -> list[tuple[str, float, float, float]]:
+    known = towns()
+    rows = np.argsort(-known.population * (known.level == Level.TOWN), kind="stable")[:TOWNS]
+    return [(known.name(row), known.lon[row], known.lat[row], known.population[row]) for row in rows]
+
+
 def main(package: Path) -> None:
     topologies = {detail: Topology(package / f"countries-{detail}.json") for detail in DETAIL_UP_TO}
     arrays = named("countries", countries(topologies["50m"]))
-    arrays |= named("towns", [(t.city, t.lon, t.lat, t.population) for t in largest_towns(TOWNS)])
+    arrays |= named("towns", largest_towns())
     for detail, topology in topologies.items():
         for layer, lines in outlines(topology).items():
             steps = np.diff(on_grid(np.concatenate(lines)), prepend=0)  # small numbers compress well

@@ -17,14 +17,23 @@ from tagger.library.photos.removal import Removed
 from tagger.library.tagging import seen
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
-_ABOUT_PHOTOS = ("decisions", "vouched_tags", "corrections", "event_pins", "doubts", "versions", "unexported")
+_ABOUT_PHOTOS = (
+    "decisions",
+    "vouched_tags",
+    "corrections",
+    "tracked",
+    "event_pins",
+    "doubts",
+    "versions",
+    "unexported",
+)
 
 
 def forget(library: Library, chosen: Iterable[Removed]) -> int:
     """Their tags, thumbnails and faces go. A file that is still there stays out. Returns how many."""
     chosen = list(chosen)
     albums = [each.album for each in chosen if each.album]
-    with library.write(Topic.DECISIONS, Topic.FILES) as db:
+    with library.write(Topic.DECISIONS, Topic.FILES, Topic.EVENTS) as db:
         rows = db.execute(
             f"SELECT DISTINCT photo_id FROM files WHERE (photo_id {_AMONG} OR album_id {_AMONG}) "
             "AND photo_id NOT IN (SELECT photo_id FROM shown_files)",
@@ -87,9 +96,16 @@ def _erase(db: sqlite3.Connection, photos: list[int], albums: list[int]) -> list
     missing = f"SELECT photo_id FROM removed_photos WHERE was_missing AND photo_id {_AMONG}"
     db.execute(f"DELETE FROM files WHERE photo_id IN ({missing})", asked)
     db.execute(f"UPDATE photos SET (taken, lat, lon) = (NULL, NULL, NULL) WHERE id IN ({missing})", asked)
+    db.execute(f"UPDATE photos SET named_place = NULL WHERE id IN ({missing})", asked)
     db.execute(
         f"UPDATE files SET changed_ns = NULL WHERE photo_id {_AMONG}", asked
     )  # read anew if it returns
+    db.execute(
+        "DELETE FROM named_places WHERE written NOT NULL AND id NOT IN (SELECT named_place FROM files "
+        "WHERE named_place NOT NULL)"
+    )
+    db.execute("DELETE FROM places")  # those that are still needed are looked up again
+    db.execute("DELETE FROM settings WHERE name = 'described_from'")
     seen.clear(db, photos)
     journal.forget(db, photos, albums)
     return [picture for (picture,) in pictures]

@@ -79,6 +79,16 @@ class Correction(NamedTuple):
 UNCORRECTED = Correction()
 
 
+class WrittenPlace(NamedTuple):
+    """A place in words, as IPTC divides it."""
+
+    spot: str = ""
+    city: str = ""
+    region: str = ""
+    country: str = ""
+    country_code: str = ""
+
+
 @dataclass(frozen=True)
 class Facts:
     kind: Kind
@@ -88,6 +98,7 @@ class Facts:
     taken_is_utc: bool = False  # only the instant is known, so `taken` is UTC and there is no offset
     lat: float | None = None
     lon: float | None = None
+    place: WrittenPlace | None = None
     width: int | None = None  # of the upright picture
     height: int | None = None
     orientation: int = 1  # EXIF's 1 to 8: how the stored pixels become upright

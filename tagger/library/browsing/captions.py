@@ -35,7 +35,7 @@ def captions(library: Library, photos: Sequence[int]) -> dict[int, Caption]:
                 everyone[tag.person] for tag in decided[photo.id].tags if tag.person in everyone
             )
             place = places.get(int(timeline.place[row]))
-            where = ", ".join(filter(None, (place.city or place.region, place.country))) if place else None
+            where = place.label if place else None
             when = _when(photo, Precision(timeline.precision[row]))
             made[photo.id] = Caption(photo, decided[photo.id], tuple(tagged), when, where or None)
     return made

@@ -21,7 +21,7 @@ from tagger.library.events.edits import (
     rename_event,
     split_event,
 )
-from tagger.library.events.place_names import Place, Town, find_city, place_names
+from tagger.library.events.place_names import Place, place_names, whereabouts
 from tagger.library.events.queries import event_ids, event_photos, route, sub_events
 from tagger.library.events.regrouping import regroup
 
@@ -29,7 +29,6 @@ __all__ = [
     "CalendarImport",
     "EventCard",
     "Place",
-    "Town",
     "attendees",
     "describe_events",
     "event_at",
@@ -40,7 +39,6 @@ __all__ = [
     "event_photos",
     "event_titles",
     "event_tree",
-    "find_city",
     "give_new_class",
     "import_calendars",
     "invited",
@@ -59,4 +57,5 @@ __all__ = [
     "shift_clock",
     "split_event",
     "sub_events",
+    "whereabouts",
 ]

@@ -13,7 +13,7 @@ from tagger.engine.events.summary import Summaries, summarise
 from tagger.engine.photos import Floats, Ints
 from tagger.library.catalogue.library import Library
 from tagger.library.events.tables import read_matrix
-from tagger.library.photos.timeline import Columns, place_cells
+from tagger.library.photos.timeline import Columns, place_keys
 from tagger.media.names import natural_key
 
 # In file order, where scan_9 comes before scan_10.
@@ -23,9 +23,10 @@ _PHOTOS = """
         -4 * p.is_screenshot - 2 * (p.kind = 'video') - coalesce(p.width < p.height, 0),
         coalesce(c.taken, p.taken) + coalesce(c.shift, 0), c.taken IS NULL AND p.taken_is_utc,
         iif(c.taken IS NULL, p.utc_offset, NULL), coalesce(c.precision, p.precision),
-        coalesce(c.lat, p.lat), coalesce(c.lon, p.lon)
+        w.lat, w.lon, w.inferred, w.named_place
     FROM shown_photos p
     CROSS JOIN files ON files.id = p.file_id
+    CROSS JOIN photo_places w ON w.photo_id = p.id
     LEFT JOIN corrections c ON c.photo_id = p.id
     LEFT JOIN cameras ON cameras.camera = p.camera
     ORDER BY p.album_id, rtrim(stem, '0123456789)'), length(stem), p.name"""
@@ -58,9 +59,10 @@ def arrange(library: Library) -> Arrangement:
         albums = db.execute("SELECT id, name, path FROM albums").fetchall()
         albums.sort(key=lambda row: natural_key(os.fsdecode(row[2])))
     album_ids = np.array([row[0] for row in albums], np.int64)
-    ids, album, camera, aspect, appeal, clock, is_utc, offset, precision, lat, lon = photos.T
+    ids, album, camera, aspect, appeal, clock, is_utc, offset, precision, lat, lon, inferred, named = photos.T
     album = _looked_up(whole(album), album_ids, np.arange(len(albums)))  # the engine orders albums by number
     captures = settle(Recorded(clock, is_utc > 0, offset, whole(precision), lat, lon, album, whole(camera)))
+    captures = replace(captures, inferred=captures.inferred | (inferred > 0)[captures.source])
     ids, aspect, appeal = whole(ids)[captures.source], aspect[captures.source], appeal[captures.source]
 
     grouping = group(captures, [row[1] for row in albums])
@@ -71,6 +73,7 @@ def arrange(library: Library) -> Arrangement:
     snapshot = _snapshot(
         replace(captures, album=album_ids[captures.album]), membership, ids, aspect, events.id
     )
+    snapshot["place"] = place_keys(captures.lat, captures.lon, whole(named)[captures.source])
     timeline = _timeline_rows(captures, membership, ids)[snapshot["by_id"]]
     witnesses = np.column_stack([ids, membership.found])[best_rows(membership.found, -ids)]
     return Arrangement(
@@ -98,7 +101,6 @@ def _snapshot(
     shared = ("time", "local_time", "offset", "precision", "lat", "lon", "inferred", "album")
     return {name: getattr(captures, name) for name in shared} | {
         "ids": ids,
-        "place": place_cells(captures.lat, captures.lon),
         "event": membership.ids[Tier.EVENT],
         "day": membership.ids[Tier.DAY],
         "moment": membership.ids[Tier.MOMENT],

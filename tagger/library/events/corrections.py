@@ -10,7 +10,9 @@ from tagger.library.catalogue.changes import Change
 from tagger.library.catalogue.connection import id_list
 from tagger.library.catalogue.library import Library
 from tagger.library.events import pins
-from tagger.library.events.place_names import find_city
+from tagger.library.events.place_names import whereabouts
+from tagger.library.places.finding import Choice, Position, find_place
+from tagger.library.places.named import note_choice
 from tagger.library.text.clock import seconds_of
 from tagger.library.text.positions import parse_position
 from tagger.library.text.words import counted
@@ -21,16 +23,18 @@ _CLOCK = "coalesce(corrections.taken, photos.taken) + coalesce(shift, 0)"
 _EARLIEST, _LATEST = (seconds_of(datetime(year, 1, 1)) for year in (FIRST_PHOTOGRAPH, 2200))
 
 
-def set_place(
-    library: Library, photo_ids: Iterable[int], place: str | None, isolated: bool = False
-) -> Change:
-    """`place` is a town or coordinates; None brings back what the files say."""
-    lat = lon = None
-    if place:
-        lat, lon = parse_position(place) or find_city(library, place, isolated).position
+def set_place(library: Library, photo_ids: Iterable[int], place: str | Choice | Position | None) -> Change:
+    """`place` may be a name or coordinates as typed; None brings back what the files say."""
+    if place and isinstance(place, str):
+        place = parse_position(place) or find_place(place, whereabouts(library))
     with library.action() as action:
         photos = pins.checked_photos(action.db, photo_ids)
         action.label = f"Set the place of {counted(len(photos), 'photo')}"
+        if isinstance(place, Choice):
+            action.label += f" to {place.label}"
+            note_choice(action.db, place)
+            place = place.position
+        lat, lon = place if isinstance(place, tuple) else (None, None)
         _correct(action.db, photos, lat=lat, lon=lon)
     return action.change
 

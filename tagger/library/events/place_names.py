@@ -1,16 +1,21 @@
 """Place names for the timeline. Each is looked up once and then kept in the catalogue."""
 
+import json
+
 import numpy as np
 
 from tagger.engine.events.labels import combined, commonest, distinct
 from tagger.engine.photos import Ints
 from tagger.library.catalogue.changes import Topic
+from tagger.library.catalogue.connection import id_list
 from tagger.library.catalogue.library import Library
 from tagger.library.events.isolation import call
 from tagger.library.events.tables import BATCH
-from tagger.library.photos.timeline import Timeline, cell_centres
+from tagger.library.photos.timeline import CELLS, Timeline, cell_centres, place_cells
 from tagger.library.places import gazetteer as gazetteer
-from tagger.library.places.gazetteer import Place, Town
+from tagger.library.places.finding import Position
+from tagger.library.places.gazetteer import Place
+from tagger.library.places.named import named_places, reconciled
 from tagger.library.runtime.batching import batches
 
 MOST = 0.7  # of an event's photos, for one name to stand for it
@@ -22,21 +27,41 @@ def place_names(library: Library) -> dict[int, Place]:
     return library.memo(_stored_names, Topic.EVENTS)
 
 
-def find_city(library: Library, name: str, isolated: bool = False) -> Town:
-    return call(library, isolated, gazetteer.find_town, name)
+def whereabouts(library: Library) -> list[Position]:
+    """Where the photos are, roughly: the nearer a place is to these, the likelier it is meant."""
+    found = library.rows(
+        "SELECT DISTINCT round(lat * 2) / 2, round(lon * 2) / 2 FROM events WHERE lat NOT NULL"
+    )
+    return [(lat, lon) for lat, lon in found]
 
 
 def name_new_places(library: Library, timeline: Timeline, isolated: bool) -> bool:
-    cells = distinct(timeline.place[timeline.place >= 0])
-    cells = cells[~np.isin(cells, list(place_names(library)))]
+    """True if there were any. Names that no photo has any more are dropped."""
+    keys, stored = (
+        distinct(timeline.place[timeline.place >= 0]),
+        np.array(list(place_names(library)), np.int64),
+    )
+    new, gone = keys[~np.isin(keys, stored)], stored[~np.isin(stored, keys)]
+    with library.read() as db:
+        named = named_places(db) if len(new) else {}
     rows = []
-    for some in batches(cells.tolist(), LOOKUPS_AT_ONCE):
-        names = call(library, isolated, gazetteer.places_at, *cell_centres(np.array(some)))
-        rows += [(cell, *name) for cell, name in zip(some, names, strict=True)]
+    for some in batches(new.tolist(), LOOKUPS_AT_ONCE):
+        ids, cells = np.divmod(some, CELLS)
+        lat, lon = cell_centres(np.maximum(cells, 1))
+        found = call(library, isolated, gazetteer.places_at, lat, lon)
+        for key, id, cell, place, *position in zip(some, ids, cells, found, lat, lon, strict=True):
+            if given := named.get(id):
+                is_only_named = not cell or (
+                    given.position and cell == place_cells(*np.array(given.position))
+                )
+                place = given.place if is_only_named else reconciled(given, place, (position[0], position[1]))
+            rows.append((key, json.dumps(place)))
     for batch in batches(rows, BATCH):
-        is_last = batch[-1] is rows[-1]
-        with library.write(*[Topic.EVENTS] * is_last) as db:
-            db.executemany("REPLACE INTO places VALUES (?, ?, ?, ?, ?)", batch)
+        with library.write() as db:
+            db.executemany("REPLACE INTO places VALUES (?, ?)", batch)
+    if rows or len(gone):
+        with library.write(Topic.EVENTS) as db:
+            db.execute("DELETE FROM places WHERE key IN (SELECT value FROM json_each(?))", (id_list(gone),))
     return bool(rows)
 
 
@@ -69,4 +94,7 @@ def _most_photographed(event: Ints, name: Ints, size: int) -> tuple[Ints, np.nda
 
 
 def _stored_names(library: Library) -> dict[int, Place]:
-    return {cell: Place(*name) for cell, *name in library.rows("SELECT * FROM places")}
+    rows = library.rows("SELECT key, place FROM places")
+    fields = {text: json.loads(text) for text in {text for _, text in rows}}
+    places = {text: Place._make([*each[:-1], tuple(each[-1])]) for text, each in fields.items()}
+    return {key: places[text] for key, text in rows}

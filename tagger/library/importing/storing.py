@@ -20,7 +20,7 @@ from tagger.library.photos.versions import note_versions, save_signatures
 from tagger.library.tagging import seen
 from tagger.library.tagging.settling import settle
 from tagger.library.text.words import displayed
-from tagger.media.facts import UnreadableFile
+from tagger.media.facts import UnreadableFile, WrittenPlace
 
 NOT_ALL_THERE = "It has changed and cannot be decoded; it may be only partly copied. Its tags wait for it."
 
@@ -179,6 +179,12 @@ def _album(db: Connection, folder: str) -> int:
     return int(db.execute("SELECT id FROM albums WHERE path = ?", (path,)).fetchone()[0])
 
 
+def _named_place(db: Connection, written: WrittenPlace) -> int:
+    from tagger.library.places.named import note_written  # most imports can spare the gazetteer
+
+    return note_written(db, written)
+
+
 def _write_file(db: Connection, reading: Reading, id: int | None, photo: int, album: int) -> int:
     file, facts = reading.file, reading.facts
     row = {
@@ -201,6 +207,7 @@ def _write_file(db: Connection, reading: Reading, id: int | None, photo: int, al
         "taken_is_utc": facts.taken_is_utc,
         "lat": facts.lat,
         "lon": facts.lon,
+        "named_place": facts.place and _named_place(db, facts.place),
         "width": facts.width,
         "height": facts.height,
         "orientation": facts.orientation,

@@ -16,7 +16,9 @@ from tagger.engine.photos import Bools, Floats, Ints, Photos
 from tagger.library.catalogue.library import Library
 
 SNAPSHOT_SETTING = "timeline_snapshot"
-_CELLS_AROUND = 36_001
+CELLS = 2**35
+_CELLS_PER_DEGREE = 500
+_CELLS_AROUND = 360 * _CELLS_PER_DEGREE + 1
 
 Columns = dict[str, np.ndarray]
 
@@ -32,7 +34,7 @@ class Timeline:
     precision: Ints
     lat: Floats
     lon: Floats
-    inferred: Bools  # the place is borrowed from a neighbour in time
+    inferred: Bools  # the position is a neighbour's, a track's, or that of a town that the file names
     place: Ints  # a key of `place_names`
     album: Ints
     event: Ints  # the id of the outermost event
@@ -82,13 +84,20 @@ class Timeline:
 
 
 def place_cells(lat: Floats, lon: Floats) -> Ints:
-    """Positions to about a kilometre, which is all that a place name needs."""
-    cells = np.round((lat + 90) * 100) * _CELLS_AROUND + np.round((lon + 180) * 100)
-    return np.nan_to_num(cells, nan=-1).astype(np.int64)
+    """Positions to about 200 metres, which is enough to tell St Peter's from Rome."""
+    row, column = (np.round(degrees * _CELLS_PER_DEGREE) for degrees in (lat + 90, lon + 180))
+    return np.nan_to_num(1 + row * _CELLS_AROUND + column, nan=-1).astype(np.int64)
 
 
 def cell_centres(cells: Ints) -> tuple[Floats, Floats]:
-    return cells // _CELLS_AROUND / 100 - 90, cells % _CELLS_AROUND / 100 - 180
+    row, column = np.divmod(cells - 1, _CELLS_AROUND)
+    return row / _CELLS_PER_DEGREE - 90, column / _CELLS_PER_DEGREE - 180
+
+
+def place_keys(lat: Floats, lon: Floats, named: Ints) -> Ints:
+    """The cell, with the id of any named place above it; -1 for a photo with neither."""
+    cells = place_cells(lat, lon)
+    return np.where(named > 0, named * CELLS + np.maximum(cells, 0), cells)
 
 
 def save_snapshot(library: Library, columns: Columns) -> str:

@@ -1,18 +1,5 @@
 """The names that people type for a place, beside the one that the gazetteer gives it."""
 
-# Where the gazetteer's own is an official name that nobody says.
-COUNTRY_NAMES = {
-    "CD": "DR Congo",
-    "KP": "North Korea",
-    "KR": "South Korea",
-    "LA": "Laos",
-    "RU": "Russia",
-    "SY": "Syria",
-    "VA": "Vatican City",
-    "VG": "British Virgin Islands",
-    "VI": "US Virgin Islands",
-}
-
 _GROUPS = """
 United States, United States of America, USA, US, U.S., U.S.A., America
 United Kingdom, UK, U.K., GB, Great Britain, Britain
@@ -21,17 +8,15 @@ Netherlands, The Netherlands, Holland, Nederland
 Czech Republic, Czechia, Česko
 Turkey, Türkiye
 South Korea, Korea
-Cote d'Ivoire, Ivory Coast
+Côte d’Ivoire, Ivory Coast
 Myanmar, Burma
 Macedonia, North Macedonia
 Swaziland, Eswatini
 Cape Verde, Cabo Verde
 Timor-Leste, East Timor
 Palestinian Territory, Palestine
-Libyan Arab Jamahiriya, Libya
-Brunei Darussalam, Brunei
 Bosnia and Herzegovina, Bosnia
-Falkland Islands (Malvinas), Falkland Islands, Falklands
+Falkland Islands, Falklands, Malvinas
 Faroe Islands, Faroes
 Vatican City, Vatican
 Macao, Macau
@@ -55,6 +40,9 @@ Los Angeles, LA
 San Francisco, SF
 Washington, Washington DC
 Athens, Athina
+Antwerpen, Antwerp
+Brugge, Bruges
+Gent, Ghent
 Brussels, Bruxelles, Brussel
 Cologne, Köln
 Copenhagen, København
@@ -91,3 +79,17 @@ _GROUP_OF = {name: names for line in _GROUPS.splitlines() for names in [line.spl
 def names_for(place: str) -> list[str]:
     names = _GROUP_OF.get(place, [place])
     return [*names, *(name.replace("Saint ", "St ") for name in names if "Saint " in name)]
+
+
+_STATES = """AL Alabama, AK Alaska, AZ Arizona, AR Arkansas, CA California, CO Colorado, CT Connecticut,
+DE Delaware, DC District of Columbia, FL Florida, GA Georgia, HI Hawaii, ID Idaho, IL Illinois, IN Indiana,
+IA Iowa, KS Kansas, KY Kentucky, LA Louisiana, ME Maine, MD Maryland, MA Massachusetts, MI Michigan,
+MN Minnesota, MS Mississippi, MO Missouri, MT Montana, NE Nebraska, NV Nevada, NH New Hampshire,
+NJ New Jersey, NM New Mexico, NY New York, NC North Carolina, ND North Dakota, OH Ohio, OK Oklahoma,
+OR Oregon, PA Pennsylvania, RI Rhode Island, SC South Carolina, SD South Dakota, TN Tennessee, TX Texas,
+UT Utah, VT Vermont, VA Virginia, WA Washington, WV West Virginia, WI Wisconsin, WY Wyoming, AB Alberta,
+BC British Columbia, MB Manitoba, NB New Brunswick, NS Nova Scotia, ON Ontario, QC Quebec, SK Saskatchewan,
+NSW New South Wales, QLD Queensland, SA South Australia, TAS Tasmania, VIC Victoria, WA Western Australia"""
+
+# As written after a town's name. Alone they are other words, so search does not know them.
+STATE_CODES = {name: code for entry in _STATES.split(",") for code, name in [entry.split(maxsplit=1)]}

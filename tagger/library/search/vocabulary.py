@@ -6,12 +6,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from tagger.library.catalogue.changes import Topic
 from tagger.library.catalogue.library import Library
 from tagger.library.people import people
 from tagger.library.places.other_names import names_for
 from tagger.library.text.words import folded
+
+if TYPE_CHECKING:
+    from tagger.library.places.gazetteer import Place
 
 Words = tuple[str, ...]
 
@@ -89,12 +93,23 @@ def _events_and_places(library: Library) -> dict[NameKind, NameIndex]:
 
     places = place_names(library).items()
     return {
-        **{kind: _indexed(kind, ((key, getattr(place, kind)) for key, place in places)) for kind in PLACES},
+        **{kind: _indexed(kind, _place_labels(kind, places)) for kind in PLACES},
         NameKind.CLASS: _indexed(
             NameKind.CLASS, enumerate(each.label for each in ontology_of(library).classes)
         ),
         NameKind.EVENT: _indexed(NameKind.EVENT, event_titles(library).items()),
     }
+
+
+def _place_labels(kind: NameKind, places: "Iterable[tuple[int, Place]]") -> Iterator[tuple[int, str | None]]:
+    """A district, and whatever a file calls the place, count as towns; a county or an island as a region."""
+    for key, place in places:
+        if kind is NameKind.CITY:
+            own_words = (word for word in place.written if word not in (place.region, place.country))
+            labels = {place.city, place.district, *own_words}
+        else:
+            labels = {place.region, place.county} if kind is NameKind.REGION else {place.country}
+        yield from ((key, label) for label in labels)
 
 
 def _albums(library: Library) -> dict[NameKind, NameIndex]:

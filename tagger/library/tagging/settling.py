@@ -18,8 +18,8 @@ def settle(db: Connection, photos: Iterable[int]) -> set[int]:
     moved = set()
     for photo in photos:
         files = db.execute(
-            "SELECT taken, precision, taken_is_utc, utc_offset, lat, lon, kind, width, height, camera, "
-            "camera_serial, is_screenshot, picture, orientation FROM files WHERE photo_id = ? "
+            "SELECT taken, precision, taken_is_utc, utc_offset, lat, lon, named_place, kind, width, height, "
+            "camera, camera_serial, is_screenshot, picture, orientation FROM files WHERE photo_id = ? "
             "ORDER BY album_id IN removed_albums, preference, album_id",
             (photo,),
         ).fetchall()
@@ -27,15 +27,16 @@ def settle(db: Connection, photos: Iterable[int]) -> set[int]:
             continue
         time = min(files, key=lambda file: (file[0] is None, *file[1:3]))[:4]
         place = min(files, key=lambda file: file[4] is None)[4:6]
-        *own, picture, orientation = files[0][6:]
+        named = next((file[6] for file in files if file[6]), None)
+        *own, picture, orientation = files[0][7:]
         if boxes.follow(db, photo, picture, orientation):
             moved.add(photo)
         cache_key = xxhash.xxh3_64_intdigest(repr((picture, orientation, *own[:3])).encode()) >> 1
         db.execute(
-            "UPDATE photos SET (taken, precision, taken_is_utc, utc_offset, lat, lon, kind, width, height, "
-            "camera, camera_serial, is_screenshot, cache_key, box_picture, box_orientation) "
-            "= (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?",
-            (*time, *place, *own, cache_key, picture, orientation, photo),
+            "UPDATE photos SET (taken, precision, taken_is_utc, utc_offset, lat, lon, named_place, kind, "
+            "width, height, camera, camera_serial, is_screenshot, cache_key, box_picture, box_orientation) "
+            "= (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?",
+            (*time, *place, named, *own, cache_key, picture, orientation, photo),
         )
     return moved
 

@@ -66,7 +66,7 @@ def _ask_place(session: Session, parent: QWidget, photos: Sequence[int]) -> None
         parent,
         f"Set the place of {counted(len(photos), 'photo')}",
         "A town, such as Rome or “Paris, Texas”, or coordinates: 41.9, 12.5. The files stay as they are.",
-        lambda library, typed: events.set_place(library, photos, typed, isolated=True),
+        lambda library, typed: events.set_place(library, photos, typed),
     )
     prompt.offer_instead("Use what the files say", events.set_place, photos, None)
     prompt.open()

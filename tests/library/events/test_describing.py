@@ -80,7 +80,7 @@ def test_the_users_classes_spread_to_like_events_only(library, card):
 def test_places_can_be_named_in_a_worker(library):
     add_photos(library, "2019-06-15T12:00", place=ROME)
     assert events.describe_events(library, isolated=True)
-    assert list(events.place_names(library).values()) == [("Rome", "Lazio", "Italy", "IT")]
+    assert [place[:4] for place in events.place_names(library).values()] == [("Rome", "Lazio", "Italy", "IT")]
 
 
 def test_scans_get_a_rough_date_and_a_place(library, card):

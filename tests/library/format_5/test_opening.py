@@ -19,7 +19,8 @@ from tests.media import samples
 from tests.sample_photos import write_photo
 from tests.scenes import placed, scene
 
-REWRITTEN = {"settings", "undoable", "unexported", "step_rows", "problems"}  # and checked by what they do
+# These are checked by what they do.
+REWRITTEN = {"places", "settings", "undoable", "unexported", "step_rows", "problems"}
 
 
 @pytest.fixture

@@ -250,6 +250,6 @@ from tagger.library.search import Filter, matching
 assert "numpy" not in sys.modules
 assert len(matching(open_library(pathlib.Path(sys.argv[1])), Filter())) == 12
 assert "scipy" not in sys.modules
-from tagger.library.places.gazetteer import _towns
-assert _towns.cache_info().currsize == 0"""
+from tagger.library.places.towns import towns
+assert towns.cache_info().currsize == 0"""
     subprocess.run([sys.executable, "-c", script, library.folder], check=True)
