@@ -13,7 +13,7 @@ from tagger.library.opening import open_library
 from tagger.library.photos.lookup import photo_at
 from tests.sample_photos import write_photo
 
-pytest_plugins = ["tests.sample_life", "tests.face_fixtures"]
+pytest_plugins = ["tests.sample_life", "tests.face_fixtures", "tests.toy_content"]
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 

@@ -43,28 +43,34 @@ def analyze(
     context: typer.Context,
     no_faces: Annotated[bool, typer.Option("--no-faces", help="Make thumbnails only.")] = False,
     no_figures: Annotated[bool, typer.Option("--no-figures", help="Stop after faces.")] = False,
+    content: Annotated[
+        bool, typer.Option("--content", help="Describe each picture for search, too.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Make thumbnails, find faces, then whole people. Models are downloaded if they are not there yet."""
     from tagger.library.analysis import model_files, running
+    from tagger.library.analysis.content import CONTENT
     from tagger.library.analysis.drawn_boxes import search_regions
     from tagger.library.analysis.thumbnails import THUMBNAILS
 
-    wanted = model_files.FOR_PEOPLE[: 0 if no_faces else 1 if no_figures else None]
+    for_people = model_files.FOR_PEOPLE[: 0 if no_faces else 1 if no_figures else None]
+    wanted = [*for_people, *[CONTENT] * content]
     with opened(context) as library, progress_bar() as progress:
-        known, failure = set(problems(library)), None
+        known, failures = set(problems(library)), {}
         if size := model_files.size_to_fetch(library, wanted):
             say(f"Downloading {size} of models, once.")
-        try:
-            model_files.fetch(library, progress, wanted)
-        except model_files.ModelsUnavailable as error:
-            failure = error
+        for some in filter(None, (for_people, [CONTENT] * content)):
+            try:
+                model_files.fetch(library, progress, some)
+            except model_files.ModelsUnavailable as error:
+                failures[some[0]] = error
         done = running.analyze(library, progress, [THUMBNAILS, *wanted])
-        if failure and not model_files.are_there(library, wanted[0]):
-            raise failure
-        if failure:
+        for first, failure in failures.items():
+            if not model_files.are_there(library, first):
+                raise failure
             say(f"Faces were found, but not whole people. {failure}")
-        if wanted:
+        if for_people:
             search_regions(library, None, progress)
         new = [problem for problem in problems(library) if problem not in known]
     for problem in new:

@@ -27,7 +27,7 @@ def lasting_workers():
 @pytest.fixture(autouse=True)
 def shared_workers(lasting_workers, monkeypatch):
     """Starting processes for each test would take longer than the tests."""
-    monkeypatch.setattr("tagger.library.catalogue.library.Workers", lambda: lasting_workers)
+    monkeypatch.setattr("tagger.library.catalogue.library.Workers", lambda *_: lasting_workers)
 
 
 @pytest.fixture(autouse=True)

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from tagger.library.analysis.analyzer import Analyzer
+from tagger.library.analysis.content import CONTENT
 from tagger.library.analysis.faces import FACES
 from tagger.library.analysis.figures import FIGURES
 from tagger.library.catalogue.changes import Topic
@@ -61,3 +62,4 @@ def _missing(library: Library, analyzers: Iterable[Analyzer]) -> list[Model]:
 
 
 WHOLE_SIZE = _size_of(model for analyzer in FOR_PEOPLE for model in analyzer.models)
+CONTENT_SIZE = _size_of(CONTENT.models)

@@ -14,6 +14,7 @@ class Topic(StrEnum):
     THUMBNAILS = "thumbnails"
     FIGURES = "figures"
     FACES = "faces"
+    CONTENT = "content"  # what the pictures show
     SUGGESTIONS = "suggestions"
     SETTINGS = "settings"
     OUTDATED = "outdated"  # a file was found to hold another picture than at the last scan

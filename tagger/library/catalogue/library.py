@@ -20,6 +20,8 @@ from tagger.library.catalogue.locks import Lock
 from tagger.library.runtime.workers import Workers
 from tagger.library.text.paths import absolute
 
+STANDBY_SECONDS = 900
+
 T = TypeVar("T")
 Listener = Callable[[Change], None]
 
@@ -57,6 +59,7 @@ class Library:
         self.folder = absolute(folder)
         self.cache_folder = (self.folder / opening.CACHE).parent
         self.workers = Workers()
+        self.standby = Workers(1, STANDBY_SECONDS)  # keeps a model loaded between one search and the next
         self.followers = dict(hooks.followers)
         self._hooks = hooks
         self._postponing: set[int] = set()  # threads
@@ -87,6 +90,7 @@ class Library:
 
     def close(self) -> None:
         self.workers.close()
+        self.standby.close()
         if self._files is not None:
             with self._failures_explained(), self._writing, self._caching:
                 self._disconnect()

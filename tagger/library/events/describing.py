@@ -16,6 +16,7 @@ from tagger.library.catalogue.changes import Topic
 from tagger.library.catalogue.library import Library
 from tagger.library.events.calendars import Cover, covers
 from tagger.library.events.loading import load_timeline
+from tagger.library.events.looks import suggested_kinds
 from tagger.library.events.ontology import ontology_of
 from tagger.library.events.place_names import event_places, name_new_places, place_names
 from tagger.library.events.regrouping import remember
@@ -41,7 +42,9 @@ def describe_events(library: Library, isolated: bool = False) -> bool:
     """True if anything changed; quick when nothing is new. A window asks for it `isolated`."""
     timeline, ontology, birthdays = load_timeline(library), ontology_of(library), Birthdays(library)
     own_kinds = dict(library.rows("SELECT event_id, kind FROM event_edits WHERE kind NOT NULL"))
-    digest = xxhash.xxh3_64(repr((library.revision(Topic.TIMELINE), ontology.classes, own_kinds)).encode())
+    digest = xxhash.xxh3_64(
+        repr((library.revision(Topic.TIMELINE, Topic.CONTENT), ontology.classes, own_kinds)).encode()
+    )
     for row in [
         *birthdays.people,
         *sorted(birthdays.present),
@@ -55,7 +58,9 @@ def describe_events(library: Library, isolated: bool = False) -> bool:
     events = stored_events(library)
     places, covered = event_places(timeline, place_names(library)), covers(library, events)
     # Later sources overrule earlier ones: what the user wrote says more than what a date implies.
-    hints = _spread(events, own_kinds, ontology)
+    looks = suggested_kinds(library, timeline, events, ontology)
+    hints = {event: Hint(kind) for event, kind in looks.items()}
+    hints |= _spread(events, own_kinds, ontology)
     hints |= _from_dates(library, events, birthdays, ontology)
     hints |= _from_albums(library, events, ontology)
     named_by_calendar = {

@@ -62,8 +62,9 @@ class Workers:
     The standard process pool has no priorities, and loses every task when one process dies.
     """
 
-    def __init__(self) -> None:
-        self.count = min(core_count(), _room_for_workers())
+    def __init__(self, count: int | None = None, idle_seconds: float = IDLE_SECONDS) -> None:
+        self.count = count or min(core_count(), _room_for_workers())
+        self._idle_seconds = idle_seconds
         self.patience = PATIENCE_SECONDS
         self._tasks: queue.PriorityQueue[_Task] = queue.PriorityQueue()
         self._numbers = itertools.count()
@@ -99,7 +100,7 @@ class Workers:
         worker: tuple[BaseProcess, Connection] | None = None
         while True:
             try:
-                task = self._tasks.get(timeout=IDLE_SECONDS if worker else None)
+                task = self._tasks.get(timeout=self._idle_seconds if worker else None)
             except queue.Empty:
                 self._retire(worker)
                 worker = None

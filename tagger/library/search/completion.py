@@ -10,10 +10,11 @@ from tagger.errors import TaggerError
 from tagger.library.catalogue.library import Library
 from tagger.library.events.loading import load_timeline
 from tagger.library.people.people import photo_counts
-from tagger.library.search.query import FIELDS, read_query, spelled_out
+from tagger.library.search.query import FIELDS, can_see, is_common_subject, read_query, spelled_out
 from tagger.library.search.vocabulary import WORD, Name, NameKind, Words, vocabulary, words_of
 from tagger.library.text.clock import MONTHS, moment_at
 from tagger.library.text.dates import SEASONS
+from tagger.media.content.wording import common_subjects
 
 _LONGEST_START = 6  # words
 _MOST_OF_A_KIND = 4
@@ -40,14 +41,28 @@ def completions(library: Library, typed: str, most: int = 10) -> list[Completion
             offered.setdefault((name.kind, name.label), Completion(name.kind, name.label, query))
         if offered:
             break
+    if not offered and (subject := _last_subject(library, typed)):
+        return [Completion(NameKind.CONTENT, subject, typed)]
     return list(offered.values())[:most]
 
 
 def finished(library: Library, typed: str) -> str:
     """The text as it is or, if its last word means nothing yet, as its first completion."""
     terms = read_query(library, typed)
-    offers = completions(library, typed) if terms and terms[-1].kind is None else []
+    if not terms or terms[-1].names or terms[-1].when or terms[-1].parts:
+        return typed
+    if terms[-1].shows and (" " in terms[-1].shows or is_common_subject(terms[-1].shows)):
+        return typed  # a cat is not the start of Catherine
+    offers = [offer for offer in completions(library, typed) if offer.kind is not NameKind.CONTENT]
     return offers[0].query if offers else typed
+
+
+def _last_subject(library: Library, typed: str) -> str:
+    try:
+        terms = read_query(library, typed)
+    except TaggerError:  # half a date
+        return ""
+    return terms[-1].shows if terms else ""
 
 
 def _beginning_with(library: Library, start: Words, kinds: tuple[NameKind, ...]) -> list[Name]:
@@ -73,6 +88,9 @@ def _beginning_with(library: Library, start: Words, kinds: tuple[NameKind, ...])
 def _spellings(library: Library, kind: NameKind, start: Words) -> Iterator[tuple[Words, Name]]:
     if kind is NameKind.UNTAGGED:
         yield ("untagged",), Name(kind, "Untagged", ())
+    elif kind is NameKind.CONTENT:
+        subjects = common_subjects() if can_see(library) else ()
+        yield from ((tuple(subject.split()), Name(kind, subject, ())) for subject in subjects)
     elif kind is NameKind.DATE:
         yield from ((words_of(label), Name(kind, label, ())) for label in _dates(library, start))
     else:
@@ -102,6 +120,6 @@ def _text_for(library: Library, name: Name) -> str:
     except TaggerError:
         return spelled_out(name)
     is_plain = len(terms) == 1 and terms[0].kind is name.kind and not terms[0].parts
-    if is_plain and set(terms[0].names) <= {name} and not terms[0].remark:
+    if is_plain and (terms[0].shows or set(terms[0].names) <= {name}) and not terms[0].remark:
         return name.label
     return spelled_out(name)

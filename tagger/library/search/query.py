@@ -1,11 +1,16 @@
 """Reading a query: cutting it into terms, and settling what each of them means."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from difflib import get_close_matches
+from itertools import pairwise
+from typing import NamedTuple
 
 from tagger.errors import TaggerError
+from tagger.library.analysis import model_files
+from tagger.library.analysis.content import CONTENT
 from tagger.library.catalogue.library import Library
 from tagger.library.search.vocabulary import (
     PLACES,
@@ -19,6 +24,7 @@ from tagger.library.search.vocabulary import (
 )
 from tagger.library.text.dates import When, read_date
 from tagger.library.text.words import folded
+from tagger.media.content.wording import common_subjects
 
 LONGEST_QUERY = 1000
 LONGEST_PHRASE = 16  # words
@@ -33,6 +39,7 @@ _EXPLICIT = re.compile(
     re.IGNORECASE,
 )
 _FILLERS = {"a", "and", "at", "during", "from", "in", "of", "on", "the", "to", "with", "photos", "pictures"}
+_WITHIN_A_PICTURE = {"a", "at", "in", "of", "on", "the", "with"}
 _NEGATIONS = {"not", "without"}
 _UNTAGGED = Name(NameKind.UNTAGGED, "Untagged", ())
 
@@ -49,16 +56,21 @@ class Term:
     is_negated: bool = False
     is_alternative: bool = False  # to the term before it
     remark: str = ""
+    shows: str = ""  # what to look for in the pictures
 
     @property
     def kind(self) -> NameKind | None:
         """Of its first meaning; None if it has none."""
+        if self.shows:
+            return NameKind.CONTENT
         return NameKind.DATE if self.when else self.names[0].kind if self.names else None
 
     @property
     def label(self) -> str:
         meant = self.when.label if self.when else self.names[0].label if self.names else self.text
-        if self.when is None and words_of(meant) != words_of(self.text) and len(self.names) > 1:
+        if self.shows:
+            meant = self.shows
+        elif self.when is None and words_of(meant) != words_of(self.text) and len(self.names) > 1:
             meant = self.text
         return "or " * self.is_alternative + "not " * self.is_negated + meant
 
@@ -72,7 +84,12 @@ def read_query(library: Library, query: str, today: date | None = None) -> list[
         raise TaggerError(f"A search can be at most {LONGEST_QUERY:,} characters long.")
     if not query.strip():
         return []
-    return _Reader(vocabulary(library), today or date.today()).read(query)
+    return _Reader(vocabulary(library), today or date.today(), can_see(library)).read(query)
+
+
+def can_see(library: Library) -> bool:
+    """Whether pictures are searched by their content."""
+    return model_files.are_there(library, CONTENT)
 
 
 def written(terms: list[Term]) -> str:
@@ -86,10 +103,17 @@ def spelled_out(name: Name) -> str:
     return f'{name.kind}:"{label}"'
 
 
+class _Piece(NamedTuple):
+    meaning: Term | str
+    start: int
+    end: int
+
+
 @dataclass(frozen=True)
 class _Reader:
     names: dict[NameKind, NameIndex]
     today: date
+    can_see: bool
 
     def read(self, query: str) -> list[Term]:
         pieces: list[Term | str] = []
@@ -108,29 +132,69 @@ class _Reader:
             return []
         kinds = FIELDS[field.lower()] if field else tuple(NameKind)
         term = self._phrase(text, kinds, in_part=True) or self._unknown(text)
+        if NameKind.CONTENT in kinds:
+            term = self._pictured(text, [term])
         return [replace(term, text=f'{field}:"{text}"' if field else f'"{text}"')]
 
     def _free_text(self, text: str) -> list[Term | str]:
-        return [piece for clause in text.split(";") for piece in self._clause(clause, LONGEST_PHRASE)]
+        return [
+            piece
+            for clause in text.split(";")
+            for piece in self._with_content(clause, self._clause(clause, LONGEST_PHRASE))
+        ]
 
-    def _clause(self, text: str, longest: int) -> list[Term | str]:
+    def _clause(self, text: str, longest: int) -> list[_Piece]:
         """The longest phrase that means something goes first. Linking words come back as they are."""
-        pieces: list[Term | str] = []
+        pieces = []
         words = list(WORD.finditer(text))
         while words:
             word = folded(words[0][0])
+            meaning: Term | str | None
             for length in range(min(longest, len(words)), 0, -1):
                 phrase = text[words[0].start() : words[length - 1].end()]
                 if length == 1 and self._links(word):
-                    pieces.append(word)
+                    meaning = word
                     break
                 if term := self._phrase(phrase, tuple(NameKind), in_part=length == 1):
-                    pieces.append(self._with_parts(term, length))
+                    meaning = self._with_parts(term, length)
                     break
             else:
-                pieces.append(self._possessive(phrase) or self._unknown(phrase))
+                meaning = self._possessive(phrase) or self._unknown(phrase)
+            pieces.append(_Piece(meaning, words[0].start(), words[length - 1].end()))
             del words[:length]
         return pieces
+
+    def _with_content(self, text: str, pieces: list[_Piece]) -> Iterator[Term | str]:
+        """Neighbouring words that are no person, place or date describe one picture: "dog on a beach"."""
+        while pieces:
+            length = 1
+            if self.can_see and _may_begin_a_picture(pieces):
+                for number, (before, piece) in enumerate(pairwise(pieces), 2):
+                    if "," in text[before.end : piece.start]:
+                        break
+                    if may_be_seen(piece.meaning):
+                        length = number
+                    elif not (isinstance(piece.meaning, str) and piece.meaning in _WITHIN_A_PICTURE):
+                        break
+            run, pieces = pieces[:length], pieces[length:]
+            terms = [piece.meaning for piece in run if isinstance(piece.meaning, Term)]
+            yield self._pictured(text[run[0].start : run[-1].end], terms) if terms else run[0].meaning
+
+    def _pictured(self, text: str, terms: list[Term]) -> Term:
+        """The terms as something to look for in the pictures. Whatever else they mean, they still do."""
+        if not self.can_see or not may_be_seen(terms[-1]):
+            return terms[0]
+        shows = " ".join(text.split())
+        if len(terms) > 1:
+            return Term(text, shows=shows, parts=tuple(terms) if all(term.kind for term in terms) else ())
+        guess = (
+            ""
+            if terms[0].kind or is_common_subject(text)
+            else self._guess(text, (NameKind.PERSON, *PLACES), 0.8)
+        )
+        return replace(
+            terms[0], shows=shows, remark=guess and f"“{text}” is looked for in the pictures.{guess}"
+        )
 
     def _links(self, word: str) -> bool:
         is_link = word in _FILLERS or word in _NEGATIONS or word == "or"
@@ -140,7 +204,7 @@ class _Reader:
         if length == 1 or term.kind not in TITLES:
             return term
         try:
-            parts = _joined(self._clause(term.text, length - 1))
+            parts = _joined([piece.meaning for piece in self._clause(term.text, length - 1)])
         except TaggerError:  # an album called 01-02-2024
             return term
         return replace(term, parts=tuple(parts)) if all(part.kind for part in parts) else term
@@ -198,16 +262,40 @@ class _Reader:
         return self._phrase(owner, (NameKind.PERSON,), in_part=True) if owner != word else None
 
     def _unknown(self, text: str) -> Term:
-        typed = " ".join(words_of(text))
-        similar = {
-            word: entries[0][1]
-            for names in reversed(self.names.values())
-            for word, entries in names.by_word.items()
-            if typed and word[:1] == typed[0] and word.isalpha()
-        }
-        close = get_close_matches(typed, similar, 1, 0.75)
-        guess = f" Did you mean {close[0].capitalize()}?" if close else ""
+        guess = self._guess(text, tuple(self.names), 0.75)
         return Term(text, remark=f"Nothing in the library matches “{text}”.{guess}")
+
+    def _guess(self, text: str, kinds: tuple[NameKind, ...], likeness: float) -> str:
+        typed = " ".join(words_of(text))
+        similar = [
+            word
+            for kind in kinds
+            for word in self.names[kind].by_word
+            if typed and word[:1] == typed[0] and word.isalpha()
+        ]
+        close = get_close_matches(typed, similar, 1, likeness)
+        return f" Did you mean {close[0].capitalize()}?" if close else ""
+
+
+def is_common_subject(text: str) -> bool:
+    subject = " ".join(words_of(text))
+    return not {subject, subject.removesuffix("s"), subject.removesuffix("es")}.isdisjoint(common_subjects())
+
+
+def may_be_seen(term: Term | str) -> bool:
+    """A beach or a wedding may, though it is also a class or an album. An album called Misc may not."""
+    if isinstance(term, str) or not any(map(str.isalpha, term.text)):
+        return False
+    if term.kind in (NameKind.CLASS, *TITLES):
+        return is_common_subject(term.text)
+    return term.kind is None
+
+
+def _may_begin_a_picture(pieces: list[_Piece]) -> bool:
+    """Any class may, right before a word that may be seen: "birthday cake"."""
+    first, *others = (piece.meaning for piece in pieces[:2])
+    describes = isinstance(first, Term) and first.kind is NameKind.CLASS and any(map(may_be_seen, others))
+    return describes or may_be_seen(first)
 
 
 def _other_meaning(text: str, persons: tuple[Name, ...], others: tuple[Name, ...], when: When | None) -> str:

@@ -7,6 +7,7 @@ from functools import cached_property, reduce
 import numpy as np
 
 from tagger.engine.events.labels import DAY
+from tagger.library.analysis import content_index
 from tagger.library.catalogue.connection import id_list
 from tagger.library.catalogue.library import Library
 from tagger.library.events.loading import load_timeline
@@ -28,12 +29,14 @@ _ONE_AT_A_TIME = (*PLACES, NameKind.DATE, NameKind.CLASS, NameKind.ALBUM)
 class Selection:
     timeline: Timeline
     rows: Mask
+    scores: np.ndarray | None = None  # of each row, if pictures were searched by their content
 
 
 def select(library: Library, wanted: Filter) -> Selection:
     timeline = load_timeline(library)
     sieve = _Sieve(library, timeline)
-    masks = [sieve.passing(read_query(library, wanted.query))]
+    terms = read_query(library, wanted.query)
+    masks = [sieve.passing(terms)]
     masks += [sieve.named(NameKind.PERSON, [person]) for person in wanted.people]
     for kind, key in (
         (NameKind.CIRCLE, wanted.circle),
@@ -48,7 +51,9 @@ def select(library: Library, wanted: Filter) -> Selection:
         masks.append(sieve.within(wanted.span))
     if wanted.area:
         masks.append(sieve.inside(wanted.area))
-    return Selection(timeline, reduce(np.logical_and, masks))
+    margins = [sieve.margins(term.shows) for term in terms if term.shows and not term.is_negated]
+    scores = np.sum(margins, axis=0, where=np.greater(margins, 0)) if margins else None
+    return Selection(timeline, reduce(np.logical_and, masks), scores)
 
 
 @dataclass(frozen=True)
@@ -90,6 +95,13 @@ class _Sieve:
                 return np.logical_or.reduce([np.isin(tier, keys) for tier in tiers])
         return np.isin(self.timeline.place, keys)
 
+    def margins(self, phrase: str) -> np.ndarray:
+        """Positive for the pictures that show it, and the more so the more plainly."""
+        photos, margins = content_index.fit(self.library, phrase)
+        rows, by_row = self.timeline.rows(photos), np.full(len(self.timeline), -np.inf, np.float32)
+        by_row[rows[rows >= 0]] = margins[rows >= 0]
+        return by_row
+
     def within(self, span: Span) -> Mask:
         start, end = span.seconds
         return (self.timeline.local_time >= start) & (self.timeline.local_time < end)
@@ -111,6 +123,8 @@ class _Sieve:
         if term.hints:
             unknown = np.isnan(self.timeline.local_time if term.when else self.timeline.lat)
             fits |= unknown & self._any_of(term.hints)
+        if term.shows:
+            fits |= self.margins(term.shows) > 0
         if term.parts:
             fits |= self.passing(term.parts)
         return fits

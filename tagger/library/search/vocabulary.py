@@ -34,6 +34,7 @@ class NameKind(StrEnum):
     UNTAGGED = "untagged"
     ALBUM = "album"
     EVENT = "event"
+    CONTENT = "content"  # what the picture shows
 
 
 PLACES = (NameKind.CITY, NameKind.REGION, NameKind.COUNTRY)

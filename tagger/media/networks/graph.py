@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from io import BytesIO
 from typing import Any
 
 import numpy as np
@@ -67,18 +68,24 @@ class Graph:
         return name
 
     def compile(self, outputs: Sequence[str]) -> onnxruntime.InferenceSession:
+        """This uses the graph up: each weight is let go once it is encoded, to spare memory."""
         used = {name for node in self.nodes for name in node.input}
         graph = helper.make_graph(
             self.nodes,
             "network",
             [each for each in self._inputs if each.name in used],
             [helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None) for name in outputs],
-            [numpy_helper.from_array(value, name) for name, value in self.constants.items() if name in used],
         )
         operators = [helper.make_opsetid("", 21), helper.make_opsetid("com.microsoft", 1)]
-        model = helper.make_model(graph, opset_imports=operators, ir_version=10)
+        encoded = BytesIO()
+        encoded.write(helper.make_model(graph, opset_imports=operators, ir_version=10).SerializeToString())
+        while self.constants:  # protocol buffers that follow each other are read as one, merged
+            name, value = self.constants.popitem()
+            if name in used:
+                weight = onnx.GraphProto(initializer=[numpy_helper.from_array(value, name)])
+                encoded.write(onnx.ModelProto(graph=weight).SerializeToString())
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
         options.enable_mem_pattern = False  # it would keep a plan for every size of picture
-        return onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(encoded.getvalue(), options, ["CPUExecutionProvider"])

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QRect, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -21,11 +21,12 @@ from tagger.ui.view import View
 from tagger.ui.widgets import label, row, tool_button
 from tagger.ui.widgets.painting import paint_box
 
-PLACEHOLDER = "Search people, places, dates and events"
+PLACEHOLDER = "Search people, places, dates, events and things"
+SLOW_MS = 400  # the first search by content has a model to load
 
 
 class SearchBar(View):
-    topics = (Topic.PEOPLE, Topic.EVENTS, Topic.TIMELINE)
+    topics = (Topic.PEOPLE, Topic.EVENTS, Topic.TIMELINE, Topic.SETTINGS)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -48,6 +49,10 @@ class SearchBar(View):
         self.field.erased_past_start.connect(lambda: self.chips[-1].click() if self.chips else None)
         self.field.dismissed.connect(session.go.to_view)
         self.field.focus_changed.connect(self.update)
+        self._slow = QTimer(self, singleShot=True, interval=SLOW_MS)
+        self._slow.timeout.connect(lambda: self.count.setText("Searching…"))
+        session.filter_changed.connect(self._slow.start)
+        session.filtered.connect(self._slow.stop)
 
     def refresh(self) -> None:
         wanted, found = self.session.filter, self.session.photo_ids

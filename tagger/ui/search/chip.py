@@ -22,6 +22,7 @@ ICONS = {
     NameKind.UNTAGGED: "account-question-outline",
     NameKind.ALBUM: "folder-outline",
     NameKind.EVENT: "calendar-star",
+    NameKind.CONTENT: "image-search-outline",
     None: "alert-circle-outline",
 }
 HEIGHT, WIDEST = 26, 280

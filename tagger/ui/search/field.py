@@ -11,10 +11,11 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
+from tagger.library.analysis import content_index
 from tagger.library.catalogue.library import Library
 from tagger.library.search.completion import Completion, completions
 from tagger.library.search.query import LONGEST_QUERY
-from tagger.library.search.vocabulary import vocabulary
+from tagger.library.search.vocabulary import NameKind, vocabulary
 from tagger.ui import theme
 from tagger.ui.icons import icon
 from tagger.ui.search.chip import ICONS
@@ -79,7 +80,7 @@ class SearchField(QLineEdit):
         self.focus_changed.emit()
 
     def _complete(self, typed: str) -> None:
-        self._reader.request(completions, self._library, typed)
+        self._reader.request(_completions, self._library, typed)
 
     def _offer(self, offers: list[Completion]) -> None:
         self.offers = offers
@@ -103,6 +104,13 @@ class SearchField(QLineEdit):
     def _withdraw(self) -> None:
         self._reader.cancel()
         self.list.hide()
+
+
+def _completions(library: Library, typed: str) -> list[Completion]:
+    offers = completions(library, typed)
+    if offers and offers[0].kind is NameKind.CONTENT:
+        content_index.warm_up(library)
+    return offers
 
 
 def _get_ready(library: Library) -> list[Completion]:

@@ -1,0 +1,1 @@
+"""What a picture shows and what words say, as vectors of one space."""
