@@ -1,118 +1,103 @@
-"""Write resources/atlas.npz, the map's outlines and names.
+"""Write resources/atlas.npz, the map's outlines and the names of countries.
 
-    npm pack world-atlas@2.0.2 && tar xzf world-atlas-2.0.2.tgz
-    python scripts/make_atlas.py package
+    pip install pyshp shapely
+    python -m scripts.make_atlas NATURAL_EARTH
 
-Outlines and country names are Natural Earth's (public domain); towns are GeoNames' (CC BY 4.0).
+NATURAL_EARTH is a folder with Natural Earth's shapefiles (conda-forge's cartopy_offlinedata).
 """
 
-import json
 import sys
-from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+import shapely
 
-from tagger.library.browsing.map.atlas import ATLAS, DETAIL_UP_TO, STEPS
+from scripts.natural_earth import polygons, shapes
+from tagger.library.browsing.map.atlas import ATLAS, STEPS
 from tagger.library.places import mercator
-from tagger.library.places.towns import Level, towns
 
-TOWNS = 25_000
 SHORTER_NAMES = {"United States of America": "United States", "Dem. Rep. Congo": "DR Congo"}
+# Ranges of scale, in pixels around the equator.
+COASTS = {"110m": (0, 1500), "50m": (1500, 14_000), "10m": (14_000, np.inf)}
+STATES_FROM, BUILT_UP_FROM = 9000, 40_000
+SMALLEST_BUILT_UP_KM2 = 40
+
+Line = tuple[shapely.Geometry, float, float]  # with the scales between which it is drawn
 
 
-class Topology:
-    """A TopoJSON file, in which shapes are made of numbered arcs, and ~n is arc n backwards."""
-
-    def __init__(self, path: Path) -> None:
-        topology = json.loads(path.read_text(encoding="utf-8"))
-        scale, translate = topology["transform"]["scale"], topology["transform"]["translate"]
-        self.arcs = [np.cumsum(arc, axis=0) * scale + translate for arc in topology["arcs"]]
-        self.objects = topology["objects"]
-
-    def line(self, numbers: list[int]) -> np.ndarray:
-        """Longitudes run on past the date line."""
-        arcs = [self.arcs[number] if number >= 0 else self.arcs[~number][::-1] for number in numbers]
-        lon, lat = np.concatenate([arcs[0][:1], *(arc[1:] for arc in arcs)]).T
-        return np.column_stack([np.unwrap(lon, period=360), lat])
-
-    def ring(self, numbers: list[int]) -> np.ndarray:
-        """Antarctica's coast goes round the world, and is closed by way of the pole."""
-        line = self.line(numbers)
-        if abs(line[-1, 0] - line[0, 0]) > 180:
-            return np.concatenate([line, [[line[-1, 0], -90], [line[0, 0], -90]]])
-        return line
-
-    def polygons(self, geometry: dict) -> list[list[list[int]]]:
-        return geometry["arcs"] if geometry["type"] == "MultiPolygon" else [geometry["arcs"]]
+def layers(folder: Path) -> Iterator[tuple[str, Line]]:
+    for detail, scales in COASTS.items():
+        for _, shape in shapes(folder, f"{detail}_land"):
+            for part in polygons(shape.simplify(0.001)):
+                yield "land", (part.exterior, *scales)
+                yield from (("lakes", (hole, *scales)) for hole in part.interiors)
+        for _, shape in shapes(folder, f"{detail}_admin_0_boundary_lines_land"):
+            yield from (("borders", (line, *scales)) for line in lines_of(shape, 0.002))
+    for record, shape in shapes(folder, "10m_lakes"):
+        for part in polygons(shape.simplify(0.002)):
+            yield "lakes", (part.exterior, 0, np.inf)
+            yield from (("islands", (hole, first_scale(record), np.inf)) for hole in part.interiors)
+    for record, shape in shapes(folder, "10m_rivers_lake_centerlines"):
+        if record["featurecla"] != "Lake Centerline":
+            yield from (("rivers", (line, first_scale(record), np.inf)) for line in lines_of(shape, 0.002))
+    for record, shape in shapes(folder, "10m_urban_areas"):
+        if record["area_sqkm"] >= SMALLEST_BUILT_UP_KM2:
+            for part in polygons(shape.simplify(0.012)):
+                yield "built_up", (part.exterior, BUILT_UP_FROM, np.inf)
+    yield from (("states", line) for line in state_lines(folder))
 
 
-def outlines(topology: Topology) -> dict[str, list[np.ndarray]]:
-    land = [each for shape in topology.objects["land"]["geometries"] for each in topology.polygons(shape)]
-    uses = Counter(
-        number
-        for country in topology.objects["countries"]["geometries"]
-        for number in {max(n, ~n) for polygon in topology.polygons(country) for ring in polygon for n in ring}
-    )
-    rings = [(place, topology.ring(ring)) for polygon in land for place, ring in enumerate(polygon)]
-    return {
-        "land": [ring for place, ring in rings if place == 0 or ring[:, 1].min() == -90],
-        "lakes": [ring for place, ring in rings if place > 0 and ring[:, 1].min() > -90],
-        "borders": [topology.line([number]) for number, countries in uses.items() if countries > 1],
-    }
+def state_lines(folder: Path) -> Iterator[Line]:
+    """What two states of one country share, where states are large enough to steer by."""
+    states = [
+        each for each in shapes(folder, "10m_admin_1_states_provinces_lakes") if each[0]["min_zoom"] < 7
+    ]
+    tree = shapely.STRtree([shape for _, shape in states])
+    for one, other in tree.query(tree.geometries, "intersects").T:
+        (record, shape), (neighbour, its_shape) = states[one], states[other]
+        if one < other and record["adm0_a3"] == neighbour["adm0_a3"]:
+            for line in lines_of(shape.intersection(its_shape), 0.008):
+                yield line, max(first_scale(record), STATES_FROM), np.inf
 
 
-def countries(topology: Topology) -> list[tuple[str, float, float, float]]:
-    """Each at the centroid of its largest part, with that part's width in the projection."""
+def lines_of(shape: shapely.Geometry, tolerance: float) -> list[shapely.Geometry]:
+    lines = [part for part in shapely.get_parts(shapely.get_parts(shape)) if part.geom_type == "LineString"]
+    return list(shapely.get_parts(shapely.line_merge(shapely.MultiLineString(lines)).simplify(tolerance)))
+
+
+def first_scale(record: dict) -> float:
+    return 256 * 2 ** record["min_zoom"]
+
+
+def countries(folder: Path) -> dict[str, np.ndarray]:
+    """Each with the width of its largest part in the projection, the widest first."""
     found = []
-    for country in topology.objects["countries"]["geometries"]:
-        parts = (centroid(topology.ring(polygon[0])) for polygon in topology.polygons(country))
-        area, x, y = max(parts)
-        name = country["properties"]["name"]
-        lon, lat = mercator.longitude_at(x), mercator.latitude_at(y)
-        found.append((SHORTER_NAMES.get(name, name), lon, lat, area**0.5))
-    return sorted(found, key=lambda each: -each[3])
-
-
-def centroid(ring: np.ndarray) -> tuple[float, float, float]:
-    """The area and centre of a projected ring, by the shoelace formula."""
-    x, y = mercator.project(ring[:, 1], ring[:, 0])
-    cross = x * np.roll(y, -1) - np.roll(x, -1) * y
-    if not (twice := cross.sum()):
-        return 0, x[0], y[0]
-    return abs(twice) / 2, *(((v + np.roll(v, -1)) * cross).sum() / (3 * twice) for v in (x, y))
+    for record, shape in shapes(folder, "50m_admin_0_countries"):
+        flat = shapely.transform(shape, lambda points: np.column_stack(mercator.project(*points.T[::-1])))
+        width = max(part.area for part in polygons(flat)) ** 0.5
+        name = SHORTER_NAMES.get(record["name"], record["name"])
+        found.append((width, name, (record["label_x"], record["label_y"])))
+    widths, names, points = zip(*sorted(found, reverse=True), strict=True)
+    return {
+        "countries": on_grid(np.array(points)),
+        "countries_names": np.frombuffer("\n".join(names).encode(), np.uint8),
+        "countries_widths": np.array(widths, np.float32),
+    }
 
 
 def on_grid(points: np.ndarray) -> np.ndarray:
     return np.round(points * (STEPS / 360, STEPS / 180)).astype(np.int32).T
 
 
-def named(layer: str, entries: list[tuple[str, float, float, float]]) -> dict[str, np.ndarray]:
-    names, lon, lat, sizes = zip(*entries, strict=True)
-    x, y = mercator.project(lat, lon)
-    room = [np.hypot((x[:n] - x[n] + 0.5) % 1 - 0.5, y[:n] - y[n]).min(initial=1) for n in range(len(x))]
-    return {
-        layer: on_grid(np.column_stack([lon, lat])),
-        f"{layer}_names": np.frombuffer("\n".join(names).encode(), np.uint8),
-        f"{layer}_sizes": np.array([sizes, room], np.float32),
-    }
-
-
-def largest_towns() -> list[tuple[str, float, float, float]]:
-    known = towns()
-    rows = np.argsort(-known.population * (known.level == Level.TOWN), kind="stable")[:TOWNS]
-    return [(known.name(row), known.lon[row], known.lat[row], known.population[row]) for row in rows]
-
-
-def main(package: Path) -> None:
-    topologies = {detail: Topology(package / f"countries-{detail}.json") for detail in DETAIL_UP_TO}
-    arrays = named("countries", countries(topologies["50m"]))
-    arrays |= named("towns", largest_towns())
-    for detail, topology in topologies.items():
-        for layer, lines in outlines(topology).items():
-            steps = np.diff(on_grid(np.concatenate(lines)), prepend=0)  # small numbers compress well
-            arrays[f"{layer}_{detail}"] = steps.astype(np.int32)
-            arrays[f"{layer}_{detail}_lengths"] = np.array([len(line) for line in lines], np.int32)
+def main(folder: Path) -> None:
+    arrays, everything = countries(folder), list(layers(folder))
+    for layer in dict.fromkeys(name for name, _ in everything):
+        lines, *scales = zip(*(line for name, line in everything if name == layer), strict=True)
+        steps = np.diff(on_grid(shapely.get_coordinates(lines)), prepend=0)  # small numbers compress well
+        arrays[layer] = steps.astype(np.int32)
+        arrays[f"{layer}_lengths"] = shapely.get_num_coordinates(lines).astype(np.int32)
+        arrays[f"{layer}_scales"] = np.array(scales, np.float32)
     np.savez_compressed(ATLAS, **arrays)
 
 

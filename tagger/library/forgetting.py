@@ -31,6 +31,8 @@ _ABOUT_PHOTOS = (
 
 def forget(library: Library, chosen: Iterable[Removed]) -> int:
     """Their tags, thumbnails and faces go. A file that is still there stays out. Returns how many."""
+    from tagger.library.browsing.map.tiles import forget_tiles  # numpy
+
     chosen = list(chosen)
     albums = [each.album for each in chosen if each.album]
     with library.write(Topic.DECISIONS, Topic.FILES, Topic.EVENTS) as db:
@@ -42,6 +44,7 @@ def forget(library: Library, chosen: Iterable[Removed]) -> int:
         photos = [photo for (photo,) in rows]
         pictures = _erase(db, photos, albums)
     _erase_copies(library, pictures)
+    forget_tiles(library.cache_folder)  # they tell where its photos were
     purge(library)
     return len(photos)
 

@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 
 from tagger.library import events
 from tagger.library.search import Filter
-from tagger.ui.map.backdrop import LIGHT
+from tagger.ui.basemap.backdrop import LIGHT
 from tagger.ui.map.overlays import marker_box
 from tagger.ui.shell.pages import Page
 from tests.ui.conftest import wait_until_settled

@@ -61,15 +61,9 @@ def _split(session: Session, parent: QWidget, photos: Sequence[int]) -> None:
 
 
 def _ask_place(session: Session, parent: QWidget, photos: Sequence[int]) -> None:
-    prompt = Prompt(
-        session,
-        parent,
-        f"Set the place of {counted(len(photos), 'photo')}",
-        "A town, such as Rome or “Paris, Texas”, or coordinates: 41.9, 12.5. The files stay as they are.",
-        lambda library, typed: events.set_place(library, photos, typed),
-    )
-    prompt.offer_instead("Use what the files say", events.set_place, photos, None)
-    prompt.open()
+    from tagger.ui.editing.place_picker import PlacePicker  # with it, the whole map
+
+    PlacePicker(session, parent, photos).open()
 
 
 def _ask_date(session: Session, parent: QWidget, photos: Sequence[int]) -> None:

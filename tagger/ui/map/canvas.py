@@ -8,8 +8,8 @@ from tagger.library.browsing.map.markers import Located, Marker
 from tagger.library.browsing.map.viewport import Bounds, Viewport
 from tagger.library.search import Area, Spot
 from tagger.library.text.words import counted
+from tagger.ui.basemap.surface import Surface, paint_scale
 from tagger.ui.map import overlays
-from tagger.ui.map.surface import Surface
 from tagger.ui.session import Session
 from tagger.ui.widgets import bind
 
@@ -39,6 +39,7 @@ class MapCanvas(Surface):
         self.click_delay.timeout.connect(lambda: self.chosen.emit(self._clicked))
         self._clusterer = session.reader(self, self._set_markers)
         self._clusterer.request(lambda: self.located.markers(self.view) if self.located else [])
+        bind(self, "S", self.choose_streets)
         bind(self, "0 Home", lambda: self.fly_to(self.whole()))
 
     def show_photos(self, located: Located) -> None:
@@ -141,7 +142,7 @@ class MapCanvas(Surface):
                     overlays.paint_marker(painter, box, marker, self._thumbnails, self, is_lit=is_lit)
             if self._band:
                 overlays.paint_band(painter, self._band)
-            overlays.paint_scale(painter, self.view)
+            paint_scale(painter, self.view)
 
     def _is_lit(self, marker: Marker) -> bool:
         return marker.spot == self._pointed or (isinstance(self._area, Spot) and marker.is_in(self._area))

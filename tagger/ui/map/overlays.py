@@ -1,4 +1,4 @@
-"""What is painted over the land: markers, a route, the chosen area and the scale."""
+"""What is painted over the land: markers, a route and the chosen area."""
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
@@ -12,7 +12,6 @@ from tagger.ui.thumbnails import Thumbnails
 from tagger.ui.widgets.painting import paint_box, paint_line, text_width
 
 SIDE, TIP = 50, 7
-CREDIT = "Natural Earth · GeoNames"
 
 
 def marker_box(marker: Marker, view: Viewport) -> QRect:
@@ -67,19 +66,6 @@ def paint_area(painter: QPainter, bounds: Bounds, view: Viewport) -> None:
 def paint_band(painter: QPainter, box: QRectF) -> None:
     within = QRectF(painter.window()).adjusted(-9, -9, 9, 9)
     paint_box(painter, box.intersected(within), 4, theme.colour("accent", 0.12), theme.colour("accent"))
-
-
-def paint_scale(painter: QPainter, view: Viewport) -> None:
-    length, words = view.ruler(110)
-    left, right, floor = 16, 16 + length, view.height - 14
-    painter.setPen(QPen(theme.colour("muted"), 1.2))
-    corners = (left, floor - 4), (left, floor), (right, floor), (right, floor - 4)
-    painter.drawPolyline([QPointF(*corner) for corner in corners])
-    paint_line(painter, QRect(left + 5, round(floor) - 18, 100, 16), words, "muted", 11)
-    width = text_width(CREDIT, 10) + 12
-    credit = QRect(round(view.width) - width - 6, round(floor) - 8, width, 16)
-    paint_box(painter, credit, 8, theme.colour("window", 0.85))
-    paint_line(painter, credit, CREDIT, "muted", 10, align=Qt.AlignmentFlag.AlignHCenter)
 
 
 def _in_short(count: int) -> str:

@@ -35,6 +35,7 @@ HINTS = [
     ("Enter", "Choose it"),
     ("Shift+drag", "Choose an area"),
     ("A", "Choose all in view"),
+    ("S", "Streets"),
 ]
 
 
@@ -96,6 +97,7 @@ class MapView(View):
                 "fit-to-screen-outline", "Show all (0)", lambda: self.canvas.fly_to(self.canvas.whole())
             ),
             self.select_button,
+            tool_button("road-variant", "Street map… (S)", self.canvas.choose_streets),
         )
         for each in buttons:
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -63,3 +63,10 @@ def test_the_date_line_is_like_anywhere_else(library, life):
     assert [each.photos for each in located.markers(close)] == [2, 2]
     assert matching(library, Filter(area=close.area(0, 0, 1000, 600))).tolist() == fiji
     assert matching(library, Filter(area=close.area(500, 0, 1000, 600))).tolist() == life["fiji-east"]
+
+
+def test_a_city_has_its_districts_and_its_river_and_lakes_are_water():
+    prague = scenery(view_of(50.085, 14.42, 3_000_000))
+    assert {"Prague", "Malá Strana"} <= {label.text for label in prague.labels}
+    assert prague.rivers
+    assert any(Path(ring).contains_point((500, 300)) for ring in scenery(view_of(46.45, 6.55, 200_000)).lakes)
