@@ -1,7 +1,7 @@
 """What one source (EXIF, an XMP packet, a Takeout file) says, before the sources are weighed."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import NamedTuple
 
 from tagger.media.dates import Moment
@@ -17,11 +17,14 @@ class Position(NamedTuple):
 @dataclass(frozen=True)
 class Claims:
     original: Moment | None = None  # when the shutter fired
-    created: Moment | None = None  # XMP's looser "date created"
-    digitized: Moment | None = None
+    created: Moment | None = None  # XMP's and IPTC's looser "date created"
+    digitized: Moment | None = None  # or, for a service, uploaded
+    modified: Moment | None = None
     gps_time: Moment | None = None
     offset: int | None = None
     position: Position | None = None
+    is_place_corrected: bool = False
+    is_deleted: bool = False  # it was in a service's bin
     orientation: int | None = None
     camera: str | None = None
     camera_serial: str | None = None
@@ -31,6 +34,19 @@ class Claims:
     people: Mapping[str, tuple[PersonTag, ...]] = field(default_factory=dict)  # by field; stored frame
     supersedes: frozenset[str] | None = None  # of a sidecar that we wrote: digests of names
     correction: Correction = UNCORRECTED
+
+
+SILENT = Claims()
+
+
+def merged(*ranked: Claims) -> Claims:
+    """Each field from the first that has it."""
+    found = {}
+    for name in (each.name for each in fields(Claims)):
+        for claims in reversed(ranked):
+            if (value := getattr(claims, name)) != getattr(SILENT, name):
+                found[name] = value
+    return Claims(**found)
 
 
 def position(lat: float | None, lon: float | None) -> Position | None:

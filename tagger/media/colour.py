@@ -20,7 +20,6 @@ _PRIMARIES = {
 }
 _GAMMA_22, _PQ, _HLG = 4, 16, 18
 _PAPER_WHITE_NITS = 203
-_TABLE_SIDE = 33
 
 
 def to_8_bit(image: Image.Image) -> Image.Image:
@@ -45,6 +44,11 @@ def to_srgb(image: Image.Image, info: dict[Any, Any]) -> Image.Image:
     elif image.mode == "RGB" and (space := _declared_space(info)):
         return image.filter(_table(*space))
     return image if image.mode == "RGB" else image.convert("RGB")
+
+
+def named_space(primaries: int, curve: int) -> dict[str, int]:
+    """For `info["nclx_profile"]`, from ITU-T H.273's codes."""
+    return {"color_primaries": primaries, "transfer_characteristics": curve}
 
 
 def _narrowed(image: Image.Image) -> Image.Image:
@@ -97,7 +101,8 @@ def _table(primaries: int, curve: int) -> "Color3DLUT":
         white = np.array([*_WHITE, 1 - sum(_WHITE)]) / _WHITE[1]
         return corners * np.linalg.solve(corners, white)
 
-    coded = np.linspace(0, 1, _TABLE_SIDE)
+    side = 65 if curve in (_PQ, _HLG) else 33  # steep curves need a finer table
+    coded = np.linspace(0, 1, side)
     if curve == _PQ:  # SMPTE ST 2084
         power = coded ** (1 / 78.84375)
         nits = 10_000 * ((power - 0.8359375).clip(0) / (18.8515625 - 18.6875 * power)) ** (
@@ -120,4 +125,4 @@ def _table(primaries: int, curve: int) -> "Color3DLUT":
     # Values outside 0 to 1 stay in the table, so that colours near the gamut's edge interpolate well.
     size = np.abs(light)
     encoded = np.sign(light) * np.where(size <= 0.0031308, 12.92 * size, 1.055 * size ** (1 / 2.4) - 0.055)
-    return Color3DLUT(_TABLE_SIDE, encoded.clip(-1, 1.9).astype(np.float32).reshape(-1))
+    return Color3DLUT(side, encoded.clip(-1, 1.9).astype(np.float32).reshape(-1))

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from tagger.media import companions
+from tagger.media import companions, takeout_names
 from tagger.media.facts import UnreadableFile
 from tagger.media.formats import APPLE_LIBRARIES, KINDS
 from tagger.media.identity import wrapped
@@ -33,7 +33,7 @@ class MediaFile(NamedTuple):
     path: str
     size: int
     mtime_ns: int
-    companions: tuple[str, ...] = ()  # sidecars, Takeout JSON and Picasa files, the weightiest first
+    companions: tuple[str, ...] = ()  # sidecars, the weightiest first, and other programs' files
     companions_stamp: int = 0  # changes when any companion does
     is_placeholder: bool = False  # its content is in the cloud; opening it would download it
     changed_ns: int = 0  # also moves with a rename, and with an edit that keeps the size and the time
@@ -133,6 +133,7 @@ def _media_files(
         return ()
     prefix = os.path.join(folder, "")
     index = companions.Companions(everything, others)
+    archives = takeout_names.in_other_archives(folder, set(everything))
     picasa = _picasa_files(folder) if any(name in others for name in companions.PICASA_NAMES) else {}
     # Some network drives report no blocks for anything, which says nothing about the cloud.
     counts_blocks = any(getattr(status, "st_blocks", 0) for status in (os.stat(folder), *media.values()))
@@ -140,6 +141,9 @@ def _media_files(
     for name in sorted(everything, key=natural_key):
         status = everything[name]
         found = {prefix + other: others[other] for other in index.of(name)} | picasa
+        if (json := archives.of(name)) and not any(path.lower().endswith(".json") for path in found):
+            with suppress(OSError):
+                found[json] = os.stat(json)
         is_placeholder = name not in media or _is_in_the_cloud(status, counts_blocks)
         modified, changed = wrapped(status.st_mtime_ns), wrapped(status.st_ctime_ns)
         files.append(

@@ -8,14 +8,25 @@ from typing import BinaryIO, NamedTuple
 import xxhash
 
 from tagger.errors import TaggerError
-from tagger.media.containers import Container, boxes, heif, identify, jpeg, png, raw
+from tagger.media.containers import (
+    VIDEOS,
+    Container,
+    boxes,
+    heif,
+    identify,
+    jpeg,
+    jpeg_xl,
+    photoshop,
+    png,
+    raw,
+)
 from tagger.media.containers.boxes import ByteRange
 from tagger.media.facts import UnreadableFile
 from tagger.media.formats import opened, size_of
 from tagger.media.frames import Frame
 
 _SAMPLE_BYTES = 8192
-_UNCOMPRESSED = (Container.TIFF, Container.BITMAP)
+_UNCOMPRESSED = (Container.TIFF, Container.PHOTOSHOP, Container.BITMAP)
 
 
 class ChangedFile(TaggerError):
@@ -47,7 +58,7 @@ def fingerprint(path: str | Path) -> Fingerprint:
         container, pixels = _pixels(stream)
         sample, parts = _sampled(stream, whole)
         picture, parts = _sampled(stream, pixels) if pixels else (sample, parts)
-        is_blank = container is not Container.VIDEO and all(len(set(part[-256:])) < 16 for part in parts)
+        is_blank = container not in VIDEOS and all(len(set(part[-256:])) < 16 for part in parts)
         if is_blank or container in _UNCOMPRESSED:  # two scans may differ only between the samples
             picture = int.from_bytes(_hashed(stream, pixels or whole)[:8], signed=True)
         return Fingerprint(sample, picture)
@@ -127,7 +138,11 @@ def _pixels(stream: BinaryIO) -> tuple[Container | None, ByteRange | None]:
         span = heif.largest_tile(stream)
     elif container in (Container.TIFF, Container.RAW):
         span = raw.pixel_span(stream)
-    elif container is Container.VIDEO:
+    elif container is Container.JPEG_XL:
+        span = jpeg_xl.pixel_span(stream)
+    elif container is Container.PHOTOSHOP:
+        span = photoshop.pixel_span(stream)
+    elif container is Container.MOVIE:
         span = boxes.media_data(stream)
     return container, span if span and 0 <= span.start < span.end <= end else None
 

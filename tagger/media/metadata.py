@@ -2,16 +2,15 @@
 
 import re
 from dataclasses import replace
-from datetime import timedelta
 
-from tagger.media import dates, scans, zones
-from tagger.media.claims import Claims, Position
+from tagger.media import scans, timing
+from tagger.media.claims import Claims
 from tagger.media.dates import Moment
-from tagger.media.facts import UNCORRECTED, Facts, Kind
+from tagger.media.facts import UNCORRECTED, Facts, UnreadableFile
 from tagger.media.folders import MediaFile
 from tagger.media.orientation import turned_size
 from tagger.media.people import MAX_PEOPLE, people_in
-from tagger.media.sources import Sources, gather
+from tagger.media.sources import gather
 from tagger.precision import Precision
 
 _SCREENSHOT_NAME = re.compile(
@@ -25,16 +24,18 @@ _BY_PARTS = {1: Precision.YEAR, 2: Precision.MONTH, 3: Precision.DAY}
 def read_facts(file: MediaFile) -> Facts:
     """What a file and its companions say. A placeholder is not opened, so only its name speaks."""
     sources = gather(file)
+    for service, claims in (("Google Photos", sources.takeout), ("iCloud Photos", sources.icloud)):
+        if claims.is_deleted:
+            raise UnreadableFile(f"It was in the bin of {service}, so it is left out.")
     embedded = sources.embedded
     edits = [_edits(sidecar, sources.packets) for sidecar in sources.sidecars.values()]
     ranked = [*edits, embedded.claims, *sources.packets, sources.takeout]
-    position = next((claims.position for claims in ranked if claims.position), None)
-    gps_time = next((claims.gps_time for claims in ranked if claims.gps_time), None)
+    moved = [sources.takeout] * sources.takeout.is_place_corrected
+    position = next((claims.position for claims in (*edits, *moved, *ranked) if claims.position), None)
     is_scan = scans.is_scan(sources.name, [embedded.claims, *sources.packets])
-    moment, precision = _best_moment(sources, edits, gps_time, is_scan), Precision.TIME
+    moment, precision = timing.taken(sources, edits, position, is_scan), Precision.TIME
     if moment:
         precision = _BY_PARTS.get(moment.precision, precision)
-        moment = _on_local_clock(moment, sources, position, gps_time)
     elif is_scan and (filed := scans.folder_date(file.path)):
         moment, precision = Moment(filed[0]), filed[1]
     orientation = sources.orientation
@@ -79,54 +80,3 @@ def _edits(sidecar: Claims, packets: list[Claims]) -> Claims:
         digitized=None if sidecar.digitized == copied.digitized else sidecar.digitized,
         position=None if sidecar.position == copied.position else sidecar.position,
     )
-
-
-def _best_moment(
-    sources: Sources, edits: list[Claims], gps_time: Moment | None, is_scan: bool
-) -> Moment | None:
-    own = sources.embedded.claims
-    # A video's header is rewritten by every conversion, so it counts for less than a camera's digitized time.
-    digitized, header = (
-        (None, own.digitized) if sources.embedded.kind is Kind.VIDEO else (own.digitized, None)
-    )
-    ranked = [
-        *(moment for sidecar in edits for moment in (sidecar.original, sidecar.created)),
-        own.original,
-        *(packet.original for packet in sources.packets),
-        *(sidecar.digitized for sidecar in edits),
-        digitized,
-        *(moment for packet in sources.packets for moment in (packet.created, packet.digitized)),
-        sources.takeout.original,
-        header,
-    ]
-    if is_scan:
-        return scans.owners_date(sources.name, [own, *sources.packets], ranked)
-    best = next(filter(None, ranked), None)
-    if best and best.precision == 6:
-        return best
-    for moment in filter(None, [*ranked, dates.from_file_name(sources.name), gps_time]):
-        if best is None or best.refined_by(moment):
-            best = moment
-    return best
-
-
-def _on_local_clock(
-    moment: Moment, sources: Sources, position: Position | None, gps_time: Moment | None
-) -> Moment:
-    if moment.offset is not None:
-        return moment
-    offset = sources.embedded.claims.offset
-    if moment.is_utc:
-        if offset is None and position:
-            offset = zones.utc_offset_at_instant(*position, moment.clock)
-        if offset is None and (named := dates.from_file_name(sources.name)) and named.precision == 6:
-            offset = zones.utc_offset_between(named.clock, moment.clock) or None  # 0: the name may be in UTC
-        return moment if offset is None else Moment(moment.clock + timedelta(seconds=offset), offset)
-    original = sources.embedded.claims.original
-    if offset is None and original and original.clock == moment.clock:
-        offset = original.offset
-    if offset is None and gps_time:
-        offset = zones.utc_offset_between(moment.clock, gps_time.clock)
-    if offset is None and position:
-        offset = zones.utc_offset_at(*position, moment.clock)
-    return moment._replace(offset=offset)

@@ -4,13 +4,13 @@ import math
 from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from PIL import Image
 from PIL.ImageFile import ImageFile
 
 from tagger.media import colour
-from tagger.media.containers import Container, identify, raw, still
+from tagger.media.containers import VIDEOS, Container, identify, jpeg_xl, photoshop, raw, still
 from tagger.media.facts import UnreadableFile
 from tagger.media.formats import THUMBNAIL_SIDE, check_pixels, opened
 from tagger.media.orientation import inverse
@@ -36,8 +36,12 @@ def decode(path: str | Path, orientation: int, longest_side: int | None) -> Imag
         container = identify(stream)
         if container is Container.RAW:
             image, applied = _raw(stream, longest_side), 1
-        elif container is Container.VIDEO:
+        elif container in VIDEOS:
             image, applied = _finished(poster_frame(stream), longest_side), 1
+        elif container is Container.PHOTOSHOP:
+            image, applied = _finished(_photoshop(stream), longest_side), 1
+        elif container is Container.JPEG_XL:
+            image, applied = _jpeg_xl(stream, longest_side)
         else:
             image, applied = _still(stream, longest_side)
     if applied != orientation:
@@ -49,7 +53,7 @@ def decode(path: str | Path, orientation: int, longest_side: int | None) -> Imag
 def decode_later(path: str | Path, orientation: int, longest_side: int) -> Iterator[Image.Image]:
     """A few frames of a video after the one that `decode` gives; none of a picture."""
     with opened(path) as stream:
-        if identify(stream) is Container.VIDEO:
+        if identify(stream) in VIDEOS:
             yield from (turned(_finished(frame, longest_side), orientation) for frame in later_frames(stream))
 
 
@@ -101,6 +105,37 @@ def _finished(image: Image.Image, longest_side: int | None) -> Image.Image:
     if longest_side and (factor := max(image.size) // longest_side) > 1:
         image = image.reduce(factor)  # cheaper than converting and turning pixels that nobody wants
     return colour.to_srgb(image, info)
+
+
+def _jpeg_xl(stream: BinaryIO, longest_side: int | None) -> tuple[Image.Image, int]:
+    import pylibjxl
+
+    size, applied = jpeg_xl.header(stream)
+    check_pixels(*size)
+    stream.seek(0)
+    pixels, blocks = pylibjxl.decode(stream.read(), metadata=True)
+    image = Image.fromarray(pixels[..., 0] if pixels.shape[2:] == (1,) else pixels)
+    image.info["icc_profile"] = blocks.get("icc")
+    return _finished(image, longest_side), applied
+
+
+def _photoshop(stream: BinaryIO) -> Image.Image:
+    """The flattened picture. Pillow reads none with 16 bits, and takes a saved selection for transparency."""
+    import av
+
+    check_pixels(*photoshop.read(stream).size or (0, 0))
+    stream.seek(0)
+    try:
+        frame = cast(av.VideoCodecContext, av.CodecContext.create("psd", "r")).decode(
+            av.Packet(stream.read())
+        )[0]
+    except av.FFmpegError as error:
+        raise UnreadableFile(
+            "The Photoshop file is damaged, or in a colour mode that is not supported."
+        ) from error
+    image: Image.Image = frame.to_image()
+    image.info["icc_profile"] = photoshop.resources_of(stream).get(photoshop.PROFILE)
+    return image
 
 
 def _raw(stream: BinaryIO, longest_side: int | None) -> Image.Image:

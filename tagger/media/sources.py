@@ -3,11 +3,12 @@
 import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from tagger.media import containers
-from tagger.media.claims import Claims
+from tagger.media import claims, companions, containers
+from tagger.media.claims import SILENT, Claims
+from tagger.media.containers import camcorders
 from tagger.media.containers.embedded import Embedded
 from tagger.media.facts import Kind, PersonTag, UnreadableFile
 from tagger.media.folders import MediaFile
@@ -18,8 +19,6 @@ from tagger.media.identity import Comparison, Likeness, fingerprint
 if TYPE_CHECKING:
     from tagger.media.xmp.receipt import Receipt
 
-_SILENT = Claims()
-
 
 @dataclass
 class Sources:
@@ -28,7 +27,8 @@ class Sources:
     packets: list[Claims] = field(default_factory=list)  # the embedded XMP
     sidecars: dict[str, Claims] = field(default_factory=dict)  # by path, the weightiest first
     strays: list[str] = field(default_factory=list)  # sidecars that we wrote for another picture
-    takeout: Claims = _SILENT
+    takeout: Claims = SILENT
+    icloud: Claims = SILENT
     picasa: tuple[PersonTag, ...] = ()
     warnings: list[str] = field(default_factory=list)
 
@@ -37,7 +37,7 @@ class Sources:
         own = self.embedded.claims
         # Players follow a video's own header, whatever a sidecar says.
         ranked = [own] if self.embedded.kind is Kind.VIDEO else [*self.sidecars.values(), own, *self.packets]
-        return next((claims.orientation for claims in ranked if claims.orientation), 1)
+        return next((each.orientation for each in ranked if each.orientation), 1)
 
 
 def gather(file: MediaFile, versions: Collection[int] = ()) -> Sources:
@@ -47,7 +47,7 @@ def gather(file: MediaFile, versions: Collection[int] = ()) -> Sources:
     """
     name = os.path.basename(file.path)
     if file.is_placeholder:
-        return Sources(name, Embedded(kind_of(name) or Kind.PICTURE, None, _SILENT))
+        return Sources(name, Embedded(kind_of(name) or Kind.PICTURE, None, SILENT))
     with opened(file.path) as stream:
         sources = Sources(name, containers.read_embedded(stream))
     if sources.embedded.size:
@@ -65,7 +65,7 @@ def sidecars_of(file: MediaFile) -> list[str]:
 
 
 def _read_companions(file: MediaFile, sources: Sources, versions: Collection[int]) -> None:
-    from tagger.media import picasa, takeout
+    from tagger.media import icloud, picasa, takeout
 
     for path in sidecars_of(file):
         with _forgiven(sources, os.path.basename(path)):
@@ -73,6 +73,13 @@ def _read_companions(file: MediaFile, sources: Sources, versions: Collection[int
     for path in _ending_in(".json", file):
         with _forgiven(sources, os.path.basename(path)):
             sources.takeout = takeout.read_claims(path)
+    if tables := _ending_in(".csv", file):
+        with _forgiven(sources, os.path.basename(tables[0])):
+            sources.icloud = icloud.read_claims(sources.name, tables)
+    for path in _ending_in(companions.CAMERA_NOTES, file):
+        with _forgiven(sources, os.path.basename(path)):
+            own = claims.merged(sources.embedded.claims, camcorders.read_note_file(read_companion(path)))
+            sources.embedded = replace(sources.embedded, claims=own)
     if ini_files := _ending_in(".ini", file):
         with _forgiven(sources, os.path.basename(ini_files[0])):
             sources.picasa = picasa.read_people(file.path, ini_files)
@@ -113,7 +120,7 @@ def _compared(file: MediaFile, ours: "Receipt") -> Comparison:
     return Comparison(Likeness.DOUBTFUL)
 
 
-def _ending_in(suffix: str, file: MediaFile) -> list[str]:
+def _ending_in(suffix: str | tuple[str, ...], file: MediaFile) -> list[str]:
     return [path for path in file.companions if path.lower().endswith(suffix)]
 
 

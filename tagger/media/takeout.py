@@ -1,15 +1,19 @@
 """The JSON that Google Takeout puts beside each photo."""
 
 import json
+import math
 from typing import Any
 
 from tagger.media import claims, dates
 from tagger.media.claims import Claims, Position
+from tagger.media.dates import Moment
 from tagger.media.facts import PersonTag, UnreadableFile
 from tagger.media.formats import read_companion
 from tagger.media.names import tidy
 
 MAX_BYTES = 4 << 20
+
+_SAME_PLACE = 1e-4  # degrees
 
 
 def read_claims(path: str) -> Claims:
@@ -19,15 +23,23 @@ def read_claims(path: str) -> Claims:
         raise UnreadableFile("The JSON is nested too deeply.") from error
     except ValueError as error:
         raise UnreadableFile(f"The JSON does not parse ({error}).") from error
-    seconds = _number(_field(record, "photoTakenTime", "timestamp"))
+    shown, recorded = _position(record, "geoData"), _position(record, "geoDataExif")
     people = _field(record, "people")
     names = [_field(person, "name") for person in people] if isinstance(people, list) else []
     cleaned = (tidy(name) for name in names if isinstance(name, str))
     return Claims(
-        original=None if seconds is None else dates.from_unix_time(seconds),
-        position=_position(record, "geoData") or _position(record, "geoDataExif"),
+        original=_moment(record, "photoTakenTime"),
+        digitized=_moment(record, "creationTime"),
+        position=shown or recorded,
+        is_place_corrected=bool(shown and (not recorded or math.dist(shown, recorded) > _SAME_PLACE)),
+        is_deleted=_field(record, "trashed") is True,
         people={"takeout": tuple(PersonTag(name) for name in cleaned if name)},
     )
+
+
+def _moment(record: Any, name: str) -> Moment | None:
+    seconds = _number(_field(record, name, "timestamp"))
+    return None if seconds is None else dates.from_unix_time(seconds)
 
 
 def _position(record: Any, name: str) -> Position | None:

@@ -1,52 +1,100 @@
-"""Frames of a video, as they are stored."""
+"""Frames of a video, as they are stored but with square pixels."""
 
-import os
+import itertools
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any, BinaryIO
+from fractions import Fraction
+from typing import TYPE_CHECKING, BinaryIO
 
 from PIL import Image
 
+from tagger.media import colour
+from tagger.media.containers import ffmpeg
 from tagger.media.facts import UnreadableFile
+
+if TYPE_CHECKING:
+    from av import VideoFrame, VideoStream
+    from av.container import InputContainer
 
 LATER_FRAMES = 5
 LEAST_SECONDS_APART = 0.5
 
+_BLACK = 16  # the mean grey of a frame that is still fading in
+_MOST_PACKETS = 600  # to one frame
+_MOST_FRAMES_PASSED = 60  # after a key frame, on the way to the time asked for
+
 
 def poster_frame(stream: BinaryIO) -> Image.Image:
     """The first that is not a fade from black."""
-    with _captured(stream) as (cv2, capture):
-        found, frame = capture.read()
-        if not found:
+    with ffmpeg.opened(stream) as (container, track):
+        frames = _frames(container, track)
+        if (first := next(frames, None)) is None:
             raise UnreadableFile("The video is damaged, or its codec is not supported.")
-        if frame[::8, ::8].mean() < 16 and capture.set(cv2.CAP_PROP_POS_MSEC, 1000):
-            found, later = capture.read()
-            frame = later if found else frame
-        return Image.fromarray(cv2.cvtColor(frame, cv2.COLOR_BGR2RGB))
+        image = _picture(first, track)
+        if image.resize((1, 1), Image.Resampling.BOX).convert("L").tobytes()[0] >= _BLACK:
+            return image
+        later = _first_from(frames, (first.time or 0) + 1)
+        return _picture(later, track) if later else image
 
 
 def later_frames(stream: BinaryIO) -> Iterator[Image.Image]:
     """Evenly spread."""
-    with _captured(stream) as (cv2, capture):
-        seconds = capture.get(cv2.CAP_PROP_FRAME_COUNT) / (capture.get(cv2.CAP_PROP_FPS) or 30)
+    import av
+
+    with ffmpeg.opened(stream) as (container, track):
+        seconds = ffmpeg.duration(container) or 0
         count = min(LATER_FRAMES, int(seconds / LEAST_SECONDS_APART))
         for number in range(count):
-            capture.set(cv2.CAP_PROP_POS_MSEC, 1000 * seconds * (number + 0.7) / count)
-            found, frame = capture.read()
-            if found:
-                yield Image.fromarray(cv2.cvtColor(frame, cv2.COLOR_BGR2RGB))
+            time = (container.start_time or 0) / av.time_base + seconds * (number + 0.7) / count
+            try:
+                container.seek(round(time * av.time_base))
+            except av.FFmpegError:  # it has no index
+                return
+            if frame := _first_from(_frames(container, track), time):
+                yield _picture(frame, track)
 
 
-@contextmanager
-def _captured(stream: BinaryIO) -> Iterator[tuple[Any, Any]]:
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-    os.environ.setdefault("OPENCV_LOG_LEVEL", "OFF")
-    import cv2
+def _frames(container: "InputContainer", track: "VideoStream") -> Iterator["VideoFrame"]:
+    """A recording that was cut from a longer one starts with packets that cannot be decoded."""
+    import av
 
-    # Given a stream, FFmpeg cannot mistake the name for an address or a pattern.
-    capture = cv2.VideoCapture(stream, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])  # type: ignore[call-overload]
     try:
-        capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 0)
-        yield cv2, capture
-    finally:
-        capture.release()
+        for packet in itertools.islice(container.demux(track), _MOST_PACKETS):
+            try:
+                yield from track.decode(packet)
+            except av.InvalidDataError:
+                continue
+    except av.FFmpegError:
+        return
+
+
+def _first_from(frames: Iterator["VideoFrame"], time: float) -> "VideoFrame | None":
+    """Or the nearest that can be had cheaply."""
+    frame = None
+    for frame in itertools.islice(frames, _MOST_FRAMES_PASSED):
+        if (frame.time or 0) >= time:
+            break
+    return frame
+
+
+def _picture(frame: "VideoFrame", track: "VideoStream") -> Image.Image:
+    space = colour.named_space(frame.color_primaries, frame.color_trc)
+    if frame.interlaced_frame:
+        frame = _deinterlaced(frame)
+    width, height = ffmpeg.shown_size(frame.width, frame.height, track.sample_aspect_ratio)
+    image: Image.Image = frame.to_image(width=width, height=height, interpolation="BICUBIC", threads=1)
+    image.info["nclx_profile"] = space
+    return image
+
+
+def _deinterlaced(frame: "VideoFrame") -> "VideoFrame":
+    """The first field, with the lines between filled in."""
+    import av
+
+    graph = av.filter.Graph()
+    source = graph.add_buffer(
+        width=frame.width, height=frame.height, format=frame.format, time_base=frame.time_base or Fraction(1)
+    )
+    graph.link_nodes(source, graph.add("estdif", "mode=frame"), graph.add("buffersink")).configure()
+    graph.vpush(frame)
+    graph.vpush(None)
+    return graph.vpull()

@@ -23,7 +23,7 @@ from tagger.media.identity import fingerprint
 from tagger.media.orientation import stored_box
 from tagger.media.pixels import decode, thumbnail
 from tagger.media.sidecars import destinations, write_sidecars
-from tests.media import samples
+from tests.media import samples, videos
 from tests.media.samples import ROME, bag, microsoft, mwg, region
 
 MEMORY_CAP = 3 << 30  # of address space, of which the libraries' own code takes a third
@@ -81,19 +81,34 @@ def make_seeds(folder):
     details = {0x9011: "+01:00", 0x9291: "25", 0x927C: samples.apple_note()}
     gps = {**ROME, 29: "2019:03:12", 7: (13.0, 5.0, 1.0)}
     files = [samples.photo(folder / "apple/a.jpg", main={0x010F: "Apple"}, details=details, gps=gps)]
-    for suffix in ("jpg", "png", "webp", "tif", "heic", "avif", "gif", "bmp"):
+    for suffix in ("jpg", "png", "webp", "tif", "heic", "avif", "gif", "bmp", "jxl", "psd", "jp2", "tga"):
+        (folder / suffix).mkdir()
         files.append(samples.photo(folder / suffix / f"a.{suffix}", xmp, gps=gps, orientation=6))
+    files.append(
+        samples.with_iptc(samples.photo(folder / "iptc/a.jpg", taken=None), "19940709", "152000+0200")
+    )
     for suffix in ("cr3", "raf", "dng", "rw2", "mov"):
         (folder / suffix).mkdir()
         path = folder / suffix / f"a.{suffix}"
         keys = {"creationdate": "2019-03-12T14:05:01+0100", "location_ISO6709": "+41.9+012.5/"}
         files.append(samples.video(path, 1552395901, **keys) if suffix == "mov" else samples.raw(path))
+    for number, (make, suffix) in enumerate([*videos.MAKERS, (samples.clip, "mkv"), (samples.clip, "wmv")]):
+        files.append(make(folder / f"video{number}.{suffix}"))
+    files += [
+        path.rename(folder / f"{path.suffix[1:]}{path.suffix}") for path in samples.old_raw_files(folder)
+    ]
     seeds = [(file, file) for file in files]
-    plain = [samples.photo(folder / name / "a.jpg", taken=None) for name in ("xmp", "json", "ini")]
+    plain = [samples.photo(folder / name / "a.jpg", taken=None) for name in ("xmp", "json", "ini", "csv")]
     seeds += [(samples.sidecar(plain[0], fields, attributes), plain[0])] * 5
     seeds.append(
         (samples.takeout(plain[1].with_name("a.jpg.json"), place=(41.9, 12.5), people=["Ana"]), plain[1])
     )
+    seeds.append(
+        (samples.icloud(plain[3].parent, ("a.jpg", "Tuesday March 12,2019 1:05 PM GMT", "no")), plain[3])
+    )
+    noted = samples.clip(folder / "noted.avi")
+    noted.with_suffix(".moi").write_bytes(b"V6\0\0\0\0\x07\xe3\3\x0c\x0e\5\3\xe8")
+    seeds.append((noted.with_suffix(".moi"), noted))
     return [*seeds, (samples.picasa(plain[2]), plain[2])]
 
 
@@ -101,6 +116,8 @@ def mutated(data, is_text, rng):
     data = bytearray(data)
     for _ in range(rng.choice((1, 1, 2, 4, 12))):
         place = rng.randrange(min(len(data), rng.choice((100, 500, len(data)))) + 1)
+        if rng.random() < 0.2:  # where a video has its header
+            place = len(data) - place
         move = rng.randrange(12 if is_text else 5)
         if move == 0:
             data[place : place + 1] = rng.randbytes(1)

@@ -6,6 +6,7 @@ from io import BytesIO
 
 import numpy as np
 import pillow_heif
+import pylibjxl
 from PIL import Image, PngImagePlugin
 
 from tagger.media.facts import Box
@@ -58,6 +59,14 @@ def exif(taken=TAKEN, gps=None, orientation=None, main=(), details=()):
 
 def photo(path, xmp=None, image=None, **exif_fields):
     """In the format that the suffix names."""
+    if path.suffix == ".jxl":  # with its metadata compressed
+        path.write_bytes(
+            pylibjxl.jpeg_to_jxl(photo(path.with_suffix(".jpe"), xmp, image, **exif_fields).read_bytes())
+        )
+        path.with_suffix(".jpe").unlink()
+        return path
+    if path.suffix == ".psd":
+        return photoshop(path, r1058=exif(**exif_fields)[6:], r1060=xmp or b"")
     options = {"exif": exif(**exif_fields), "quality": 90}
     if xmp and path.suffix == ".png":
         options["pnginfo"] = PngImagePlugin.PngInfo()
@@ -110,13 +119,36 @@ def microsoft(**boxes):
     return f'<MP:RegionInfo rdf:parseType="Resource">{bag("MPRI:Regions", *regions)}</MP:RegionInfo>'
 
 
-def takeout(path, seconds=1552395901, place=(0.0, 0.0), people=()):
+def takeout(path, seconds=1552395901, place=(0.0, 0.0), people=(), **more):
     record = {
         "photoTakenTime": {"timestamp": str(seconds)},
         "geoData": {"latitude": place[0], "longitude": place[1]},
         "people": [{"name": name} for name in people],
+        **more,
     }
     path.write_text(json.dumps(record, indent=2, ensure_ascii=False), encoding="utf-8")
+    return path
+
+
+def icloud(folder, *rows):
+    """Each row is a name, a date and whether it was deleted."""
+    lines = ["imgName,fileChecksum,favorite,hidden,deleted,originalCreationDate,viewCount,importDate"]
+    lines += [
+        f'{name},abc,no,no,{deleted},"{date}",0,"Friday May 6,2022 9:00 AM GMT"'
+        for name, date, deleted in rows
+    ]
+    (folder / "Photo Details.csv").write_text("\n".join(lines) + "\n", encoding="utf-8")
+    return folder / "Photo Details.csv"
+
+
+def with_iptc(path, date, time=""):
+    """Adds a segment to a JPEG."""
+    records = b"".join(
+        struct.pack(">BBBH", 0x1C, 2, number, len(text)) + text.encode()
+        for number, text in ((55, date), (60, time))
+    )
+    segment, data = b"Photoshop 3.0\0" + resource(1028, records), path.read_bytes()
+    path.write_bytes(data[:2] + b"\xff\xed" + (len(segment) + 2).to_bytes(2) + segment + data[2:])
     return path
 
 
@@ -168,13 +200,64 @@ def raw(path, orientation=1, image=None):
     return path
 
 
-def video(path, utc_seconds=0, turned=False, dark_frames=0, user_data=b"", **apple_keys):
-    import cv2
+def old_raw_files(folder):
+    def heap(*entries):
+        table, body = b"", b""
+        for tag, data in entries:
+            table, body = table + struct.pack("<HII", tag, len(data), len(body)), body + data
+        return body + struct.pack("<H", len(entries)) + table + struct.pack("<I", len(body))
 
-    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), 5, SIZE)
-    for number in range(8):
-        writer.write(np.asarray(picture())[..., ::-1] * np.uint8(number >= dark_frames))
-    writer.release()
+    seconds = 1552399501  # TAKEN, as if it were UTC
+    camera = heap((0x080A, b"Canon\0Canon EOS R\0"))
+    canon = heap((0x300A, heap((0x2807, camera), (0x180E, struct.pack("<I8x", seconds)))))
+    sigma = f"\0CAMMANUF\0SIGMA\0CAMMODEL\0SIGMA SD10\0EXPTIME\0 1\0TIME\0{seconds}\0".encode("utf-16-le")
+    directory = b"SECd" + struct.pack("<4xIII4sI", 1, 4, len(sigma), b"PROP", 4 + len(sigma))
+    contents = {
+        "a.crw": b"II\x0e\0\0\0HEAPCCDR" + canon,
+        "a.x3f": b"FOVb" + sigma + directory,
+        "a.mrw": b"\0MRM\0\0\1\0\0TTW\0\0\1\0" + exif()[6:],
+    }
+    for name, content in contents.items():
+        (folder / name).write_bytes(content)
+    return [folder / name for name in contents]
+
+
+def clip(
+    path, codec="mpeg4", image=None, dark_frames=0, frames=8, rate=5, metadata=(), form=None, **settings
+):
+    """In the container that the suffix names. `settings` are the codec's."""
+    import av
+
+    image = image or picture()
+    with av.open(str(path), "w", format=form) as container:
+        container.metadata.update(metadata)
+        track = container.add_stream(codec, rate)
+        track.width, track.height = image.size
+        for name, value in settings.items():
+            setattr(track.codec_context, name, value)
+        for number in range(frames):
+            shown = image if number >= dark_frames else Image.new("RGB", image.size)
+            container.mux(track.encode(av.VideoFrame.from_image(shown)))
+        container.mux(track.encode())
+    return path
+
+
+def photoshop(path, depth=8, **resources):
+    """With a saved selection, as a fourth channel. Resources go by `r` and their number."""
+    planes = np.dstack([picture(), np.zeros(SIZE[::-1])]).transpose(2, 0, 1)
+    block = b"".join(resource(int(name[1:]), data) for name, data in resources.items())
+    header = b"8BPS" + struct.pack(">H6xHIIHHII", 1, 4, *SIZE[::-1], depth, 3, 0, len(block))
+    pixels = planes.astype(np.uint8) if depth == 8 else (planes * 257).astype(">u2")
+    path.write_bytes(header + block + bytes(6) + pixels.tobytes())
+    return path
+
+
+def resource(number, data):
+    return b"8BIM" + struct.pack(">H2xI", number, len(data)) + data + bytes(len(data) % 2)
+
+
+def video(path, utc_seconds=0, turned=False, dark_frames=0, user_data=b"", boxes=b"", **apple_keys):
+    clip(path, dark_frames=dark_frames)
     data = path.read_bytes()
     start = data.rindex(b"moov") - 4
     movie = bytearray(data[start + 8 :])
@@ -195,7 +278,7 @@ def video(path, utc_seconds=0, turned=False, dark_frames=0, user_data=b"", **app
         handler = iso_box(b"hdlr", bytes(8), b"mdta", bytes(14))
         keys = iso_box(b"keys", len(names).to_bytes(8), *names)
         movie += iso_box(b"meta", handler, keys, iso_box(b"ilst", *values))
-    path.write_bytes(data[:start] + iso_box(b"moov", movie))
+    path.write_bytes(data[:start] + iso_box(b"moov", movie, boxes))
     return path
 
 

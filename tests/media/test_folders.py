@@ -112,6 +112,17 @@ LONG = "A_rather_long_name_that_takeout_will_cut_short_a"
         ("a-edited.jpg", "a.jpg.json"),
         ("a-modifié(2).jpg", "a.jpg(2).json"),
         ("a(2)-bearbeitet.jpg", "a.jpg(2).json"),
+        ("a(1).jpg", "a.jpg(1).supplemental-metadata.json"),
+        ("a-επεξεργασμένο.jpg", "a.HEIC.json"),
+        ("Summer-day-ha editado.jpg", "Summer-day.jpg.json"),
+        (f"{LONG[:43]}-edi.jpg", f"{LONG[:43]}.jp.json"),
+        (f"🎂🎂{LONG}.jpg", f"🎂🎂{LONG[:42]}.json"),
+        (f"{LONG[:45]}🎂.jpg", f"{LONG[:45]}.json"),
+        (f"{LONG[:45]}🎂.jpg", f"{LONG[:45]}_.json"),
+        (f"e\u0301{LONG}.jpg", f"e\u0301{LONG[:44]}.json"),
+        ("PXL_20231006_063000139.MP", "PXL_20231006_063000139.MP.jpg.supplemental-met.json"),
+        ("MVI_1.AVI", "MVI_1.THM"),
+        ("a.jpg", "Photo Details-12.csv"),
         ("a.jpg", ".picasa.ini"),
     ],
 )
@@ -126,6 +137,24 @@ def test_companions_do_not_stray_to_namesakes(tmp_path):
     assert companions(tmp_path / "a.jpg") == companions(tmp_path / "a(2).jpg") == []
     assert (companions(tmp_path / "b.cr2"), companions(tmp_path / "b.jpg")) == (["b.xmp"], [])
     assert companions(tmp_path / "c.mp4") == ["c.heic.json"]
+
+
+@pytest.mark.parametrize(
+    ("here", "there", "is_found"),
+    [
+        ("takeout-20240101T000000Z-001/Takeout", "takeout-20240101T000000Z-002/Takeout", True),
+        ("takeout-20240101T000000Z-1-001/Takeout", "takeout-20240101T000000Z-1-012/Takeout", True),
+        ("Takeout", "Takeout 2", True),
+        ("part 1/Takeout", "part 2/Takeout", True),
+        ("takeout-20240101T000000Z-001/Takeout", "takeout-20250606T000000Z-001/Takeout", False),
+        ("Ana/Takeout", "Ben/Takeout", False),
+    ],
+)
+def test_json_in_another_archive_of_the_export(tmp_path, here, there, is_found):
+    make(tmp_path, f"{here}/Google Photos/2018/a.jpg", f"{there}/Google Photos/2018/a.jpg.json")
+    assert companions(tmp_path / here / "Google Photos/2018/a.jpg") == ["a.jpg.json"] * is_found
+    make(tmp_path, f"{there}/Google Photos/2018/a.jpg")  # then the JSON is that one's
+    assert companions(tmp_path / here / "Google Photos/2018/a.jpg") == []
 
 
 def test_the_stamp_follows_every_companion(tmp_path):

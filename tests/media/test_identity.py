@@ -7,7 +7,7 @@ from tagger.media.identity import fingerprint, whole_hash
 from tests.media.samples import bag, packet, photo, picture
 
 
-@pytest.mark.parametrize("suffix", ["jpg", "png", "webp", "tif", "heic", "avif"])
+@pytest.mark.parametrize("suffix", ["jpg", "png", "webp", "tif", "heic", "avif", "jxl"])
 def test_the_picture_outlives_an_edit_of_the_metadata(tmp_path, suffix):
     original = fingerprint(photo(tmp_path / f"a.{suffix}"))
     edited = fingerprint(photo(tmp_path / f"b.{suffix}", packet(bag("dc:subject", "Rome")), taken=None))

@@ -25,7 +25,7 @@ def path(tmp_path):
     return tmp_path / "a.jpg"
 
 
-@pytest.mark.parametrize("suffix", ["jpg", "png", "webp", "tif", "heic", "avif"])
+@pytest.mark.parametrize("suffix", ["jpg", "mpo", "png", "webp", "tif", "heic", "avif", "jxl", "psd"])
 def test_every_picture_format_gives_the_same_facts(tmp_path, suffix):
     path = photo(tmp_path / f"a.{suffix}", packet(mwg(region("Ana"))), gps=ROME, orientation=6)
     read = facts(path)
@@ -40,10 +40,34 @@ def test_raw_formats(tmp_path, suffix):
     assert (read.kind, read.taken, read.lat, read.lon, read.orientation) == (Kind.RAW, NOON, 41.9, 12.5, 8)
 
 
-@pytest.mark.parametrize("suffix", ["gif", "bmp"])
+@pytest.mark.parametrize("suffix", ["gif", "bmp", "jp2", "tga", "pcx", "ppm"])
 def test_formats_without_metadata(tmp_path, suffix):
     read = facts(photo(tmp_path / f"a.{suffix}"))
     assert (read.width, read.height, read.taken) == (120, 80, None)
+
+
+def test_raw_formats_that_are_no_tiff(tmp_path):
+    for path in samples.old_raw_files(tmp_path):
+        read = facts(path)
+        assert (read.kind, read.taken, read.taken_is_utc) == (Kind.RAW, NOON, False), path
+        assert read.camera == ("SIGMA SD10" if path.suffix == ".x3f" else "Canon EOS R")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.xcf", b"gimp xcf", "cannot read XCF files"),
+        ("a.R3D", bytes(99), "cannot read R3D files"),
+        ("a.x3f", b"FOVb" + bytes(500), "unknown camera"),
+        ("a.mts", b"<html>Not found</html>", "not a video"),
+        ("a.jxl", b"\0\0\0\x0cJXL \r\n\x87\n", "cut short"),
+        ("a.psd", b"8BPS", "cut short"),
+    ],
+)
+def test_a_format_that_cannot_be_read_is_named(tmp_path, name, content, cause):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(UnreadableFile, match=cause):
+        facts(tmp_path / name)
 
 
 def test_content_counts_for_more_than_the_suffix(path):
@@ -100,7 +124,7 @@ def test_live_photos_and_screenshots_are_recognised(path):
 def test_each_source_of_time_yields_to_the_one_before(tmp_path):
     path = tmp_path / "IMG_20010101_120000.jpg"
     years = [facts(photo(path, taken=None)).taken.year]
-    samples.takeout(tmp_path / f"{path.name}.json", seconds=1020000000)
+    samples.icloud(tmp_path, (path.name, "Sunday April 28,2002 1:20 PM GMT", "no"))
     years.append(facts(path).taken.year)
     xmp, digitized = packet(attributes='xmp:CreateDate="2003-01-01T12:00"'), {0x9004: "2004:01:01 12:00:00"}
     years.append(facts(photo(path, xmp, taken=None)).taken.year)
@@ -145,6 +169,13 @@ def test_offsets(path, details, gps, hours):
         ("Screen Shot 2019-03-12 at 2.05.01\u202fPM.png", "2019-03-12 14:05:01"),
         ("signal-2019-03-12-14-05-01-123.jpg", "2019-03-12 14:05:01"),
         ("1958-07-04 picnic 2.jpg", "1958-07-04 00:00:00"),
+        ("FB_IMG_1552395901000.jpg", "2019-03-12 13:05:01"),
+        ("mmexport1552395901000 (2).mp4", "2019-03-12 13:05:01"),
+        ("1552395901.jpg", "2019-03-12 13:05:01"),
+        ("Snapchat-1552395901.jpg", None),
+        ("1552395901_ef7d55f39d_o.jpg", None),
+        ("received_1552395901000123.jpeg", None),
+        ("1000012345.jpg", None),
         ("DSC_2019.jpg", None),
         ("20191332.jpg", None),
         ("120190312.jpg", None),
@@ -172,7 +203,15 @@ def test_odd_positions(path, latitude, expected):
 
 
 @pytest.mark.parametrize(
-    "spelling", ['"33,30.0S"', '"33,30,0S"', '"-33.5"', '"33.5" exif:GPSLatitudeRef="S"', '"33/1 30/1 0/1 S"']
+    "spelling",
+    [
+        '"33,30N" exif:GPSLatitudeRef="S"',
+        '"33,30.0S"',
+        '"33,30,0S"',
+        '"-33.5"',
+        '"33.5" exif:GPSLatitudeRef="S"',
+        '"33/1 30/1 0/1 S"',
+    ],
 )
 def test_xmp_spells_a_position_in_many_ways(path, spelling):
     sidecar(photo(path, gps=ROME), attributes=f'exif:GPSLongitude="179,30W" exif:GPSLatitude={spelling}')

@@ -26,7 +26,7 @@ def colour(path):
 
 
 @pytest.mark.parametrize("orientation", range(1, 9))
-@pytest.mark.parametrize("suffix", ["jpg", "png", "tif", "webp", "heic", "avif", "dng"])
+@pytest.mark.parametrize("suffix", ["jpg", "png", "tif", "webp", "heic", "avif", "jxl", "psd", "dng"])
 def test_pictures_and_boxes_turn_together(tmp_path, suffix, orientation):
     make = samples.raw if suffix == "dng" else photo
     path = make(tmp_path / f"a.{suffix}", orientation=orientation)
@@ -95,6 +95,21 @@ def test_spaces_that_are_named_and_not_embedded(tmp_path):
     heif = pillow_heif.from_pillow(Image.new("RGB", (64, 64), (234, 51, 35)))
     heif.save(tmp_path / "a.heic", quality=-1, chroma=444, color_primaries=12, transfer_characteristics=13)
     assert colour(tmp_path / "a.heic") == pytest.approx((255, 0, 0), abs=12)
+
+
+@pytest.mark.parametrize(("curve", "paper_white"), [(16, 148), (18, 191)], ids=["PQ", "HLG"])
+def test_white_is_white_in_an_hdr_avif(tmp_path, curve, paper_white):
+    path = photo(tmp_path / "a.avif", image=Image.new("RGB", (64, 64), (paper_white,) * 3))
+    assert colour(path) == pytest.approx((paper_white,) * 3, abs=2)
+    data = path.read_bytes()
+    start = data.index(b"nclx") + 4
+    path.write_bytes(data[:start] + bytes([0, 9, 0, curve]) + data[start + 4 :])
+    assert colour(path) == pytest.approx((241, 241, 241), abs=4)  # with room above it for highlights
+
+
+def test_a_photoshop_file_with_16_bits(tmp_path):
+    image = shown(samples.photoshop(tmp_path / "a.psd", depth=16))
+    assert image.getpixel((100, 70)) == pytest.approx((0, 90, 160), abs=2)
 
 
 def test_a_truncated_jpeg_shows_what_it_has(tmp_path):

@@ -3,13 +3,12 @@
 from enum import Enum, auto
 from typing import BinaryIO
 
-from tagger.media.containers import jpeg, png, raw, still, video
+from tagger.media.containers import jpeg, jpeg_xl, movie, photoshop, png, raw, still, video
 from tagger.media.containers.embedded import Embedded
 from tagger.media.facts import Kind, UnreadableFile
-from tagger.media.formats import kind_of
+from tagger.media.formats import OLD_PICTURES, check_format, kind_of, suffix_of
 
 _HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1", b"avif", b"avis")
-_FIRST_VIDEO_BOXES = (b"ftyp", b"moov", b"mdat", b"wide", b"free", b"skip", b"pnot")
 
 
 class Container(Enum):
@@ -18,14 +17,21 @@ class Container(Enum):
     HEIF = auto()  # AVIF too
     WEBP = auto()
     TIFF = auto()
-    BITMAP = auto()  # GIF and BMP
+    JPEG_XL = auto()
+    PHOTOSHOP = auto()
+    BITMAP = auto()  # GIF, BMP and other old formats
     RAW = auto()
-    VIDEO = auto()
+    MOVIE = auto()  # MP4 and MOV
+    VIDEO = auto()  # any other
+
+
+VIDEOS = (Container.MOVIE, Container.VIDEO)
 
 
 def identify(stream: BinaryIO) -> Container:
     """Go by content, since downloads and exports often carry the wrong suffix."""
-    head = stream.read(16)
+    check_format(stream.name)
+    head, kind = stream.read(16), kind_of(stream.name)
     stream.seek(0)
     if head.startswith(b"\xff\xd8\xff"):
         return Container.JPEG
@@ -35,14 +41,22 @@ def identify(stream: BinaryIO) -> Container:
         return Container.WEBP
     if head.startswith((b"GIF8", b"BM")):
         return Container.BITMAP
+    if head.startswith(jpeg_xl.SIGNATURES):
+        return Container.JPEG_XL
+    if head.startswith(photoshop.SIGNATURE):
+        return Container.PHOTOSHOP
     if head.startswith(raw.RAF_SIGNATURE) or head[4:12] == raw.CR3_SIGNATURE:
         return Container.RAW
     if head.startswith((b"II", b"MM")):
-        return Container.RAW if kind_of(stream.name) is Kind.RAW else Container.TIFF
+        return Container.RAW if kind is Kind.RAW else Container.TIFF
     if head[4:8] == b"ftyp" and head[8:12] in _HEIF_BRANDS:
         return Container.HEIF
-    if head[4:8] in _FIRST_VIDEO_BOXES:
-        return Container.VIDEO
+    if head[4:8] in movie.FIRST_BOXES:
+        return Container.MOVIE
+    if head and suffix_of(stream.name) in OLD_PICTURES:
+        return Container.BITMAP
+    if head and kind in (Kind.RAW, Kind.VIDEO):  # LibRaw and FFmpeg know the rest
+        return Container.RAW if kind is Kind.RAW else Container.VIDEO
     raise UnreadableFile(
         "The content is not a photo or video of a known format." if head else "The file is empty."
     )
@@ -52,7 +66,10 @@ def read_embedded(stream: BinaryIO) -> Embedded:
     readers = {
         Container.JPEG: jpeg.read,
         Container.PNG: png.read,
+        Container.JPEG_XL: jpeg_xl.read,
+        Container.PHOTOSHOP: photoshop.read,
         Container.RAW: raw.read,
+        Container.MOVIE: movie.read,
         Container.VIDEO: video.read,
     }
     return readers.get(identify(stream), still.read)(stream)

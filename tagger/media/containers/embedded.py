@@ -12,3 +12,4 @@ class Embedded:
     size: tuple[int, int] | None  # in the stored frame
     claims: Claims  # from EXIF, or a video's header
     packets: tuple[bytes, ...] = ()  # XMP, the main packet first
+    duration: float | None = None  # of a video, in seconds

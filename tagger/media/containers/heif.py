@@ -1,4 +1,4 @@
-"""Where a HEIF or AVIF file keeps its pixels, in the same box as its EXIF and XMP."""
+"""Where a HEIF or AVIF file keeps its pixels, in the same box as its EXIF and XMP, and their colour space."""
 
 from io import BytesIO
 from typing import BinaryIO
@@ -11,13 +11,43 @@ _LARGEST_TABLE = 1 << 16
 
 
 def largest_tile(stream: BinaryIO) -> ByteRange | None:
-    meta = boxes.find(stream, b"meta")
-    if meta is None:
+    if (meta := _meta(stream)) is None:
         return None
-    meta = ByteRange(meta.start + 4, meta.end)  # past its version
     extents = _first_extents(boxes.content(stream, boxes.find(stream, b"iloc", within=meta), _LARGEST_TABLE))
     tiles = [extents[item] for item in _picture_items(stream, meta) if item in extents]
     return max(tiles, key=lambda tile: tile.end - tile.start, default=None)
+
+
+def colour_space(stream: BinaryIO) -> tuple[int, int] | None:
+    """The codes of the main picture's primaries and transfer curve. A gain map beside it has others."""
+    meta = _meta(stream)
+    listed = meta and boxes.find(stream, b"iprp", b"ipco", within=meta)
+    if not listed:
+        return None
+    main = int.from_bytes(boxes.content(stream, boxes.find(stream, b"pitm", within=meta), 8)[4:])
+    links = boxes.content(stream, boxes.find(stream, b"iprp", b"ipma", within=meta), _LARGEST_TABLE)
+    own = _properties_of(main, links)
+    for number, (kind, span) in enumerate(boxes.children(stream, listed), 1):
+        if kind == b"colr" and number in own and (named := boxes.content(stream, span, 8))[:4] == b"nclx":
+            return int.from_bytes(named[4:6]), int.from_bytes(named[6:8])
+    return None
+
+
+def _meta(stream: BinaryIO) -> ByteRange | None:
+    meta = boxes.find(stream, b"meta")
+    return meta and ByteRange(meta.start + 4, meta.end)  # past its version
+
+
+def _properties_of(item: int, links: bytes) -> list[int]:
+    """Their numbers, from the `ipma` table."""
+    table = BytesIO(links)
+    heading = table.read(8).ljust(8, b"\0")
+    id_width, width = 4 if heading[0] else 2, 1 + heading[3] % 2
+    while entry := table.read(id_width + 1):
+        numbers = [int.from_bytes(table.read(width)) % 2 ** (8 * width - 1) for _ in range(entry[-1])]
+        if int.from_bytes(entry[:-1]) == item:
+            return numbers
+    return []
 
 
 def _picture_items(stream: BinaryIO, meta: ByteRange) -> list[int]:

@@ -6,16 +6,19 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import BinaryIO
 
-from tagger.media import exif
+from tagger.media import claims, dates, exif
+from tagger.media.claims import Claims
+from tagger.media.containers import photoshop
 from tagger.media.containers.embedded import Embedded
 from tagger.media.facts import Kind, UnreadableFile
 from tagger.media.formats import MAX_METADATA_BYTES
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 
-_XMP = b"XML:com.adobe.xmp"
+_XMP, _CREATION_TIME = b"XML:com.adobe.xmp", b"Creation Time"
 # ImageMagick and Exiv2 keep blocks as hexadecimal text.
-_HEX_XMP, _HEX_EXIF, _HEX_APP1 = (b"Raw profile type " + kind for kind in (b"xmp", b"exif", b"APP1"))
+_HEX = tuple(b"Raw profile type " + kind for kind in (b"xmp", b"exif", b"APP1", b"iptc"))
+_HEX_XMP, _HEX_EXIF, _HEX_APP1, _HEX_IPTC = _HEX
 _MAX_CHUNKS = 1_000_000
 
 
@@ -31,16 +34,21 @@ def read(stream: BinaryIO) -> Embedded:
             blocks[kind] = stream.read(length)
         elif kind in (b"tEXt", b"zTXt", b"iTXt"):
             keyword, _, rest = stream.read(length).partition(b"\0")
-            if keyword in (_XMP, _HEX_XMP, _HEX_EXIF, _HEX_APP1) and keyword not in blocks:
+            if keyword in (_XMP, _CREATION_TIME, *_HEX) and keyword not in blocks:
                 blocks[keyword] = b""
                 with suppress(zlib.error, ValueError):
                     text = _text(kind, rest)
-                    blocks[keyword] = text if keyword == _XMP else _from_hex(text)
+                    blocks[keyword] = _from_hex(text) if keyword in _HEX else text
     if size is None:
         raise UnreadableFile("The PNG is damaged or cut short before its picture.")
     block = blocks.get(b"eXIf") or blocks.get(_HEX_EXIF) or blocks.get(_HEX_APP1, b"")
     packet = blocks.get(_XMP) or blocks.get(_HEX_XMP)
-    return Embedded(Kind.PICTURE, size, exif.read_claims(exif.block_tags(block)), (packet,) if packet else ())
+    found = claims.merged(
+        exif.read_claims(exif.block_tags(block)),
+        photoshop.iptc_claims(blocks.get(_HEX_IPTC, b"")),
+        Claims(created=dates.parse_worded(blocks.get(_CREATION_TIME, b"").decode(errors="replace"))),
+    )
+    return Embedded(Kind.PICTURE, size, found, (packet,) if packet else ())
 
 
 def chunks(stream: BinaryIO) -> Iterator[tuple[bytes, int]]:
@@ -69,5 +77,5 @@ def _text(kind: bytes, data: bytes) -> bytes:
 
 
 def _from_hex(profile: bytes) -> bytes:
-    _name, _length, digits = profile.split(maxsplit=2)
+    _name, _length, digits = profile.lstrip().split(b"\n", 2)
     return bytes.fromhex(digits.decode("ascii"))

@@ -5,11 +5,10 @@ import struct
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from io import BytesIO
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from tagger.media import exif
-from tagger.media.containers import boxes, jpeg, still
+from tagger.media.containers import boxes, jpeg, makers, old_raw, still
 from tagger.media.containers.boxes import ByteRange
 from tagger.media.containers.embedded import Embedded
 from tagger.media.facts import Kind, UnreadableFile
@@ -21,31 +20,28 @@ RAF_SIGNATURE = b"FUJIFILMCCD-RAW"
 CR3_SIGNATURE = b"ftypcrx "
 
 _RAF_PREVIEW_POINTER, _RAF_SENSOR_POINTER = 84, 100
-_CANON_UUID = bytes.fromhex("85c0b687820f11e08111f4ce462b6a48")
+_LIBRAW_TURNS = {3: 3, 5: 8, 6: 6}
 _XMP_TAG = 700
 _PIXEL_TAGS = ((273, 279), (324, 325), (513, 514))  # starts and lengths: of strips, tiles, or a JPEG
 
 
 def read(stream: BinaryIO) -> Embedded:
     head = stream.read(16)
+    size, turn = _sensor(stream)
+    packets: tuple[bytes, ...] = ()
     if head.startswith(RAF_SIGNATURE):
         stream.seek(_RAF_PREVIEW_POINTER)
         stream.seek(int.from_bytes(stream.read(4)))
         preview = jpeg.read(stream)
-        return replace(preview, kind=Kind.RAW, size=_sensor_size(stream) or preview.size)
+        return replace(preview, kind=Kind.RAW, size=size or preview.size)
     if head[4:12] == CR3_SIGNATURE:
-        tags: exif.Tags = {}
-        for name in (b"CMT1", b"CMT2", b"CMT4"):
-            block = BytesIO(boxes.content(stream, boxes.find(stream, b"moov", _CANON_UUID, name)))
-            tags |= exif.read_tags(block, is_gps=name == b"CMT4")
-        packets = boxes.xmp_packets(stream)
-    else:
-        tags = exif.read_tags(stream)
+        tags, packets = makers.canon_tags(stream), boxes.xmp_packets(stream)
+    elif tags := exif.read_tags(stream):
         packets = still.as_packets(*_long_tags(stream, _XMP_TAG))
-    size = _sensor_size(stream) or _stated_size(tags)
-    claims = exif.read_claims(tags)
+    claims = exif.read_claims(tags) if tags else replace(old_raw.read_claims(stream), orientation=turn)
+    size = size or _stated_size(tags)
     if size is None and claims.camera is None:
-        raise UnreadableFile("The RAW file is damaged.")
+        raise UnreadableFile("The RAW file is damaged, or from an unknown camera.")
     return Embedded(Kind.RAW, size, claims, packets)
 
 
@@ -96,17 +92,18 @@ def opened_by_libraw(stream: BinaryIO) -> Iterator["rawpy.RawPy"]:
         yield raw
 
 
-def _sensor_size(stream: BinaryIO) -> tuple[int, int] | None:
-    """The tags often give the size of a preview, so ask LibRaw."""
+def _sensor(stream: BinaryIO) -> tuple[tuple[int, int] | None, int | None]:
+    """Size and orientation. The tags often give the size of a preview, so ask LibRaw."""
     import rawpy
 
     with suppress(rawpy.LibRawError, OSError), opened_by_libraw(stream) as raw:
         sizes = raw.sizes
+        turn = _LIBRAW_TURNS.get(sizes.flip)
         if sizes.crop_width and sizes.crop_height:
-            return sizes.crop_width, sizes.crop_height
+            return (sizes.crop_width, sizes.crop_height), turn
         if sizes.height <= sizes.raw_height:  # not so for Fujifilm's diagonal sensors
-            return sizes.width, sizes.height
-    return None
+            return (sizes.width, sizes.height), turn
+    return None, None
 
 
 def _stated_size(tags: exif.Tags) -> tuple[int, int] | None:

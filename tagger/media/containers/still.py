@@ -1,20 +1,20 @@
-"""HEIF, AVIF, WebP, TIFF, GIF and BMP, whose metadata Pillow finds."""
+"""HEIF, AVIF, WebP, TIFF, GIF, BMP and older formats, whose metadata Pillow finds."""
 
 import warnings
 from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
-from tagger.media import exif, orientation
-from tagger.media.containers import boxes
+from tagger.media import claims, exif, orientation
+from tagger.media.containers import boxes, heif, photoshop
 from tagger.media.containers.embedded import Embedded
 from tagger.media.facts import Kind, UnreadableFile
-from tagger.media.formats import MAX_METADATA_BYTES, MAX_PIXELS, check_pixels
+from tagger.media.formats import MAX_METADATA_BYTES, MAX_PIXELS, OLD_PICTURES, check_pixels, suffix_of
 
 if TYPE_CHECKING:
     from PIL.ImageFile import ImageFile
 
-_ORIENTATION_TAG = 0x0112
+_ORIENTATION_TAG, _IPTC_TAG, _PHOTOSHOP_TAG = 0x0112, 0x83BB, 0x8649
 
 
 def read(stream: BinaryIO) -> Embedded:
@@ -23,21 +23,26 @@ def read(stream: BinaryIO) -> Embedded:
     tags = (
         exif.read_tags(stream) if image.format == "TIFF" else exif.block_tags(image.info.get("exif") or b"")
     )
-    claims = exif.read_claims(tags)
+    found = exif.read_claims(tags)
+    if image.format == "TIFF":
+        found = claims.merged(found, photoshop.iptc_claims(_iptc_block(image)))
     if image.format in ("HEIF", "TIFF"):
-        claims = replace(claims, orientation=_stated_orientation(image))
+        found = replace(found, orientation=_stated_orientation(image))
     size = orientation.turned_size(*image.size, applied)
-    return Embedded(Kind.PICTURE, size, claims, as_packets(image.info.get("xmp")))
+    return Embedded(Kind.PICTURE, size, found, as_packets(image.info.get("xmp")))
 
 
 def open_image(stream: BinaryIO) -> "ImageFile":
     """Read a picture's header, with none but the decoders that we mean to use."""
     from PIL import Image, UnidentifiedImageError
 
+    from tagger.media import colour
+
     stream.seek(0)
     is_heif = stream.read(8)[4:] == b"ftyp"
+    old = OLD_PICTURES.get(suffix_of(getattr(stream, "name", "")))
     try:
-        image = Image.open(stream, formats=_formats(is_heif))
+        image = Image.open(stream, formats=[*_formats(is_heif), *filter(None, [old])])
     except UnidentifiedImageError as error:
         raise UnreadableFile(
             "The picture is damaged, or in a form of its format that is not supported."
@@ -45,6 +50,8 @@ def open_image(stream: BinaryIO) -> "ImageFile":
     except Image.DecompressionBombError:
         check_pixels(MAX_PIXELS + 1, 1)
     check_pixels(*image.size)
+    if image.format == "AVIF" and (space := heif.colour_space(stream)):  # as pillow-heif gives it for HEIF
+        image.info["nclx_profile"] = colour.named_space(*space)
     return image
 
 
@@ -66,6 +73,12 @@ def _stated_orientation(image: "ImageFile") -> int:
     if image.format == "TIFF":
         return orientation.valid(image.getexif().get(_ORIENTATION_TAG)) or 1
     return orientation.valid(image.info.get("original_orientation")) or 1
+
+
+def _iptc_block(tiff: Any) -> bytes:
+    """As it is stored, since writers declare it as bytes, text or numbers."""
+    stored = tiff.tag_v2._tagdata
+    return bytes(stored.get(_IPTC_TAG) or stored.get(_PHOTOSHOP_TAG) or b"")
 
 
 def as_packets(xmp: object) -> tuple[bytes, ...]:

@@ -79,4 +79,6 @@ def _degrees(rdf: Element, name: str) -> float | None:
         return None
     if any(part > 60 for part in parts[1:]):
         return None
-    return claims.degrees(parts, match[2] or packet.text(rdf, f"{name}Ref"))
+    # A program that is given a bare number adds N or E, and leaves the hemisphere to the other field.
+    letter = match[2].upper()
+    return claims.degrees(parts, letter if letter in ("S", "W") else packet.text(rdf, f"{name}Ref"))
