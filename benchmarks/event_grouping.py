@@ -2,7 +2,7 @@
 
     python -m benchmarks.event_grouping [FIRST_SEED [LIBRARIES_PER_STYLE]]
 
-Seeds below 1000 served development. Photos are laid out in their true order; an error is a pair of
+Seeds below 1000 served development. Photos are laid out event by event, in true order; an error is a pair of
 neighbours that a method parts though they share an event, or keeps together though they do not.
 Whether two everyday snapshots share an event is a matter of taste, so no method is scored on such pairs.
 """
@@ -14,10 +14,11 @@ import numpy as np
 from benchmarks.generated_lives import DAY, HOUR, SNAPSHOT, STYLES, generate
 from tagger.engine.events.capture import settle
 from tagger.engine.events.grouping import group
+from tagger.engine.events.labels import lowest
 
 
 def tagger(life):
-    captures = settle(life.recorded)
+    captures = settle(life.recorded, life.album_names)
     return group(captures, life.album_names).event[np.argsort(captures.source)]
 
 
@@ -33,9 +34,20 @@ def librephotos(life):
     return np.cumsum(np.diff(clock, prepend=clock[0]) > 36 * HOUR)[np.argsort(order)]
 
 
+def true_order(life):
+    """Events that go on at once lie one after the other, and photos with no time end their event.
+
+    So a mistake counts once, not at every photo that lies between two others.
+    """
+    start = np.where(
+        life.event == SNAPSHOT, life.instant, lowest(life.event + 1, life.instant)[life.event + 1]
+    )
+    return np.lexsort((life.instant, life.recorded.clock % DAY == 0, start))
+
+
 def score(life):
     """The number of true boundaries, then each method's errors."""
-    order = np.argsort(life.instant)
+    order = true_order(life)
     truth = life.event[order]
     scored = (truth[1:] != SNAPSHOT) | (truth[:-1] != SNAPSHOT)
     boundary = np.diff(truth) != 0

@@ -3,6 +3,7 @@
 Each seed draws a different photographer: pace, habits, devices, folders, and whether they move house.
 The awkward cases are in on purpose: lulls within an occasion, snapshots just before one, occasions of a
 few photos, days of a trip with no photos, outings on days in a row, cameras left on home time.
+In a family, each further phone leads a life of its own, and comes along on some outings and trips.
 """
 
 from dataclasses import dataclass
@@ -25,6 +26,13 @@ STYLES = {
     "no GPS, no zones": {"gps": 0.0, "zones": False},
     "named folders, little GPS": {"filed": 0.7, "gps": 0.2},
     "few photos": {"snapshots_a_day": 0.03, "size": 8},
+    "a family in several places": {"phones": (2, 3)},
+    "like phones in their own folders": {"phones": (0,), "own_folders": True},
+    "like phones in one folder": {"phones": (0,)},
+    "a long commute and a second home": {"commute": True},
+    "a child's terms away": {"phones": (2,), "terms": True},
+    "forwarded pictures with no time": {"forwarded": 0.15},
+    "one journey and nothing else": {"journey": True},
 }
 
 
@@ -50,9 +58,14 @@ class _Photographer:
             "size": rng.uniform(14, 45),
             "filed": rng.choice([0, 0, 0.2]),
             "by_month": rng.random() < 0.5,
+            "phones": (),  # the camera of each further person
+            "forwarded": 0,
         } | habits
         self.home = CITIES[rng.integers(len(CITIES))]
         self.sets_clock = True
+        self.present = [0]  # who takes the photos just now
+        self.away_until = [0] * (1 + len(self.habits["phones"]))
+        self.base = None  # where the day is spent, if not at home
 
     def near(self, place, km):
         angle = self.rng.uniform(0, 2 * np.pi)
@@ -62,15 +75,21 @@ class _Photographer:
     def shoot(self, local, place, event, folder):
         rng, habits = self.rng, self.habits
         instant = round(local - place[2] * HOUR)
-        if event != SNAPSHOT and rng.random() < habits["camera_share"]:
+        who = rng.choice(self.present) if len(self.present) > 1 else self.present[0]
+        if habits["forwarded"] and rng.random() < habits["forwarded"]:
+            record, folder = (local // DAY * DAY, np.nan, np.nan, np.nan, -1), "WhatsApp Images"
+        elif event != SNAPSHOT and rng.random() < habits["camera_share"] and who == 0:
             zone = place[2] if self.sets_clock else self.home[2]
             record = (instant + zone * HOUR, np.nan, np.nan, np.nan, 1)
         else:
             lat, lon, _ = (
                 self.near(place, rng.exponential(0.03)) if rng.random() < habits["gps"] else [np.nan] * 3
             )
-            record = (instant + place[2] * HOUR, place[2] * HOUR if habits["zones"] else np.nan, lat, lon, 0)
+            zone = place[2] * HOUR if habits["zones"] else np.nan
+            record = (instant + place[2] * HOUR, zone, lat, lon, (0, *habits["phones"])[who])
         folder = folder or (str(np.datetime64(int(local), "s"))[:7] if habits["by_month"] else "Camera")
+        if habits.get("own_folders"):
+            folder = f"{('Mum', 'Ella')[who]}/{folder}"
         self.rows.append((*record, self.albums.setdefault(folder, len(self.albums)), event, instant))
 
     def begin(self, name):
@@ -115,29 +134,90 @@ class _Photographer:
             for _ in range(1 + twice):
                 hours = min(rng.lognormal(0.9, 0.5), 7)
                 km = rng.choice([0, rng.uniform(1, 25), rng.uniform(25, 120)], p=[0.3, 0.55, 0.15])
-                place, roams_km = self.near(self.home, km), rng.choice([0.01, 0.4])
+                place, roams_km = self.near(self.base or self.home, km), rng.choice([0.01, 0.4])
                 self.visit(day * DAY + hour * HOUR, hours, place, *self.begin("Occasion"), roams_km)
                 busy.append((hour - 0.3 - km / 60, hour + hours + 0.3 + km / 60))
                 hour += hours + km / 60 + rng.uniform(1.5, 6)
         for hour in rng.uniform(7, 23, rng.poisson(habits["snapshots_a_day"])):
             if not any(start < hour < end for start, end in busy):
-                place = self.near(self.home, rng.choice([0, rng.uniform(0, 20)]))
+                place = self.near(self.base or self.home, rng.choice([0, rng.uniform(0, 20)]))
                 for delay in np.cumsum(rng.lognormal(3, 1.2, rng.geometric(habits["snapshot_run"]))):
                     self.shoot(day * DAY + hour * HOUR + delay, place, SNAPSHOT, None)
+
+    def live(self, days):
+        rng, commutes = self.rng, self.habits.get("commute")
+        moves = START + rng.integers(days) if rng.random() < 0.4 and not commutes else np.inf
+        day, trips_a_day = START, rng.uniform(2, 8) / 365
+        haunts = commutes and [self.near(self.home, rng.uniform(*km)) for km in ((65, 110), (100, 300))]
+        while day < START + days:
+            if day >= moves:
+                self.home, moves = CITIES[rng.integers(len(CITIES))], np.inf
+            if rng.random() < trips_a_day:
+                day += self.trip(day)
+            if haunts:
+                day += self.working_day(day, *haunts)
+            else:
+                self.day_at_home(day)
+                day += 1
+
+    def journey(self):
+        """From a few days in one town to two months on the road, photographed densely or as for a diary."""
+        rng = self.rng
+        place, days = self.home, int(rng.choice([4, 7, 14, 21, 35, 60]))
+        moves_on, silent = rng.choice([0.1, 0.3, 0.9]), rng.choice([0.05, 0.2, 0.45])
+        self.habits["size"], event = rng.choice([3, 8, 25]), self.begin("Journey")[0]
+        for day in range(days):
+            if rng.random() < moves_on:
+                place = self.near(place, rng.uniform(40, 400))
+            if day == 0 or rng.random() > silent:
+                for hour in rng.choice([9, 12, 15, 19], rng.integers(1, 3), replace=False):
+                    there = self.near(place, rng.exponential(4))
+                    self.visit(
+                        (START + day) * DAY + hour * HOUR, rng.uniform(0.1, 3), there, event, None, 0.4
+                    )
+
+    def family_day(self, day, college):
+        """Those who are not away spend it together, or each by themselves."""
+        rng = self.rng
+        free = [who for who, until in enumerate(self.away_until) if until <= day]
+        parties = [free] if rng.random() < 0.5 else [[who] for who in free]
+        if college and (day - START) % 122 < 70:
+            parties = [[who] for who in free]
+        for party in filter(None, parties):
+            self.present = party
+            self.base = college if party == [1] and (day - START) % 122 < 70 else None
+            if not self.base and rng.random() < 5 / 365:
+                until = day + self.trip(day) + 1
+                self.away_until = [until if who in party else old for who, old in enumerate(self.away_until)]
+            else:
+                self.day_at_home(day)
+
+    def working_day(self, day, office, cottage):
+        """Returns how many days it took: a weekend at the cottage takes two."""
+        rng, weekday = self.rng, (day - START) % 7
+        if weekday < 5 and rng.random() < 0.3:
+            start = day * DAY + rng.uniform(9, 17) * HOUR
+            for delay in np.cumsum(rng.lognormal(3, 1.2, rng.geometric(0.6))):
+                self.shoot(start + delay, office, SNAPSHOT, None)
+            return 1
+        self.base = cottage if weekday == 5 and rng.random() < 0.4 else None
+        days = 2 if self.base else 1
+        for each in range(days):
+            self.day_at_home(day + each)
+        return days
 
 
 def generate(seed, habits, days=730):
     rng = np.random.default_rng(seed)
     person = _Photographer(rng, habits)
-    moves = START + rng.integers(days) if rng.random() < 0.4 else np.inf
-    day, trips_a_day = START, rng.uniform(2, 8) / 365
-    while day < START + days:
-        if day >= moves:
-            person.home, moves = CITIES[rng.integers(len(CITIES))], np.inf
-        if rng.random() < trips_a_day:
-            day += person.trip(day)
-        person.day_at_home(day)
-        day += 1
+    if habits.get("journey"):
+        person.journey()
+    elif habits.get("phones"):
+        college = person.near(person.home, rng.uniform(150, 600)) if habits.get("terms") else None
+        for day in range(START, START + days):
+            person.family_day(day, college)
+    else:
+        person.live(days)
     clock, offset, lat, lon, camera, album, event, instant = np.array(person.rows).T
     exact = np.zeros(len(clock), int)
     recorded = Recorded(

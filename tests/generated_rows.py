@@ -27,15 +27,37 @@ def add_photos(
                     camera,
                 ),
             ).lastrowid
-            db.execute(
-                """INSERT INTO files (photo_id, album_id, name, stem, status, size, mtime_ns,
-                    companions_stamp, sample, picture, kind, taken_is_utc, orientation, is_screenshot)
-                SELECT ?1, id, ?2, ?2, 'online', 1, 0, 0, ?1, ?1, 'picture', 0, 1, 0
-                FROM albums WHERE name = ?3""",
-                (photo, f"img_{photo}".encode(), album),
-            )
+            _add_file(db, photo, db.execute("SELECT id FROM albums WHERE name = ?", (album,)).fetchone()[0])
             ids.append(photo)
     return ids
+
+
+def add_life(library, life):
+    """The photos of a generated life. Returns their ids, once grouped."""
+    recorded = life.recorded
+    facts = zip(recorded.clock, recorded.offset, recorded.lat, recorded.lon, strict=True)
+    with library.write(Topic.GROUPING) as db:
+        for album, path in enumerate(life.album_names, 1):
+            db.execute("INSERT INTO albums VALUES (?, ?, ?)", (album, path.encode(), path.split("/")[-1]))
+        for photo, (known, album, camera) in enumerate(
+            zip(facts, recorded.album, recorded.camera, strict=True), 1
+        ):
+            db.execute(
+                """INSERT INTO photos (id, kind, taken_is_utc, is_screenshot, cache_key, camera, taken,
+                    utc_offset, lat, lon) VALUES (?, 'picture', 0, 0, 0, ?, ?, ?, ?, ?)""",
+                (photo, f"Camera {camera}", *known),
+            )
+            _add_file(db, photo, int(album) + 1)
+    return list(range(1, photo + 1))
+
+
+def _add_file(db, photo, album):
+    db.execute(
+        """INSERT INTO files (photo_id, album_id, name, stem, status, size, mtime_ns, companions_stamp,
+            sample, picture, kind, taken_is_utc, orientation, is_screenshot)
+        VALUES (?1, ?3, ?2, ?2, 'online', 1, 0, 0, ?1, ?1, 'picture', 0, 1, 0)""",
+        (photo, f"img_{photo}".encode(), album),
+    )
 
 
 def live_in_paris(library):

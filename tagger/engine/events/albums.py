@@ -5,10 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tagger.engine.events.capture import Captures
-from tagger.engine.events.labels import DAY, count, highest, lowest, runs
+from tagger.engine.events.labels import DAY, highest, lowest, runs
 from tagger.engine.ontology import plain_words
-from tagger.engine.photos import Bools
+from tagger.engine.photos import Floats, Ints
 
 LONGEST_OCCASION = 45 * DAY
 LONGEST_PAUSE = 3 * DAY
@@ -26,29 +25,46 @@ _STORAGE = re.compile(
     r"|the|to|unsorted|untitled|uploads?|various|videos?|whatsapp"
 )
 _SOMEONES_DEVICE = re.compile(r"\w+(['’]s)?[ _-](i?phone|camera|pixel|ipad)", re.IGNORECASE)
+# Cameras number their folders from 100 and add five letters of their own; drives are called EOS_DIGITAL.
+_MEMORY_CARD = re.compile(
+    r"(?!(19|20)\d\d\D)[1-9]\d\d(?!_[A-Z][a-z]{3}|[Yy]ears)\w{5}([ _-]*\(?\d+\)?)?"
+    r"|(?i:eos_digital|no name|opencamera|mp_root|avchd|bdmv|stream|m4root|clip|private"
+    r"|(nikon|canon|sony|lumix|dji|gopro)[ _](eos[ _])?[a-z]{0,2}\d+\w{0,3})",
+    re.ASCII,
+)
+
+
+def folder_name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def is_dated(name: str) -> bool:
+    """Whether a folder's name is a date or a number, and no more."""
+    return all(word.isdigit() or _MONTH.fullmatch(word) for word in plain_words(name.lower()).split())
 
 
 def is_telling(name: str) -> bool:
-    """Whether a folder's name is more than a date, a device or a word for storage."""
-    if _SOMEONES_DEVICE.fullmatch(name):
+    """Whether a folder's name is more than a date, a device, a memory card's or a word for storage."""
+    if _SOMEONES_DEVICE.fullmatch(name) or _MEMORY_CARD.fullmatch(name):
         return False
     words = plain_words(name.lower()).split()
     return not all(word.isdigit() or _MONTH.fullmatch(word) or _STORAGE.fullmatch(word) for word in words)
 
 
-def occasion_albums(captures: Captures, names: Sequence[str]) -> Bools:
-    """For each album, whether it holds one occasion: it has a telling name and one short stretch of time."""
-    timed = captures.take(captures.timed & (captures.album >= 0))
-    if len(timed) == 0:
-        return np.zeros(len(names), bool)
-    timed = timed.take(np.argsort(timed.album, kind="stable"))
-    stretch = runs((np.diff(timed.album) != 0) | (np.diff(timed.time) > LONGEST_PAUSE))
-    album = lowest(stretch, timed.album).astype(int)
-    size = np.bincount(stretch)
-    short = highest(stretch, timed.time) - lowest(stretch, timed.time) <= LONGEST_OCCASION
+def occasion_albums(time: Floats, album: Ints, folders: Sequence[str]) -> Ints:
+    """The albums that hold one occasion: they have a telling name and one short stretch of time.
+
+    It takes the timed photos, in order.
+    """
+    order = np.flatnonzero(album >= 0)[np.argsort(album[album >= 0], kind="stable")]
+    time, album = time[order], album[order]
     # The folder that holds the whole library sets nothing apart, whatever it is called.
-    sets_apart = album[0] != album[count(stretch) - 1]
-    result = np.zeros(len(names), bool)
-    for index in album[sets_apart & short & (size >= np.maximum(2, 0.8 * np.bincount(timed.album)[album]))]:
-        result[index] = is_telling(names[index])
-    return result
+    if not len(album) or album[0] == album[-1]:
+        return album[:0]
+    stretch = runs((np.diff(album) != 0) | (np.diff(time) > LONGEST_PAUSE))
+    owner = lowest(stretch, album).astype(int)
+    short = highest(stretch, time) - lowest(stretch, time) <= LONGEST_OCCASION
+    whole = np.bincount(stretch) >= np.maximum(2, 0.8 * np.bincount(album)[owner])
+    return np.array(
+        [each for each in owner[short & whole] if is_telling(folder_name(folders[each]))], np.int64
+    )

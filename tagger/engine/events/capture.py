@@ -1,18 +1,23 @@
 """When and where each photo was taken, with the gaps in its own record filled from its neighbours."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
 import numpy as np
 
-from tagger.engine.events.labels import DAY, HOUR, MINUTE, around, combined, commonest, count, nearest
+from tagger.engine.events.habits import Habits
+from tagger.engine.events.labels import DAY, HOUR, around_in, closer, gaps_to
+from tagger.engine.events.offsets import offsets
+from tagger.engine.events.spans import span_of
+from tagger.engine.events.tracks import OWNERS, clashes, companions, owners, tracks
 from tagger.engine.geo import great_circle_km
 from tagger.engine.photos import Bools, Floats, Ints
 from tagger.precision import Precision
 
-OFFSET_REACH = 36 * HOUR
 PLACE_REACH = 2 * HOUR
 PLACE_REACH_BETWEEN = 12 * HOUR  # when the photos before and after agree on the place
 SAME_AREA_KM = 25.0
+STROLL_KM_PER_HOUR = 40.0
 
 
 @dataclass(frozen=True)
@@ -26,7 +31,7 @@ class Recorded:
     lat: Floats
     lon: Floats
     album: Ints
-    camera: Ints
+    camera: Ints  # by model and serial number
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,7 @@ class Captures:
     """The best knowledge of each photo, in capture order: by instant, then the undated by album and file."""
 
     source: Ints  # the row of `Recorded`
-    time: Floats
+    time: Floats  # of a rough date, its middle
     local_time: Floats
     offset: Floats  # NaN where `time` rests on a mere guess at the zone
     precision: Ints
@@ -42,7 +47,8 @@ class Captures:
     lon: Floats
     inferred: Bools  # the place is a neighbour's
     album: Ints
-    camera: Ints
+    camera: Ints  # and its owner, as `camera * OWNERS + owner`
+    track: Ints  # its camera's or, if that tells no places, the one that it went with
 
     def __len__(self) -> int:
         return len(self.source)
@@ -56,81 +62,71 @@ class Captures:
         return np.isfinite(self.time) & (self.precision == Precision.TIME)
 
 
-def settle(recorded: Recorded) -> Captures:
-    """Put photos in order, borrowing missing offsets and places from their neighbours in time."""
-    # A date with no time of day comes as midnight on the dot.
-    date_only = (recorded.clock % DAY == 0) & (recorded.precision == Precision.TIME) & ~recorded.clock_is_utc
+def settle(recorded: Recorded, folders: Sequence[str] = (), habits: Habits | None = None) -> Captures:
+    """Put photos in order, borrowing missing offsets and places from their neighbours in time.
+
+    `folders` has each album's path, with slashes.
+    """
+    habits = habits or Habits()
+    clock, lat, lon = recorded.clock, recorded.lat, recorded.lon
+    # Many programs write a date with no time of day as midnight on the dot.
+    date_only = (clock % DAY == 0) & (recorded.precision == Precision.TIME) & ~recorded.clock_is_utc
     precision = np.where(date_only, Precision.DAY, recorded.precision)
-    timed = np.isfinite(recorded.clock) & (precision == Precision.TIME)
-    offset, trusted = _offsets(recorded, timed)
-    time = np.where(recorded.clock_is_utc, recorded.clock, recorded.clock - offset)
+    timed = np.isfinite(clock) & (precision == Precision.TIME)
+
+    roughly = np.where(timed, clock - np.nan_to_num(recorded.offset) * ~recorded.clock_is_utc, np.nan)
+    if habits.owners is None:
+        one, other = clashes(recorded.camera, roughly, lat, lon) if folders else np.zeros((2, 0), int)
+        habits.owners = owners(recorded.album[one], recorded.album[other], list(folders))
+    owner = habits.owners[recorded.album] if folders else 0
+    camera = recorded.camera * OWNERS + owner
+    track = tracks(camera, roughly, lat, lon)
+
+    offset, trusted = offsets(clock, recorded.clock_is_utc, recorded.offset, timed, track, habits)
+    local_time = np.where(recorded.clock_is_utc, clock + offset, clock)
+    time = np.add(*span_of(local_time, precision)) / 2 - offset
     order = np.lexsort((np.where(np.isnan(time), recorded.album, 0), time))
-    lender = order[_place_lenders(time[order], timed[order], recorded.lat[order], recorded.lon[order])]
+    lender, track = _place_lenders(np.where(timed, time, np.nan)[order], lat[order], lon[order], track[order])
     return Captures(
         source=order,
         time=time[order],
-        local_time=(time + offset)[order],
-        offset=np.where(trusted, offset, np.nan)[order],
+        local_time=local_time[order],
+        offset=np.where(trusted & timed, offset, np.nan)[order],
         precision=precision[order],
-        lat=recorded.lat[lender],
-        lon=recorded.lon[lender],
-        inferred=lender != order,
+        lat=lat[order[lender]],
+        lon=lon[order[lender]],
+        inferred=lender != np.arange(len(order)),
         album=recorded.album[order],
-        camera=recorded.camera[order],
+        camera=camera[order],
+        track=track,
     )
 
 
-def _offsets(recorded: Recorded, timed: Bools) -> tuple[Floats, Bools]:
-    """An offset for every photo, and whether it is sure enough to report."""
-    clock, offset = recorded.clock, recorded.offset.copy()
-    trusted = np.isfinite(offset)
-    lenders = np.flatnonzero(trusted & timed)
-    if not len(lenders):
-        return np.nan_to_num(offset), trusted
-    for is_utc in (True, False):
-        rows = np.flatnonzero(~trusted & np.isfinite(clock) & (recorded.clock_is_utc == is_utc))
-        lender_clock = clock[lenders] - is_utc * offset[lenders]
-        order = np.argsort(lender_clock)
-        closest = order[nearest(lender_clock[order], clock[rows])]
-        offset[rows] = offset[lenders[closest]]
-        trusted[rows] = timed[rows] & (np.abs(lender_clock[closest] - clock[rows]) <= OFFSET_REACH)
-    borrowed = np.flatnonzero(trusted & np.isnan(recorded.offset) & ~recorded.clock_is_utc)
-    offset[borrowed] = _allow_for_home_time(recorded, borrowed, offset[borrowed], lenders)
-    return offset, trusted
+def _place_lenders(time: Floats, lat: Floats, lon: Floats, track: Ints) -> tuple[Ints, Ints]:
+    """The row whose place each row takes, and the track that it is then on.
 
-
-def _allow_for_home_time(recorded: Recorded, rows: Ints, offset: Floats, lenders: Ints) -> Floats:
-    """Give home's offset to a camera that travelled with its clock unchanged.
-
-    Its photos then fall much closer to those of the phone beside it than they do at the phone's offset.
+    A photo with no place asks its own camera, and then the one that this went with.
     """
-    lender_time = recorded.clock[lenders] - recorded.offset[lenders]
-    order = np.argsort(lender_time)
-    lender_time, lender_offset = lender_time[order], recorded.offset[lenders][order]
-    # Home's offset is the one in force on most days of the half year around.
-    days = np.unique(lender_time // DAY, return_index=True)[1]
-    zones, zone = np.unique(lender_offset[days], return_inverse=True)
-    season = combined(lender_time[days] // (182 * DAY))
-    clock = recorded.clock[rows]
-    home = zones[commonest(season, zone, count(season))[season[nearest(lender_time[days], clock)]]]
+    rows = np.arange(len(time))
+    located, lacking = np.isfinite(time + lat), np.isfinite(time) & np.isnan(lat)
 
-    def remoteness(time: Floats) -> Floats:
-        return np.log(np.abs(lender_time[nearest(lender_time, time)] - time) + 5 * MINUTE)
+    def lender(before: Ints, after: Ints) -> Ints:
+        since, until = gaps_to(time, before, after)
+        agree = (since + until < 2 * PLACE_REACH_BETWEEN) & lacking
+        agree[agree] = km(before[agree], after[agree]) < SAME_AREA_KM
+        near = np.minimum(since, until) <= np.where(agree, PLACE_REACH_BETWEEN, PLACE_REACH)
+        return np.where(lacking & near, np.where(since <= until, before, after), -1)
 
-    stay = combined(recorded.camera[rows], offset, home, clock // (91 * DAY))
-    size = np.bincount(stay)
-    gain = np.bincount(stay, remoteness(clock - offset) - remoteness(clock - home)) / size
-    return np.where(((gain > 0.4) & (size >= 5))[stay], home, offset)
+    def km(one: Ints, other: Ints) -> Floats:
+        return great_circle_km(lat[one], lon[one], lat[other], lon[other])
 
-
-def _place_lenders(time: Floats, timed: Bools, lat: Floats, lon: Floats) -> Ints:
-    """The row whose place each row takes: its own, unless it has none and a neighbour is close in time."""
-    located = np.isfinite(lat)
-    before, after = around(located & timed)
-    since = np.where(before >= 0, time - time[before], np.inf)
-    until = np.where(after >= 0, time[after] - time, np.inf)
-    apart = great_circle_km(lat[before], lon[before], lat[after], lon[after])
-    agree = (before >= 0) & (after >= 0) & (apart < SAME_AREA_KM)
-    reach = np.where(agree & (since + until < 2 * PLACE_REACH_BETWEEN), PLACE_REACH_BETWEEN, PLACE_REACH)
-    borrows = timed & ~located & (np.minimum(since, until) <= reach)
-    return np.where(borrows, np.where(since <= until, before, after), np.arange(len(time)))
+    sides = around_in(track, time, located, track)
+    own, (last_known, silence) = lender(*sides), closer(time, *sides)
+    companion = companions(track, time, located)
+    lent = lender(*around_in(track, time, located, companion)) if (companion >= 0).any() else companion
+    # A camera that knows where it was earlier that day may have stayed there.
+    doubted = np.flatnonzero((lent >= 0) & (silence < DAY))
+    could_go = SAME_AREA_KM + STROLL_KM_PER_HOUR * silence[doubted] / HOUR
+    lent[doubted[km(lent[doubted], last_known[doubted]) > could_go]] = -1
+    follows = (own < 0) & (companion >= 0) & ((lent >= 0) | (silence >= DAY))
+    return np.select([own >= 0, lent >= 0], [own, lent], rows), np.where(follows, companion, track)

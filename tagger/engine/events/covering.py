@@ -42,7 +42,7 @@ def covering(events: Summaries, start: Floats, end: Floats, offset: Floats) -> t
 
     length, span = (end - start)[entry], (events.end - events.start)[event]
     snug = length <= np.where(
-        events.tier[event] == Tier.EVENT,
+        np.isin(events.tier[event], (Tier.EVENT, Tier.LEG)),
         4 * span + 2 * DAY,
         np.where(events.tier[event] == Tier.DAY, DAY, 12 * HOUR),
     )

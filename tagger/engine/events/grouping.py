@@ -7,26 +7,25 @@ import numpy as np
 
 from tagger.engine.events.albums import LONGEST_PAUSE, occasion_albums
 from tagger.engine.events.capture import Captures
-from tagger.engine.events.home import km_from_home
+from tagger.engine.events.habits import Habits
 from tagger.engine.events.labels import (
-    DAY,
     DAY_STARTS,
-    around,
     combined,
     commonest,
     count,
-    day_number,
     highest,
     joined,
     months_since_1970,
     runs,
 )
-from tagger.engine.events.sessions import LEAST_OCCASION, sessions, snapshots
+from tagger.engine.events.sessions import LEAST_OCCASION, shared_sessions, snapshots, usual_pause
 from tagger.engine.events.trips import FAR_KM, full_day_ties, trips
+from tagger.engine.events.untimed import with_untimed
+from tagger.engine.events.usual_places import Chosen, find_usual_places, km_from_home
 from tagger.engine.photos import Bools, Floats, Ints
-from tagger.precision import Precision
 
 MONTHLY_FOLD_FROM = 60  # snapshots in a year; fewer fold by the year
+BUSY_YEAR = 2000  # photos; it folds by the month too, so that an edit regroups little
 
 
 @dataclass(frozen=True)
@@ -37,31 +36,46 @@ class Grouping:
     everyday: Bools
     km_from_home: Floats
     hint: Ints  # its album if that holds one occasion, else -1
+    pause: float  # see `usual_pause`
+
+    def take(self, rows: Bools) -> "Grouping":
+        event = combined(self.event[rows])
+        return Grouping(event, self.everyday[rows], self.km_from_home[rows], self.hint[rows], self.pause)
 
 
-def group(captures: Captures, album_names: Sequence[str]) -> Grouping:
-    timed = captures.timed
-    from_home = km_from_home(np.where(timed, captures.time, np.nan), captures.lat, captures.lon)
-    hint = np.where(
-        np.append(occasion_albums(captures, album_names), False)[captures.album], captures.album, -1
-    )
+def group(
+    captures: Captures, folders: Sequence[str], habits: Habits | None = None, chosen: Sequence[Chosen] = ()
+) -> Grouping:
+    """`folders` has each album's path, with slashes, and `chosen` what the user has said of usual places."""
+    habits, timed = habits or Habits(), captures.timed
+    if habits.places is None:
+        habits.places = find_usual_places(captures, list(chosen))
+    if habits.occasion_albums is None:
+        habits.occasion_albums = occasion_albums(captures.time[timed], captures.album[timed], folders)
+    pause = habits.pause = habits.pause or usual_pause(captures.time[timed])
+    from_home = km_from_home(captures, habits.places, list(chosen))
+    hint = np.where(np.isin(captures.album, habits.occasion_albums), captures.album, -1)
     event, everyday = np.full(len(captures), -1), np.zeros(len(captures), bool)
     if timed.any():
-        event[timed], everyday[timed] = _occasions(captures.take(timed), hint[timed], from_home[timed])
+        event[timed], everyday[timed] = _occasions(
+            captures.take(timed), hint[timed], from_home[timed], pause, habits
+        )
     if not timed.all():
-        event, everyday = _with_untimed(captures, hint, event, everyday)
-    event[everyday] = count(event) + _folds(captures.local_time[everyday])
-    return Grouping(combined(event), everyday, from_home, hint)
+        event, everyday = with_untimed(captures, hint, folders, event, everyday)
+    event[everyday] = count(event) + _folds(captures, everyday, habits)
+    return Grouping(combined(event), everyday, from_home, hint, pause)
 
 
-def _occasions(captures: Captures, hint: Ints, from_home: Floats) -> tuple[Ints, Bools]:
+def _occasions(
+    captures: Captures, hint: Ints, from_home: Floats, pause: float, habits: Habits
+) -> tuple[Ints, Bools]:
     """Label timed photos, and tell which of them are mere snapshots."""
     trip = trips(captures, hint, from_home)
-    event, rest = trip.copy(), trip < 0
-    if rest.any():
-        event[rest] = count(trip) + sessions(captures.take(rest), hint[rest])
-    event = combined(event)
-    small = snapshots(event, captures)
+    session = shared_sessions(captures, hint, from_home, pause)
+    trip = np.where(trip >= 0, trip, commonest(session, trip, count(session))[session])  # as it sets out
+    rest = trip < 0
+    event = combined(np.where(rest, count(trip) + session, trip))
+    small = snapshots(event, captures, habits)
     event = joined(event, full_day_ties(captures, hint, from_home, rest, small))
     album_tie = _album_ties(captures.time, hint)
     event = joined(event, album_tie)
@@ -81,32 +95,11 @@ def _album_ties(time: Floats, hint: Ints) -> Ints:
     return np.where(hint >= 0, tie, -1)
 
 
-def _with_untimed(captures: Captures, hint: Ints, event: Ints, everyday: Bools) -> tuple[Ints, Bools]:
-    """Place photos with a rough date or none: by their day, their album, and their neighbours in it."""
-    timed, undated = captures.timed, np.isnan(captures.time)
-    by_day = ~undated & (captures.precision == Precision.DAY)
-    occasion = np.where(everyday, -1, event)
-    day = combined(
-        np.nan_to_num(np.where(timed, day_number(captures.local_time), captures.local_time // DAY))
-    )
-    of_day = np.where(by_day, commonest(day, occasion, count(day))[day], -1)
-    of_album = np.where(undated & (hint >= 0), commonest(hint + 1, occasion, count(hint) + 1)[hint + 1], -1)
-
-    files = np.lexsort((captures.source, captures.album))
-    before, after = (np.append(files, -1)[side] for side in around(timed[files]))
-    enclosed = (before >= 0) & (after >= 0) & (occasion[before] == occasion[after])
-    enclosed &= undated[files] & (captures.album[before] == captures.album[after])
-    of_neighbours = np.full(len(event), -1)
-    of_neighbours[files[enclosed]] = occasion[before[enclosed]]
-
-    for offer in (of_day, of_neighbours, of_album):
-        event = np.where(event < 0, offer, event)
-    alone = event < 0
-    event[alone] = count(event) + combined(captures.album[alone], np.nan_to_num(captures.local_time[alone]))
-    return event, everyday | (alone & by_day & (np.bincount(event)[event] < LEAST_OCCASION))
-
-
-def _folds(local_time: Floats) -> Ints:
-    month = months_since_1970(local_time + np.where(local_time % DAY == 0, 0, -DAY_STARTS))
-    year = combined(month // 12)
-    return combined(year, np.where(np.bincount(year)[year] >= MONTHLY_FOLD_FROM, month, 0))
+def _folds(captures: Captures, everyday: Bools, habits: Habits) -> Ints:
+    month = months_since_1970(np.nan_to_num(captures.local_time - DAY_STARTS * captures.timed))
+    year = month // 12
+    if habits.monthly_years is None:
+        years, label = np.unique(year, return_inverse=True)
+        many = (np.bincount(label, everyday) >= MONTHLY_FOLD_FROM) | (np.bincount(label) >= BUSY_YEAR)
+        habits.monthly_years = years[many]
+    return combined(year[everyday], np.where(np.isin(year, habits.monthly_years), month, 0)[everyday])

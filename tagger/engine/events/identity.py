@@ -4,7 +4,7 @@ Ids are a function of the photos, the ids found last time and the user's pins, s
 agree on them, and taking an edit back brings the old ids back.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -12,17 +12,32 @@ import numpy as np
 
 from tagger.engine.events.capture import Captures
 from tagger.engine.events.grouping import Grouping
-from tagger.engine.events.labels import around, best_rows, combined, commonest, count, distinct, lowest
-from tagger.engine.events.nesting import days, moments
+from tagger.engine.events.labels import (
+    around_in,
+    best_rows,
+    closer,
+    combined,
+    commonest,
+    count,
+    distinct,
+    lowest,
+)
+from tagger.engine.events.nesting import days, legs, moments, scenes
 from tagger.engine.photos import Bools, Ints
 
 SPARE_IDS = 10_000_000  # a step that leaves the ids of other photos' events free
+LEG_IDS = 100 * SPARE_IDS
+_AFTER_ALL = 1e10  # where undated photos lie in time
 
 
 class Tier(IntEnum):
     EVENT = 0
     DAY = 1
     MOMENT = 2
+    LEG = 3  # between the outermost event and its days
+
+
+NESTED = Tier.EVENT, Tier.LEG, Tier.DAY, Tier.MOMENT
 
 
 class Hold(IntEnum):
@@ -39,21 +54,23 @@ class Pins:
 
     event: Ints
     hold: Ints
+    newest: Ints  # for each outermost pin, the id of the newest photo when it was made
+    corrected: Bools  # for each photo
 
 
 @dataclass(frozen=True)
 class Membership:
-    ids: Ints  # (tiers, photos); -1 where a day or moment would be all of its parent
+    ids: Ints  # (tiers, photos); -1 where a sub-event would be all of its parent
     found: Ints  # the id of each photo's outermost event before the user's edits
     everyday: Bools
 
 
-def fresh_ids(founders: Ints, tier: int, taken: Ints) -> Ints:
+def fresh_ids(founders: Ints, tier: int, taken: Ints, elsewhere: Container[int] = ()) -> Ints:
     """Ids for new events, each made from its oldest photo's id, which later imports leave unchanged."""
-    ids = founders * len(Tier) + tier
+    ids = founders * 3 + (LEG_IDS if tier == Tier.LEG else tier)
     used = set(taken.tolist())
     for index, candidate in enumerate(ids.tolist()):
-        while candidate in used:
+        while candidate in used or candidate in elsewhere:
             candidate += SPARE_IDS
         used.add(candidate)
         ids[index] = candidate
@@ -61,41 +78,77 @@ def fresh_ids(founders: Ints, tier: int, taken: Ints) -> Ints:
 
 
 def identify(
-    captures: Captures, grouping: Grouping, photo: Ints, found_before: Sequence[Ints], pins: Pins
+    captures: Captures,
+    grouping: Grouping,
+    photo: Ints,
+    found_before: Sequence[Ints],
+    pins: Pins,
+    elsewhere: Container[int] = (),
 ) -> Membership:
-    """`photo` holds the photos' ids, and `found_before` earlier results' `found`, best claim first."""
+    """`photo` holds the photos' ids, and `found_before` earlier results' `found`, best claim first.
+
+    For a part of a library, `elsewhere` has the ids that the rest of it uses.
+    """
     reserved = distinct(pins.event[pins.event >= 0])
+
+    def completed(ids: Ints, labels: Ints, tier: Tier, *taken: Ints) -> Ints:
+        """Fill in a fresh id for each labelled group of photos that has none."""
+        lacking = (ids < 0) & (labels >= 0)
+        groups = combined(labels[lacking])
+        founders = lowest(groups, photo[lacking]).astype(np.int64)
+        used = np.concatenate([reserved, *map(distinct, (ids, *taken))])
+        result = ids.copy()
+        result[lacking] = fresh_ids(founders, tier, used, elsewhere)[groups]
+        return result
+
     found = np.full(len(photo), -1)
     for before in found_before:
         free = np.where(np.isin(before, distinct(found)), -1, before)
         found = np.where(found >= 0, found, _inherited(grouping.event, free))
-    found = _completed(found, grouping.event, photo, Tier.EVENT, reserved)
-
-    # A month's snapshots have little to do with each other, so an occasion among them draws only its moment.
-    scope = np.where(
-        grouping.everyday, count(grouping.event) + moments(captures, grouping.event), grouping.event
-    )
-    pin, hold = pins.event[Tier.EVENT], pins.hold[Tier.EVENT]
-    event = _drawn(pin, pin, hold == Hold.ANCHOR, scope, captures)
-    folds = hold == Hold.EVERYDAY_ANCHOR
-    event = np.where(grouping.everyday, _drawn(event, pin, folds, grouping.event, captures), event)
-    everyday = np.where(event >= 0, np.isin(event, pin[folds]), grouping.everyday)
+    found = completed(found, grouping.event, Tier.EVENT)
+    event, everyday = _edited_events(captures, grouping, photo, pins)
     event = np.where((event < 0) & ~np.isin(found, reserved), found, event)
-    event = _completed(event, grouping.event, photo, Tier.EVENT, np.concatenate([reserved, distinct(found)]))
+    event = completed(event, grouping.event, Tier.EVENT, found)
 
-    ids, parent = [event], combined(event)
-    for tier, divide in ((Tier.DAY, days), (Tier.MOMENT, moments)):
-        labels = divide(captures, parent)
-        if tier == Tier.DAY:
-            labels = _keeping_moments_whole(labels, pins, parent)
+    ids, parent = {Tier.EVENT: event}, combined(event)
+    room = np.bincount(parent)[parent]  # the size of the innermost event so far
+    day = _keeping_whole(days(captures, parent), pins, Tier.MOMENT, parent)
+    for tier in NESTED[1:]:
+        if tier == Tier.LEG:
+            labels = _keeping_whole(legs(captures, parent, day, ~everyday) + 1, pins, Tier.DAY, parent) - 1
+        else:
+            labels = combined(parent, day) if tier == Tier.DAY else moments(captures, parent, grouping.pause)
         pin = _within_one_parent(pins.event[tier], parent)
-        own = _drawn(pin, pin, pins.hold[tier] > Hold.MOVED, labels, captures)
-        child = combined(own, np.where(own < 0, labels, 0))
-        only_child = np.bincount(child)[child] == np.bincount(parent)[parent]
-        taken = np.concatenate([reserved, *map(distinct, ids)])
-        ids.append(_completed(own, np.where(only_child, -1, labels), photo, tier, taken))
-        parent = child
-    return Membership(np.array(ids), found, everyday)
+        anchor = _closest_anchors((pins.hold[tier] > Hold.MOVED) & (pin >= 0), labels, captures)[0]
+        own = np.where((pin >= 0) | (anchor < 0) | (labels < 0), pin, pin[anchor])
+        child = combined(parent, own, np.where(own < 0, labels, 0))
+        size = np.bincount(child)[child]
+        ids[tier] = completed(own, np.where(size == room, -1, labels), tier, *ids.values())
+        parent, room = child, np.where(ids[tier] >= 0, size, room)
+    return Membership(np.array([ids[tier] for tier in Tier]), found, everyday)
+
+
+def _edited_events(captures: Captures, grouping: Grouping, photo: Ints, pins: Pins) -> tuple[Ints, Bools]:
+    """The edited event of each photo or -1, and whether the photo is then an everyday one.
+
+    An edited event takes in the photos beside it only if they were imported or corrected since. Those
+    that the user saw outside it stay outside, whatever grouping has come to think.
+    """
+    pin, hold = pins.event[Tier.EVENT], pins.hold[Tier.EVENT]
+    event, folds = pin, hold == Hold.EVERYDAY_ANCHOR
+    if (hold == Hold.ANCHOR).any():
+        # A month's snapshots have little in common, so an occasion among them draws only its scene.
+        scene = count(grouping.event) + scenes(captures, grouping.event, grouping.pause)
+        scope = np.where(grouping.everyday, scene, grouping.event)
+        anchor, other = _closest_anchors(hold == Hold.ANCHOR, scope, captures)
+        is_late = (
+            (photo > pins.newest[anchor]) | pins.corrected | ((other >= 0) & (pin[other] == pin[anchor]))
+        )
+        event = np.where((event < 0) & (anchor >= 0) & is_late, pin[anchor], event)
+    anchor = _closest_anchors(folds, grouping.event, captures)[0]
+    is_late = (photo > pins.newest[anchor]) | pins.corrected
+    event = np.where((event < 0) & (anchor >= 0) & is_late & grouping.everyday, pin[anchor], event)
+    return event, np.where(event >= 0, np.isin(event, pin[folds]), grouping.everyday)
 
 
 def _inherited(labels: Ints, before: Ints) -> Ints:
@@ -110,42 +163,22 @@ def _inherited(labels: Ints, before: Ints) -> Ints:
     return ids[labels]
 
 
-def _completed(ids: Ints, labels: Ints, photo: Ints, tier: Tier, taken: Ints) -> Ints:
-    """Fill in a fresh id for each labelled group of photos that has none."""
-    lacking = (ids < 0) & (labels >= 0)
-    groups = combined(labels[lacking])
-    founders = lowest(groups, photo[lacking]).astype(np.int64)
-    result = ids.copy()
-    result[lacking] = fresh_ids(founders, tier, np.concatenate([taken, distinct(ids)]))[groups]
-    return result
+def _closest_anchors(anchors: Bools, scope: Ints, captures: Captures) -> tuple[Ints, Ints]:
+    """The row of the anchor closest in time within each photo's scope, and of that on its other side."""
+    time = np.nan_to_num(captures.time, nan=_AFTER_ALL)
+    before, after = around_in(scope, time, anchors, scope)
+    closest = closer(time, before, after)[0]
+    return closest, np.where(closest == before, after, before)
 
 
-def _drawn(ids: Ints, pin: Ints, anchors: Bools, scope: Ints, captures: Captures) -> Ints:
-    """Give each photo with no id yet that of the anchor closest in time within its scope."""
-    anchors = anchors & (pin >= 0)
-    if not anchors.any():
-        return ids
-    order = np.argsort(scope, kind="stable")
-    scope, time = scope[order], np.nan_to_num(captures.time[order], nan=1e15)
-    before, after = around(anchors[order])
-    since = np.where((before >= 0) & (scope[before] == scope), time - time[before], np.inf)
-    until = np.where((after >= 0) & (scope[after] == scope), time[after] - time, np.inf)
-    drawn = np.empty_like(ids)
-    drawn[order] = np.where(
-        np.minimum(since, until) < np.inf, pin[order][np.where(since <= until, before, after)], -1
-    )
-    return np.where(ids >= 0, ids, drawn)
-
-
-def _keeping_moments_whole(day: Ints, pins: Pins, parent: Ints) -> Ints:
-    """A photo that the user put into a moment takes that moment's day."""
-    pin = pins.event[Tier.MOMENT]
+def _keeping_whole(labels: Ints, pins: Pins, tier: Tier, parent: Ints) -> Ints:
+    """The photos that the user has put into one sub-event of this tier take the label of most of it."""
+    pin = pins.event[tier]
     if pin.max(initial=-1) < 0:
-        return day
-    moment = combined(parent, pin)
-    anchor_day = np.where(pins.hold[Tier.MOMENT] > Hold.MOVED, day, -1)
-    anchored = commonest(moment, anchor_day, count(moment))[moment]
-    return np.where((pin >= 0) & (anchored >= 0), anchored, day)
+        return labels
+    part = combined(parent, pin)
+    anchored = commonest(part, np.where(pins.hold[tier] > Hold.MOVED, labels, -1), count(part))[part]
+    return np.where((pin >= 0) & (anchored >= 0), anchored, labels)
 
 
 def _within_one_parent(pin: Ints, parent: Ints) -> Ints:

@@ -6,6 +6,7 @@ from tagger.engine.photos import Bools, Floats, Ints
 
 MINUTE, HOUR, DAY = 60.0, 3600.0, 86400.0
 DAY_STARTS = 4 * HOUR  # a party that runs past midnight belongs to its evening
+_AGES = 1000 * 365 * DAY  # longer than any library
 
 
 def day_number(local_time: Floats) -> Floats:
@@ -14,6 +15,10 @@ def day_number(local_time: Floats) -> Floats:
 
 def months_since_1970(local_time: Floats) -> Ints:
     return local_time.astype(np.int64).astype("datetime64[s]").astype("datetime64[M]").astype(np.int64)
+
+
+def years_since_1970(local_time: Floats) -> Ints:
+    return months_since_1970(local_time) // 12
 
 
 def whole(values: Floats) -> Ints:
@@ -83,6 +88,31 @@ def around(marked: Bools) -> tuple[Ints, Ints]:
     before = np.maximum.accumulate(np.where(marked, rows, -1))
     after = np.minimum.accumulate(np.where(marked, rows, len(rows))[::-1])[::-1]
     return before, np.where(after < len(rows), after, -1)
+
+
+def around_in(group: Ints, time: Floats, marked: Bools, wanted: Ints) -> tuple[Ints, Ints]:
+    """As `around`, in time and among the marked rows of the group that each row wants."""
+    rows = np.flatnonzero(marked)
+    if not len(rows):
+        return np.full(len(time), -1), np.full(len(time), -1)
+    keys = group[rows] * _AGES + time[rows]
+    order = np.argsort(keys, kind="stable")
+    keys, rows, asked = keys[order], np.append(rows[order], -1), wanted * _AGES + time
+    before, after = rows[np.searchsorted(keys, asked, "right") - 1], rows[np.searchsorted(keys, asked)]
+    return np.where(group[before] == wanted, before, -1), np.where(group[after] == wanted, after, -1)
+
+
+def gaps_to(time: Floats, before: Ints, after: Ints) -> tuple[Floats, Floats]:
+    """The time since each row's `before` and until its `after`; infinite where there is none."""
+    return np.where(before >= 0, time - time[before], np.inf), np.where(
+        after >= 0, time[after] - time, np.inf
+    )
+
+
+def closer(time: Floats, before: Ints, after: Ints) -> tuple[Ints, Floats]:
+    """Whichever of the two is closer in time, and how far off it is."""
+    since, until = gaps_to(time, before, after)
+    return np.where(since <= until, before, after), np.minimum(since, until)
 
 
 def nearest(sorted_values: Floats, values: Floats) -> Ints:

@@ -8,8 +8,8 @@ import numpy as np
 
 from tagger.engine.events.capture import Captures
 from tagger.engine.events.grouping import Grouping
-from tagger.engine.events.identity import Membership, Tier
-from tagger.engine.events.labels import best_rows, combined, commonest, count, highest, lowest
+from tagger.engine.events.identity import NESTED, Membership, Tier
+from tagger.engine.events.labels import DAY, best_rows, combined, commonest, count, highest, lowest
 from tagger.engine.events.shapes import shapes
 from tagger.engine.photos import Bools, Floats, Ints
 from tagger.precision import Precision
@@ -28,7 +28,7 @@ class Summaries:
     end: Floats
     local_start: Floats
     local_end: Floats
-    precision: Ints  # of its most exactly dated photo
+    precision: Ints  # of its best dated photo
     zoned: Bools  # `start` and `end` are true instants
     lat: Floats  # of a photo in the area that has most of them
     lon: Floats
@@ -47,10 +47,10 @@ def summarise(
     event = combined(ids)
     size, photos = count(event), np.bincount(event)
     first = best_rows(event, -rows)
-    day = membership.ids[Tier.DAY, rows[first]]
-    parent = np.where(
-        (tiers[first] == Tier.MOMENT) & (day >= 0), day, membership.ids[Tier.EVENT, rows[first]]
-    )
+    parent = above = np.full(size, -1)
+    for tier in NESTED:
+        parent = np.where(tiers[first] == tier, above, parent)
+        above = np.where(membership.ids[tier, rows[first]] >= 0, membership.ids[tier, rows[first]], above)
 
     located = np.isfinite(captures.lat)
     area = combined(np.nan_to_num(captures.lat) // 0.1, np.nan_to_num(captures.lon) // 0.1)
@@ -61,10 +61,18 @@ def summarise(
     hint = np.where(captures.timed | (captures.precision == Precision.DAY), grouping.hint, captures.album)
     album = commonest(event, hint[rows], size)
     filed = np.bincount(event, hint[rows] == album[event], size) > photos / 2
-    from_middle = np.abs(rows * photos[event] - np.bincount(event, rows, size)[event]) / photos[event]
+    place = np.argsort(np.argsort(event, kind="stable")) - (np.cumsum(photos) - photos)[event]
+    from_middle = np.abs((place + 0.5) / photos[event] - 0.5)
+    known = np.where(np.isnan(captures.time), np.nan, captures.precision)[rows]
+    precision = np.nan_to_num(lowest(event, known))
+    # Only its best dated photos say when it was, but for a whole day that lies outside their span.
     time, local_time = captures.time[rows], captures.local_time[rows]
+    best = np.where(known == precision[event], local_time, np.nan)
+    date, noon = local_time // DAY, local_time // DAY * DAY + DAY / 2
+    beyond = (date < lowest(event, best)[event] // DAY) | (date > highest(event, best)[event] // DAY)
+    local_time = np.where((known == Precision.DAY) & beyond, noon, best)
+    time = np.where(np.isnan(local_time), np.nan, time)
     local_start, local_end = lowest(event, local_time), highest(event, local_time)
-    precision = np.nan_to_num(lowest(event, np.where(np.isnan(time), np.nan, captures.precision[rows])))
     # Rounded, since home's centre drifts a little with every import.
     from_home = np.round(grouping.km_from_home[typical], -1)
     everyday = membership.everyday[rows[first]]
@@ -73,7 +81,7 @@ def summarise(
     )
     return Summaries(
         id=ids[first],
-        parent=np.where(tiers[first] == Tier.EVENT, -1, parent),
+        parent=parent,
         tier=tiers[first],
         everyday=everyday,
         photos=photos,
@@ -87,6 +95,6 @@ def summarise(
         lon=captures.lon[typical],
         km_from_home=from_home,
         album=np.where(filed, album, -1),
-        cover=photo[rows[best_rows(event, appeal[rows] - from_middle / (len(captures) + 1))]],
+        cover=photo[rows[best_rows(event, appeal[rows] - from_middle)]],
         shape=np.where(tiers[first] == Tier.EVENT, shape, -1),
     )

@@ -3,48 +3,108 @@
 import numpy as np
 
 from tagger.engine.events.capture import Captures
-from tagger.engine.events.labels import DAY, HOUR, around, combined, day_number, highest, lowest, runs
-from tagger.engine.events.sessions import km_moved, usual_pause
+from tagger.engine.events.labels import (
+    DAY,
+    HOUR,
+    around,
+    around_in,
+    closer,
+    combined,
+    day_number,
+    highest,
+    lowest,
+    runs,
+)
+from tagger.engine.events.sessions import km_moved
+from tagger.engine.events.tracks import joined_by_vote, meetings
+from tagger.engine.geo import great_circle_km
 from tagger.engine.photos import Bools, Floats, Ints
 
 AWAY_KM = 60.0
 FAR_KM = 300.0
+TOGETHER_KM = 30.0
 FULL_DAY = 5 * HOUR
+JOURNEY_SILENCE, TOUR_SILENCE = 5.5 * DAY, 12 * DAY  # with no home known; the second if it went on elsewhere
 
 
 def trips(captures: Captures, hint: Ints, from_home: Floats) -> Ints:
-    """Label the timed photos that were taken away from home; -1 for the others."""
+    """Label the timed photos that were taken away from home; -1 for the others.
+
+    Each track has its own trips, and those that went the same way at the same time are one.
+    """
     trip = np.full(len(captures), -1)
-    rows = np.flatnonzero(from_home > AWAY_KM)
+    rows = np.flatnonzero(np.isfinite(captures.lat) & ~(from_home <= AWAY_KM))
     if not len(rows):
         return trip
-    away, distance = captures.take(rows), from_home[rows]
-    gap, nearer = np.diff(away.time), np.minimum(distance[:-1], distance[1:])
-    silence = np.where(nearer > 1000, 5 * DAY, np.where(nearer > FAR_KM, 3.5 * DAY, 2 * DAY))
-    # Two outings in different directions, with a night between, were most likely made from home.
-    via_home = (nearer < FAR_KM) & (km_moved(away) > nearer) & (gap > 8 * HOUR)
-    refiled = (hint[rows][:-1] != hint[rows][1:]) & (np.minimum(hint[rows][:-1], hint[rows][1:]) >= 0)
-    came_home = _next_at_home(captures, from_home)[rows][:-1] < away.time[1:]
-    trip[rows] = runs((gap > silence) | via_home | came_home | (refiled & (gap > 1.5 * DAY)))
-
-    before, after = around(trip >= 0)
-    since = np.where(before >= 0, captures.time - captures.time[before], np.inf)
-    until = np.where(after >= 0, captures.time[after] - captures.time, np.inf)
-    during = (before >= 0) & (after >= 0) & (trip[before] == trip[after])
-    close = np.minimum(since, until) < max(usual_pause(captures.time), 3 * HOUR)
-    return np.where(
-        ~(from_home <= AWAY_KM) & (during | close), trip[np.where(since < until, before, after)], trip
+    away, distance, hint = captures.take(rows), from_home[rows], hint[rows]
+    at_home = (from_home <= AWAY_KM / 2) & ~captures.inferred
+    was_home, next_home = (
+        side[rows] for side in around_in(captures.track, captures.time, at_home, captures.track)
     )
+    left = np.where(was_home >= 0, captures.time[was_home], -np.inf)
+    back = np.where(next_home >= 0, captures.time[next_home], np.inf)
+
+    def goes_on(one: Ints, other: Ints) -> Bools:
+        gap, nearer = away.time[other] - away.time[one], np.minimum(distance[one], distance[other])
+        km = great_circle_km(away.lat[one], away.lon[one], away.lat[other], away.lon[other])
+        silence = np.select([nearer <= FAR_KM, nearer <= 1000], [2 * DAY, 3.5 * DAY], JOURNEY_SILENCE)
+        # Two outings in different directions, with a night between, were most likely made from home.
+        via_home = (nearer < FAR_KM) & (km > nearer) & (gap > 8 * HOUR)
+        refiled = (hint[one] != hint[other]) & (np.minimum(hint[one], hint[other]) >= 0) & (gap > 1.5 * DAY)
+        # A photo at home that left no time to get there and back is from a like phone that stayed.
+        way = _door_to_door(nearer)
+        came_home = (back[one] < away.time[other]) | (left[other] > away.time[one])
+        came_home &= (back[one] - away.time[one] > way) & (away.time[other] - left[other] > way)
+        came_home &= (nearer < FAR_KM) | (km > nearer / 2) | (gap > 2 * way + DAY)
+        return (gap <= silence) & ~(via_home | refiled | came_home)
+
+    order = np.argsort(away.track, kind="stable")
+    own = np.empty(len(rows), np.int64)
+    own[order] = runs((np.diff(away.track[order]) != 0) | ~goes_on(order[:-1], order[1:]))
+    one, other = meetings(away.track)
+    hours = (away.time[other] - away.time[one]) / HOUR
+    km = great_circle_km(away.lat[one], away.lon[one], away.lat[other], away.lon[other])
+    votes = np.select(
+        [km > TOGETHER_KM + 50 * hours, ~goes_on(one, other), (km < TOGETHER_KM) & (hours < 12)],
+        [-1, 0, 1],
+        0.01 * (km < np.fmin(distance[one], FAR_KM)),
+    )
+    day = combined(*np.sort([own[one], own[other]], axis=0), day_number(away.local_time[one]))
+    votes /= np.bincount(day, votes != 0).clip(1)[day]  # each day has one
+    trip[rows] = _journeys(away, np.isnan(distance), joined_by_vote(own, one, other, votes))
+    return _with_the_unplaced(captures, trip)
 
 
-def _next_at_home(captures: Captures, from_home: Floats) -> Floats:
-    """When each photo's own camera is next seen at home. Another camera there is someone who stayed."""
-    order = np.argsort(captures.camera, kind="stable")
-    camera, time = captures.camera[order], captures.time[order]
-    after = around(((from_home <= AWAY_KM / 2) & ~captures.inferred)[order])[1]
-    result = np.empty(len(order))
-    result[order] = np.where((after >= 0) & (camera[after] == camera), time[after], np.inf)
-    return result
+def _door_to_door(km: Floats) -> Floats:
+    """The least time that it takes to go so far, by road or by air."""
+    return np.minimum(np.maximum(km - AWAY_KM, 0) / 120, 2.5 + km / 800) * HOUR
+
+
+def _journeys(away: Captures, homeless: Bools, trip: Ints) -> Ints:
+    """Where no home is known, a trip must show itself by moving on or by lasting. Others become -1."""
+    if not homeless.any():
+        return trip
+    first = np.unique(trip, return_index=True)[1][trip]
+    strayed = great_circle_km(away.lat, away.lon, away.lat[first], away.lon[first])
+    day = combined(trip, day_number(away.local_time))
+    days = np.bincount(lowest(day, trip).astype(int))
+    is_trip = ((highest(trip, strayed) > AWAY_KM) | (days >= 3))[trip] | ~homeless
+    # A tour goes on after a week with no photos, if that is somewhere else but not a flight away.
+    one = np.flatnonzero(np.diff(trip))
+    gap, km = np.diff(away.time)[one], km_moved(away)[one]
+    resumed = (gap > JOURNEY_SILENCE) & (gap < TOUR_SILENCE) & (km > AWAY_KM) & (km < 2000)
+    one = one[resumed & homeless[one] & (is_trip[one] | is_trip[one + 1])]
+    trip = joined_by_vote(trip, one, one + 1, np.ones(len(one)))
+    return np.where(np.bincount(trip, is_trip)[trip] > 0, trip, -1)
+
+
+def _with_the_unplaced(captures: Captures, trip: Ints) -> Ints:
+    """A photo with no place belongs to a trip that its track is on, has just ended or is about to begin."""
+    track, time, unplaced = captures.track, captures.time, np.isnan(captures.lat)
+    before, after = around_in(track, time, trip >= 0, track)
+    during = (before >= 0) & (after >= 0) & (trip[before] == trip[after])
+    closest, gap = closer(time, before, after)
+    return np.where(unplaced & (during | (gap < 3 * HOUR)), trip[closest], trip)
 
 
 def full_day_ties(captures: Captures, hint: Ints, from_home: Floats, free: Bools, small: Bools) -> Ints:
@@ -64,7 +124,10 @@ def full_day_ties(captures: Captures, hint: Ints, from_home: Floats, free: Bools
     located = np.bincount(run[day], np.isfinite(captures.lat[rows])) > 0
     needed = np.where(located, 3 - days, np.maximum(4 - days, days / 4))
     is_trip = (days >= 2) & (days <= 45) & (full_days >= needed)
-    ties[rows] = np.where(is_trip[run][day], run[day], -1)
+    # A trip of some length outlasts a day or two with no photos.
+    long = (is_trip & (days >= 3))[run]
+    trip = runs((np.diff(run) != 0) & (refiled | (apart > 1 + long[:-1] + long[1:])))
+    ties[rows] = np.where(np.bincount(trip, is_trip[run])[trip] > 0, trip, -1)[day]
     # The `small` sessions make no trip, but belong to one that goes on around them.
     before, after = around(ties >= 0)
     during = (before >= 0) & (after >= 0) & (ties[before] == ties[after])

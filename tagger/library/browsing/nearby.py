@@ -19,11 +19,7 @@ def events_around(
     event = timeline.event
     if parent is not None:
         parts = sub_events(library, parent)
-        event = np.select(
-            [np.isin(tier, parts) for tier in (timeline.day, timeline.moment)],
-            [timeline.day, timeline.moment],
-            -1,
-        )
+        event = np.select([np.isin(tier, parts) for tier in timeline.tiers], timeline.tiers, -1)
     homes = np.unique(event[own])
     rows = np.flatnonzero(selection.rows & (event >= 0) & (event != homes[0] if len(homes) == 1 else True))
     gap = np.nan_to_num(abs(timeline.time[rows] - timeline.time[own[0]]), nan=np.inf)

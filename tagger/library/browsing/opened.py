@@ -30,7 +30,7 @@ def open_event(library: Library, event: int, wanted: Filter, photo: int | None =
     timeline = selection.timeline
     rows = timeline.rows_of_event(card.id)
     rows = rows[selection.rows[rows]]
-    passing = {*timeline.day[rows].tolist(), *timeline.moment[rows].tolist()}
+    passing = {part for tier in timeline.tiers for part in tier[rows].tolist()}
     parts = [part for part in sub_events(library, card.id) if part in passing]
     parent = next(iter(event_cards(library, [card.parent] if card.parent else [])), None)
     return Opened(card, parent, parts, timeline.ids[rows].tolist(), attendees(library, card.id))

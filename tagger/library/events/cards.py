@@ -32,7 +32,7 @@ _EVENTS = f"""
     LEFT JOIN albums ON albums.id = events.album_id"""
 _PEOPLE = " UNION ALL ".join(
     f"SELECT {column} AS event, person_id FROM timeline JOIN tags USING (photo_id) WHERE {column} IN wanted"
-    for column in ("event_id", "day_id", "moment_id")
+    for column in ("event_id", "leg_id", "day_id", "moment_id")
 )
 
 
@@ -142,6 +142,7 @@ def _subject(row: Row, ontology: Ontology) -> Subject:
     return Subject(
         tier=Tier(row["tier"]),
         everyday=bool(row["is_everyday"]),
+        is_fold=bool(row["everyday"]),
         photos=row["photos"],
         start=moment_at(row["local_start"]) if is_dated else None,
         end=moment_at(row["local_end"]) if is_dated else None,

@@ -84,7 +84,7 @@ def same_camera(library: Library, photo_id: int, event_id: int | None = None) ->
     found = library.rows(
         """SELECT id FROM photos JOIN timeline ON photo_id = id
         WHERE (camera, camera_serial) IS (SELECT camera, camera_serial FROM photos WHERE id = ?)
-            AND coalesce(?, event_id) IN (event_id, day_id, moment_id)""",
+            AND coalesce(?, event_id) IN (event_id, leg_id, day_id, moment_id)""",
         int(photo_id),
         None if event_id is None else int(event_id),
     )

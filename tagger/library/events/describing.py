@@ -15,10 +15,11 @@ from tagger.engine.ontology import Ontology
 from tagger.library.catalogue.changes import Topic
 from tagger.library.catalogue.library import Library
 from tagger.library.events.calendars import Cover, covers
+from tagger.library.events.event_places import event_places
 from tagger.library.events.loading import load_timeline
 from tagger.library.events.looks import suggested_kinds
 from tagger.library.events.ontology import ontology_of
-from tagger.library.events.place_names import event_places, name_new_places, place_names
+from tagger.library.events.place_names import name_new_places, place_names
 from tagger.library.events.regrouping import remember
 from tagger.library.events.special_days import Birthdays, holiday_on
 from tagger.library.events.tables import BATCH, stored_events

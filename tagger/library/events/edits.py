@@ -146,7 +146,4 @@ def _hand_on(db: Connection, source: int, target: int) -> None:
 
 
 def _new_id(db: Connection, photos: list[int], tier: Tier) -> int:
-    taken = db.execute("""
-        SELECT id FROM events UNION SELECT event_id FROM event_pins
-        UNION SELECT event_id FROM event_edits UNION SELECT event_id FROM attendances""").fetchall()
-    return int(fresh_ids(np.array([min(photos)]), tier, np.array(taken).ravel())[0])
+    return int(fresh_ids(np.array([min(photos)]), tier, np.empty(0, np.int64), pins.IdsInUse(db))[0])

@@ -1,6 +1,6 @@
 """Pins tie photos to an event's id, so that what the user said of the event outlives every regrouping."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -8,7 +8,8 @@ from tagger.engine.events.identity import Hold, Tier
 from tagger.errors import TaggerError
 from tagger.library.catalogue.connection import id_list
 
-_COLUMNS = {Tier.EVENT: "event_id", Tier.DAY: "day_id", Tier.MOMENT: "moment_id"}
+_COLUMNS = {Tier.EVENT: "event_id", Tier.LEG: "leg_id", Tier.DAY: "day_id", Tier.MOMENT: "moment_id"}
+_NEWEST = "(SELECT max(id) FROM photos)"
 
 
 class Event(NamedTuple):
@@ -21,6 +22,21 @@ class Event(NamedTuple):
     @property
     def hold(self) -> Hold:
         return Hold.EVERYDAY_ANCHOR if self.everyday and self.tier == Tier.EVENT else Hold.ANCHOR
+
+
+class IdsInUse:
+    """The ids that an event has, would have but for an edit, or has left something under."""
+
+    def __init__(self, db: Connection, apart_from: Container[object] = ()) -> None:
+        self._db, self._apart_from = db, apart_from
+
+    def __contains__(self, id: object) -> bool:
+        query = """
+            SELECT 1 FROM events WHERE id = ?1 UNION ALL SELECT 1 FROM event_pins WHERE event_id = ?1
+            UNION ALL SELECT 1 FROM timeline WHERE found_id = ?1 AND found_id != event_id
+            UNION ALL SELECT 1 FROM event_edits WHERE event_id = ?1
+            UNION ALL SELECT 1 FROM attendances WHERE event_id = ?1 LIMIT 1"""
+        return id not in self._apart_from and bool(self._db.execute(query, (id,)).fetchall())
 
 
 def find(db: Connection, event_id: int) -> Event:
@@ -46,7 +62,7 @@ def anchor(db: Connection, event_id: int) -> Event:
     events = lineage(db, event_id)
     for event in events:
         db.execute(
-            f"""INSERT INTO event_pins SELECT photo_id, :tier, :id, :hold FROM timeline
+            f"""INSERT INTO event_pins SELECT photo_id, :tier, :id, :hold, {_NEWEST} FROM timeline
             WHERE {_COLUMNS[event.tier]} = :id ON CONFLICT DO NOTHING""",
             {"tier": event.tier, "id": event.id, "hold": event.hold},
         )
@@ -56,7 +72,7 @@ def anchor(db: Connection, event_id: int) -> Event:
 def pin(db: Connection, photo_ids: Iterable[int], tier: Tier, event_id: int, hold: Hold) -> None:
     """A photo that was once moved by hand stays so: it never draws its neighbours after it."""
     db.execute(
-        f"""INSERT INTO event_pins SELECT value, ?, ?, ? FROM json_each(?) WHERE true
+        f"""INSERT INTO event_pins SELECT value, ?, ?, ?, {_NEWEST} FROM json_each(?) WHERE true
         ON CONFLICT DO UPDATE
         SET event_id = excluded.event_id, hold = iif(hold = {Hold.MOVED}, hold, excluded.hold)""",
         (tier, event_id, hold, id_list(photo_ids)),

@@ -4,8 +4,7 @@ import json
 
 import numpy as np
 
-from tagger.engine.events.labels import combined, commonest, distinct
-from tagger.engine.photos import Ints
+from tagger.engine.events.labels import distinct
 from tagger.library.catalogue.changes import Topic
 from tagger.library.catalogue.connection import id_list
 from tagger.library.catalogue.library import Library
@@ -18,7 +17,6 @@ from tagger.library.places.gazetteer import Place
 from tagger.library.places.named import named_places, reconciled
 from tagger.library.runtime.batching import batches
 
-MOST = 0.7  # of an event's photos, for one name to stand for it
 LOOKUPS_AT_ONCE = 20_000
 
 
@@ -63,34 +61,6 @@ def name_new_places(library: Library, timeline: Timeline, isolated: bool) -> boo
         with library.write(Topic.EVENTS) as db:
             db.execute("DELETE FROM places WHERE key IN (SELECT value FROM json_each(?))", (id_list(gone),))
     return bool(rows)
-
-
-def event_places(timeline: Timeline, names: dict[int, Place]) -> dict[int, str]:
-    """For each event the city with most of its photos, or else the region, the country or two countries."""
-    tiers = np.array([timeline.event, timeline.day, timeline.moment])
-    tier, rows = np.nonzero((tiers >= 0) & (timeline.place >= 0))
-    event, cell = timeline.event_numbers(tiers[tier, rows]), combined(timeline.place)[rows]
-    places = [names.get(key, gazetteer.NOWHERE) for key in distinct(timeline.place).tolist()]
-    size = len(timeline.event_ids)
-    found: dict[int, str | None] = {}
-    for level in ("country", "region", "city"):  # each overrules the one before
-        words: dict[str | None, int] = {None: -1}
-        numbers = [words.setdefault(getattr(place, level), len(words) - 1) for place in places]
-        name, text = np.array(numbers, int)[cell], list(words)[1:]
-        top, share = _most_photographed(event, name, size)
-        chosen = np.flatnonzero(share >= (1e-9 if level == "country" else MOST))
-        found |= {number: text[top[number]] for number in chosen.tolist()}
-        if level == "country":
-            second, _ = _most_photographed(event, np.where(name == top[event], -1, name), size)
-            for number in np.flatnonzero((share < MOST) & (second >= 0)).tolist():
-                found[number] = f"{text[top[number]]} and {text[second[number]]}"
-    return {int(timeline.event_ids[number]): str(name) for number, name in found.items()}
-
-
-def _most_photographed(event: Ints, name: Ints, size: int) -> tuple[Ints, np.ndarray]:
-    top = commonest(event, name, size)
-    agree = np.bincount(event, (name == top[event]) & (name >= 0), size)
-    return top, agree / np.maximum(np.bincount(event, minlength=size), 1)
 
 
 def _stored_names(library: Library) -> dict[int, Place]:

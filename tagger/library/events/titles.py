@@ -24,6 +24,7 @@ class Subject:
 
     tier: Tier
     everyday: bool
+    is_fold: bool  # of snapshots from a month or a year
     photos: int
     start: datetime | None
     end: datetime | None
@@ -46,8 +47,13 @@ def suggested_title(event: Subject) -> str:
     if not (is_telling(album) and _says_more(album, event)):
         album = ""
     where = f" in {_with_article(event.place)}" if event.place else ""
+    if event.tier == Tier.LEG:
+        what = album or (event.kind.label + where if event.kind else event.place)
+        return f"{what}, {_days_in_words(start, end)}" if what else _days_in_words(start, end)
+    if event.tier == Tier.MOMENT and event.precision == Precision.DAY and not (album or event.kind):
+        return f"Time unknown{where}"
     if event.tier != Tier.EVENT:
-        what = album or (event.kind and event.kind.label + where)
+        what = album or (event.kind.label + where if event.kind else None)
         if event.tier == Tier.DAY or event.precision != Precision.TIME:
             day = f"{WEEKDAYS[start.weekday()]} {start.day} {MONTHS[start.month - 1]}"
             return what or (
@@ -56,7 +62,7 @@ def suggested_title(event: Subject) -> str:
                 else dates_in_words(start, start, event.precision)
             )
         return what or f"{_part_of_day(event.start).capitalize()}{where}, {event.start:%H:%M}"
-    one_day = start.date() == end.date() and not event.everyday
+    one_day = start.date() == end.date() and not (event.everyday and event.is_fold)
     when = dates_in_words(start, end, max(event.precision, Precision.DAY if one_day else Precision.MONTH))
     return f"{album or _what(event, start, end, where)}, {when}"
 
@@ -65,6 +71,12 @@ def dates_in_words(start: datetime | None, end: datetime | None, precision: Prec
     if start is None or end is None:
         return "Undated"
     return range_in_words(_words(start, precision), _words(end, precision))
+
+
+def _days_in_words(start: datetime, end: datetime) -> str:
+    """Such as "13 to 16 February"."""
+    first, last = (f"{each.day} {MONTHS[each.month - 1]}" for each in (start, end))
+    return last if first == last else f"{start.day if start.month == end.month else first} to {last}"
 
 
 def _words(when: datetime, precision: Precision) -> list[str]:
@@ -80,7 +92,7 @@ def _words(when: datetime, precision: Precision) -> list[str]:
 def _what(event: Subject, start: datetime, end: datetime, where: str) -> str:
     kind, days = event.kind.name if event.kind else None, (end.date() - start.date()).days + 1
     if event.everyday:
-        return "Everyday"
+        return "Everyday" if event.is_fold else f"Everyday{where}"
     if event.kind_is_guess and event.photos == 1:  # one photo far from home tells of no journey
         kind = None
     if kind == "weekend-trip":

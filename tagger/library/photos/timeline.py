@@ -20,6 +20,13 @@ CELLS = 2**35
 _CELLS_PER_DEGREE = 500
 _CELLS_AROUND = 360 * _CELLS_PER_DEGREE + 1
 
+# The columns of the `timeline` table, by their names here.
+TABLE_COLUMNS = (
+    *("ids", "local_time", "offset", "precision", "lat", "lon", "inferred", "event", "day", "moment"),
+    *("found", "leg", "time", "named_place", "camera"),
+)
+EVENT_COLUMNS = "event", "leg", "day", "moment"
+
 Columns = dict[str, np.ndarray]
 
 
@@ -28,7 +35,7 @@ class Timeline:
     """A row for each photo, oldest first, then the undated by album and file. Unknown is NaN or -1."""
 
     ids: Ints
-    time: Floats  # seconds since 1970, UTC
+    time: Floats  # seconds since 1970, UTC; of a rough date, its middle
     local_time: Floats
     offset: Floats
     precision: Ints
@@ -38,16 +45,24 @@ class Timeline:
     place: Ints  # a key of `place_names`
     album: Ints
     event: Ints  # the id of the outermost event
-    day: Ints  # ids of sub-events
+    leg: Ints  # ids of sub-events
+    day: Ints
     moment: Ints
+    camera: Ints  # one number for each camera and owner
+    file_order: Ints  # by album and file
     aspect: Floats  # width over height
     by_id: Ints  # the rows in order of id
     event_ids: Ints  # of all events and sub-events, rising: the position is the engine's number for it
-    revision: str  # equal for equal timelines
+    revision: str  # never equal for timelines that differ
     kinds: Callable[[], dict[int, int]] = field(repr=False)  # the present class of each event, as numbered
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    @property
+    def tiers(self) -> tuple[Ints, ...]:
+        """The ids of each photo's events, from the outermost in."""
+        return self.event, self.leg, self.day, self.moment
 
     def row(self, photo_id: int) -> int:
         return int(self.rows([photo_id])[0])
@@ -58,7 +73,7 @@ class Timeline:
         return np.where(found >= 0, self.by_id[found], -1) if len(self) else found
 
     def rows_of_event(self, event_id: int) -> Ints:
-        inside = (self.event == event_id) | (self.day == event_id) | (self.moment == event_id)
+        inside = np.logical_or.reduce([tier == event_id for tier in self.tiers])
         return np.flatnonzero(inside & (event_id >= 0))
 
     def event_numbers(self, event_ids: Iterable[int]) -> Ints:
@@ -100,17 +115,22 @@ def place_keys(lat: Floats, lon: Floats, named: Ints) -> Ints:
     return np.where(named > 0, named * CELLS + np.maximum(cells, 0), cells)
 
 
-def save_snapshot(library: Library, columns: Columns) -> str:
-    """Keep a timeline in the cache, so that a launch need not read the catalogue. Returns its revision."""
+def revision_of(columns: Columns) -> str:
     digest = xxhash.xxh3_64()
     for column in columns.values():
         digest.update(column.tobytes())
-    path = _snapshot_path(library, digest.hexdigest())
+    return digest.hexdigest()
+
+
+def save_snapshot(library: Library, columns: Columns, revision: str = "") -> str:
+    """Keep a timeline in the cache, so that a launch need not read the catalogue. Returns its revision."""
+    revision = revision or revision_of(columns)
+    path = _snapshot_path(library, revision)
     with suppress(OSError):  # a full disk only makes the next launch slower
         with NamedTemporaryFile(dir=library.cache_folder, prefix="timeline-", delete=False) as file:
             np.savez(file, allow_pickle=False, **columns)
         os.replace(file.name, path)
-    return digest.hexdigest()
+    return revision
 
 
 def read_snapshot(library: Library, revision: str) -> Columns | None:

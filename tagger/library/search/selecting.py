@@ -91,7 +91,7 @@ class _Sieve:
             case NameKind.CLASS:
                 return self.named(NameKind.EVENT, self._events_of_classes(keys))
             case NameKind.EVENT:
-                tiers = (self.timeline.event, self.timeline.day, self.timeline.moment)
+                tiers = self.timeline.tiers
                 return np.logical_or.reduce([np.isin(tier, keys) for tier in tiers])
         return np.isin(self.timeline.place, keys)
 

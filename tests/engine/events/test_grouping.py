@@ -5,7 +5,6 @@ from benchmarks.generated_lives import STYLES, generate
 from tagger.engine.events.albums import is_telling
 from tagger.engine.events.capture import Recorded, settle
 from tagger.engine.events.grouping import group
-from tagger.engine.events.home import km_from_home
 from tagger.engine.events.labels import joined
 
 HOUR, DAY, NAN = 3600, 86400, np.nan
@@ -21,10 +20,14 @@ def daily(days, **options):
     return [row for day in days for row in shots(day, 8.5, **{"count": 1} | options)]
 
 
-def settled(*parts):
+def recorded(*parts):
     clock, offset, lat, lon, album, camera = np.array([row for part in parts for row in part]).T
     exact = np.zeros(len(clock), int)
-    return settle(Recorded(clock, exact > 0, offset, exact, lat, lon, album.astype(int), camera.astype(int)))
+    return Recorded(clock, exact > 0, offset, exact, lat, lon, album.astype(int), camera.astype(int))
+
+
+def settled(*parts):
+    return settle(recorded(*parts))
 
 
 def per_part(parts, captures, values):
@@ -111,6 +114,29 @@ def test_undated_photos_go_by_album_and_file_order():
     assert pattern(*parts, albums=["Camera", "Box", "Attic"]) == "aaabc"
 
 
+@pytest.mark.parametrize(
+    "name",
+    [
+        "101ND750",
+        "100_FUJI",
+        "102MSDCF",
+        "100EOS5D",
+        "103_0614",
+        "100D3300",
+        "100GOPRO (2)",
+        "EOS_DIGITAL",
+        "Nikon D750",
+    ],
+)
+def test_a_memory_cards_folder_is_no_hint(name):
+    assert not is_telling(name)
+
+
+@pytest.mark.parametrize("name", ["2019Rome", "100 days", "100years", "Route 66", "Canon Street", "150_Oslo"])
+def test_names_like_a_memory_cards_that_tell(name):
+    assert is_telling(name)
+
+
 @pytest.mark.parametrize(("camera_hour", "zone"), [(14.05, 9), (6.05, 1)], ids=["set", "left on home time"])
 def test_a_camera_with_no_zone_falls_in_beside_the_phone(camera_hour, zone):
     phone, camera = shots(40, 14, place=TOKYO, zone=9), shots(40, camera_hour, place=NOWHERE, camera=1)
@@ -132,7 +158,7 @@ def test_home_follows_a_move_but_not_a_long_holiday():
     parts = daily(range(100)), daily(range(100, 128), place=TOKYO), daily(range(128, 200))
     parts += (daily(range(200, 400), place=ROME),)
     captures = settled(*parts)
-    distances = per_part(parts, captures, km_from_home(captures.time, captures.lat, captures.lon))
+    distances = per_part(parts, captures, group(captures, ["Camera"]).km_from_home)
     assert [bool(each.max() < 1) for each in distances] == [True, False, True, True]
     assert distances[1].min() > 9000
 

@@ -221,7 +221,7 @@ def test_a_regrouping_that_was_cut_short_is_finished_by_the_next(library, monkey
     live_in_paris(library)
     update = regrouping.update_table
     with monkeypatch.context() as patch:
-        patch.setattr(regrouping, "update_table", lambda *arguments: update(*arguments) / 0)
+        patch.setattr(regrouping, "update_table", lambda *arguments: update(*arguments) or 1 / 0)
         with pytest.raises(ZeroDivisionError):
             add_photos(library, "2019-06-01T19:00")
     assert len(load_timeline(library)) == 28
