@@ -14,13 +14,27 @@ from tagger.cli import (
     people,
     rank,
     removal,
+    tracks,
     upkeep,
     window,
 )
 from tagger.errors import TaggerError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for module in (window, importing, listing, decisions, people, circles, events, export, rank, removal, upkeep):
+for module in (
+    window,
+    importing,
+    listing,
+    decisions,
+    people,
+    circles,
+    events,
+    tracks,
+    export,
+    rank,
+    removal,
+    upkeep,
+):
     app.add_typer(module.commands)
 
 

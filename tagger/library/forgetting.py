@@ -14,6 +14,7 @@ from tagger.library.catalogue.library import Library
 from tagger.library.catalogue.opening import STRAY_SIDECARS
 from tagger.library.photos import removal
 from tagger.library.photos.removal import Removed
+from tagger.library.places.gps.storing import forget_tracks
 from tagger.library.tagging import seen
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
@@ -109,6 +110,7 @@ def _erase(db: sqlite3.Connection, photos: list[int], albums: list[int]) -> list
     )
     db.execute("DELETE FROM places")  # those that are still needed are looked up again
     db.execute("DELETE FROM settings WHERE name = 'described_from'")
+    forget_tracks(db, albums)
     seen.clear(db, photos)
     journal.forget(db, photos, albums)
     return [picture for (picture,) in pictures]

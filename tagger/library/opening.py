@@ -7,6 +7,7 @@ from tagger.library.analysis import results, signing
 from tagger.library.catalogue.changes import Change, Topic
 from tagger.library.catalogue.library import Follower, Hooks, Library
 from tagger.library.photos.staleness import needs_regrouping
+from tagger.library.places.gps.following import follow_tracks
 from tagger.library.tagging import contradictions, settling
 
 _UNDOABLE = (Topic.DECISIONS, Topic.PEOPLE, Topic.GROUPING, Topic.EVENTS)
@@ -15,6 +16,7 @@ _UNDOABLE = (Topic.DECISIONS, Topic.PEOPLE, Topic.GROUPING, Topic.EVENTS)
 def open_library(folder: Path) -> Library:
     followers = {
         "settle": Follower((Topic.GROUPING,), lambda library, _: settling.settle_pending(library)),
+        "track": Follower((Topic.GROUPING,), follow_tracks),
         "regroup": Follower((Topic.GROUPING,), _regroup),
         "sign": Follower((Topic.DECISIONS, Topic.GROUPING), signing.sign_changed),
         "purge": Follower(_UNDOABLE, lambda library, _: forgetting.purge_if_due(library)),

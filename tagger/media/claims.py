@@ -1,12 +1,14 @@
 """What one source (EXIF, an XMP packet, a Takeout file) says, before the sources are weighed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import NamedTuple
 
 from tagger.media.dates import Moment
-from tagger.media.facts import UNCORRECTED, Box, Correction, PersonTag
+from tagger.media.facts import UNCORRECTED, Box, Correction, PersonTag, WrittenPlace
 from tagger.media.names import tidy
+
+LONGEST_PLACE_NAME = 60
 
 
 class Position(NamedTuple):
@@ -25,6 +27,7 @@ class Claims:
     position: Position | None = None
     is_place_corrected: bool = False
     is_deleted: bool = False  # it was in a service's bin
+    place: WrittenPlace | None = None
     orientation: int | None = None
     camera: str | None = None
     camera_serial: str | None = None
@@ -62,6 +65,11 @@ def degrees(sexagesimal: Sequence[float], hemisphere: str) -> float | None:
         return None
     size = sum(abs(part) / 60**place for place, part in enumerate(sexagesimal))
     return -size if sexagesimal[0] < 0 or hemisphere.strip()[:1].upper() in ("S", "W") else size
+
+
+def written_place(parts: Iterable[str]) -> WrittenPlace | None:
+    words = [tidy(part)[:LONGEST_PLACE_NAME] for part in parts]
+    return WrittenPlace(*words) if any(words) else None
 
 
 def camera_name(make: str | None, model: str | None) -> str | None:

@@ -44,6 +44,7 @@ class Folder:
     path: Path
     files: tuple[MediaFile, ...]
     error: str | None = None  # why it could not be listed
+    tracks: tuple[MediaFile, ...] = ()  # GPX files
 
 
 def walk(root: Path) -> Iterator[Folder]:
@@ -61,11 +62,11 @@ def walk(root: Path) -> Iterator[Folder]:
             if identity in visited:
                 continue
             visited.add(identity)
-            files, subfolders = _list(path)
+            files, tracks, subfolders = _list(path)
         except OSError as error:
             yield Folder(Path(path), (), _cannot_list(error))
             continue
-        yield Folder(Path(path), files)
+        yield Folder(Path(path), files, None, tracks)
         for entry in reversed(subfolders):
             if not entry.is_symlink():
                 pending.append(entry.path)
@@ -94,11 +95,11 @@ def _cannot_list(error: OSError) -> str:
     return f"The folder cannot be read ({error.strerror})."
 
 
-def _list(folder: str) -> tuple[tuple[MediaFile, ...], list[os.DirEntry[str]]]:
+def _list(folder: str) -> tuple[tuple[MediaFile, ...], tuple[MediaFile, ...], list[os.DirEntry[str]]]:
     media: dict[str, os.stat_result] = {}
     others: dict[str, os.stat_result] = {}
     stubs: dict[str, os.stat_result] = {}
-    subfolders = []
+    subfolders, tracks = [], []
     with os.scandir(folder) as entries:
         for entry in entries:
             name = entry.name
@@ -113,13 +114,15 @@ def _list(folder: str) -> tuple[tuple[MediaFile, ...], list[os.DirEntry[str]]]:
                     media[name] = entry.stat()
                 elif suffix in companions.SUFFIXES:
                     others[name] = entry.stat()
+                elif suffix == ".gpx" and not _is_in_the_cloud(status := entry.stat(), counts_blocks=False):
+                    tracks.append(MediaFile(entry.path, status.st_size, wrapped(status.st_mtime_ns)))
                 elif suffix == _ICLOUD_STUB and name.startswith("."):
                     stubs[name[1 : -len(_ICLOUD_STUB)]] = entry.stat()
             except OSError:  # gone since the listing, or a link that leads in a circle
                 continue
     subfolders.sort(key=lambda entry: natural_key(entry.name))
     stubs = {name: status for name, status in stubs.items() if name.lower().endswith(tuple(KINDS))}
-    return _media_files(folder, media, others, stubs), subfolders
+    return _media_files(folder, media, others, stubs), tuple(tracks), subfolders
 
 
 def _media_files(

@@ -3,12 +3,14 @@
 import re
 
 from tagger.media import dates
-from tagger.media.claims import SILENT, Claims
+from tagger.media.claims import SILENT, Claims, written_place
 from tagger.media.dates import Moment
 
 Datasets = dict[tuple[int, int], list[bytes]]  # by record and number
 
 _CREATED, _DIGITIZED = ((2, 55), (2, 60)), ((2, 62), (2, 63))  # a date, and its time
+_PLACE = (2, 92), (2, 90), (2, 95), (2, 101), (2, 100)  # in the order of WrittenPlace
+_CHARACTER_SET, _UTF_8 = (1, 90), b"\x1b%G"
 _MARK = 0x1C
 _MAX_DATASETS = 10_000
 
@@ -17,7 +19,10 @@ def read_claims(block: bytes) -> Claims:
     if not block:
         return SILENT
     found = _datasets(block)
-    return Claims(created=_moment(found, *_CREATED) or _moment(found, *_DIGITIZED))
+    return Claims(
+        created=_moment(found, *_CREATED) or _moment(found, *_DIGITIZED),
+        place=written_place(_text(found, key) for key in _PLACE),
+    )
 
 
 def _datasets(block: bytes) -> Datasets:
@@ -33,6 +38,11 @@ def _datasets(block: bytes) -> Datasets:
         found.setdefault((block[place + 1], block[place + 2]), []).append(block[start : start + length])
         place = start + length
     return found
+
+
+def _text(found: Datasets, key: tuple[int, int]) -> str:
+    encoding = "utf-8" if _UTF_8 in found.get(_CHARACTER_SET, ()) else "cp1252"
+    return found.get(key, [b""])[0].decode(encoding, "replace").strip("\0")
 
 
 def _moment(found: Datasets, *keys: tuple[int, int]) -> Moment | None:

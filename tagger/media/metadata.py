@@ -51,6 +51,7 @@ def read_facts(file: MediaFile) -> Facts:
         taken_is_utc=moment.is_utc if moment else False,
         lat=position.lat if position else None,
         lon=position.lon if position else None,
+        place=next((claims.place for claims in (*edits, *sources.packets, *ranked) if claims.place), None),
         width=width,
         height=height,
         orientation=orientation,

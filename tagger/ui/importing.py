@@ -28,6 +28,11 @@ def choose_calendars(session: Session, parent: QWidget) -> None:
     import_calendars(session, [Path(path) for path in paths])
 
 
+def choose_tracks(session: Session, parent: QWidget) -> None:
+    paths, _ = QFileDialog.getOpenFileNames(parent, "Add GPS tracks", "", "GPS tracks (*.gpx)")
+    import_tracks(session, [Path(path) for path in paths])
+
+
 def local_paths(dropped: QMimeData) -> list[Path]:
     return [Path(url.toLocalFile()) for url in dropped.urls() if url.isLocalFile()]
 
@@ -35,20 +40,17 @@ def local_paths(dropped: QMimeData) -> list[Path]:
 def import_dropped(session: Session, paths: Sequence[Path]) -> None:
     """A single photo is not imported unasked: its folder may be a whole home folder."""
 
-    def sort_out() -> tuple[list[Path], list[Path], list[Path]]:
+    def sort_out() -> tuple[list[Path], list[Path]]:
         files = [path for path in paths if not path.is_dir()]
-        calendars = [path for path in files if path.suffix.lower() == ".ics"]
-        return (
-            [path for path in paths if path not in files],
-            calendars,
-            [f for f in files if f not in calendars],
-        )
+        return [path for path in paths if path not in files], files
 
-    def take(kinds: tuple[list[Path], list[Path], list[Path]]) -> None:
-        folders, calendars, files = kinds
+    def take(kinds: tuple[list[Path], list[Path]]) -> None:
+        folders, files = kinds
         if folders:
             session.background.import_folders(folders)
-        import_calendars(session, calendars)
+        for suffix, take_these in ((".ics", import_calendars), (".gpx", import_tracks)):
+            take_these(session, [path for path in files if path.suffix.lower() == suffix])
+            files = [path for path in files if path.suffix.lower() != suffix]
         if files:
             parents = list(dict.fromkeys(file.parent for file in files))
             where = (
@@ -72,6 +74,22 @@ def import_calendars(session: Session, paths: Sequence[Path]) -> None:
             session.fail(TaggerError(f"{summary} and skipped {len(outcome.skipped):,}. {outcome.skipped[0]}"))
         else:
             session.notify(f"{summary}; {outcome.changed:,} new or changed.")
+
+    if paths:
+        session.perform(read, then=tell)
+
+
+def import_tracks(session: Session, paths: Sequence[Path]) -> None:
+    def read(library: Library) -> int:
+        from tagger.library.places.gps.fits import camera_fits
+        from tagger.library.places.gps.storing import pick_tracks
+
+        tracks = pick_tracks(library, paths)
+        return sum(fit.placed for fit in camera_fits(library) if fit.track in tracks)
+
+    def tell(placed: int) -> None:
+        text = f"Placed {counted(placed, 'photo')}." if placed else "No photo was placed."
+        session.notify(f"{text} To check the camera’s clock, press T on the map.")
 
     if paths:
         session.perform(read, then=tell)

@@ -139,6 +139,7 @@ class _Import:
                 self._store(outcomes, survey, total=0)
         for outcomes in reader.results(wait=True):
             self._store(outcomes, survey, total=self._found)
+        survey.read_tracks(self.progress)
         survey.save()
         settle_pending(self._library)
         if survey.unchanged or self._done > done_before:  # else the drive may be unplugged

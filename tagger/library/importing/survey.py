@@ -7,6 +7,7 @@ from pathlib import Path
 from tagger.library.catalogue.changes import Topic
 from tagger.library.catalogue.library import Library
 from tagger.library.photos import holdups
+from tagger.library.places.gps.storing import note_found
 from tagger.library.runtime.batching import batches
 from tagger.library.runtime.jobs import Progress
 from tagger.media.facts import Kind
@@ -30,6 +31,8 @@ class Survey:
         self.unchanged = 0
         self.visited: set[Path] = set()
         self.problems: dict[bytes, str] = {}
+        self._tracks: list[MediaFile] = []
+        self._with_photos: set[Path] = set()  # folders with any in them or below
         self._library = library
         self._root = root
         self._statuses: list[tuple[str, int, int | None, bytes]] = []  # new status, file, album, name
@@ -49,11 +52,22 @@ class Survey:
             path = os.fsencode(folder.path)
             if folder.error:
                 self.problems[path] = folder.error
+            if folder.files:
+                self._with_photos.update([folder.path, *folder.path.parents])
             if path not in self._removed:
+                self._tracks += folder.tracks
                 yield from self._compare(folder, self._unvisited.pop(path, None))
         for path, album in self._unvisited.items():
             if path not in self._removed and not self._is_imported_by_itself(path):
                 yield from self._compare(Folder(Path(os.fsdecode(path)), (), None), album)
+
+    def read_tracks(self, progress: Progress) -> None:
+        """One speaks for the photos in and below its folder or, if that has none, the folder above."""
+        scopes = {}
+        for file in self._tracks:
+            folder = Path(file.path).parent
+            scopes[file] = folder if folder in self._with_photos or folder == self._root else folder.parent
+        self.problems |= note_found(self._library, scopes, self._with_photos & self.visited, progress)
 
     def save(self) -> None:
         """Call it after the import: a file that was found elsewhere meanwhile does not go offline."""

@@ -52,7 +52,9 @@ def reconciled(named: Named, found: Place, position: Position) -> Place:
         return place
     if is_elsewhere or (place.country_code and place.country_code != found.country_code):
         return found._replace(written=place.written)
-    if place.city and place.city != found.city:
+    if place.city and found.city and not named.position:  # programs write suburbs there too
+        found = found._replace(district=place.city if place.city != found.city else found.district)
+    elif place.city and place.city != found.city:
         found = found._replace(city=place.city, district=place.district, near=None)
     return found._replace(spot=place.spot, written=place.written)
 

@@ -9,7 +9,7 @@ from tagger.media import claims, dates, orientation
 from tagger.media.claims import Claims
 from tagger.media.facts import Correction, Origin, PersonTag
 from tagger.media.frames import Frame
-from tagger.media.xmp import copying, corrections, packet, people, receipt
+from tagger.media.xmp import copying, corrections, packet, people, places, receipt
 from tagger.media.xmp.packet import Element
 from tagger.media.xmp.receipt import Receipt
 
@@ -27,6 +27,7 @@ def read_claims(rdf: Element) -> Claims:
         or dates.parse_moment(packet.text(rdf, "xmp:CreateDate")),
         gps_time=dates.parse_instant(packet.text(rdf, "exif:GPSTimeStamp")),
         position=claims.position(_degrees(rdf, "exif:GPSLatitude"), _degrees(rdf, "exif:GPSLongitude")),
+        place=places.read_place(rdf),
         orientation=orientation.valid(int(turn)) if len(turn) == 1 and turn.isdecimal() else None,
         camera=claims.camera_name(packet.text(rdf, "tiff:Make"), packet.text(rdf, "tiff:Model")),
         camera_serial=packet.text(rdf, "exifEX:BodySerialNumber")

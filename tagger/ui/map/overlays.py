@@ -42,13 +42,14 @@ def paint_marker(
         paint_line(painter, badge, count, "on_accent", 11, bold=True, align=Qt.AlignmentFlag.AlignHCenter)
 
 
-def paint_route(painter: QPainter, route: np.ndarray, view: Viewport) -> None:
+def paint_route(painter: QPainter, route: np.ndarray, view: Viewport, *, has_stops: bool = True) -> None:
     """Leg by leg, with an arrow on those long enough to bear one."""
     pen = QPen(theme.colour("accent"), 3, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
     painter.setPen(pen)
     for start, end in view.legs(route).tolist():
         painter.drawLine(leg := QLineF(*start, *end))
-        painter.drawEllipse(leg.p2(), 1.8, 1.8)
+        if has_stops:
+            painter.drawEllipse(leg.p2(), 1.8, 1.8)
         if leg.length() > 70:
             barbs = (QLineF.fromPolar(8, leg.angle() + turn).p2() + leg.center() for turn in (145, -145))
             painter.drawPolyline([next(barbs), leg.center(), next(barbs)])

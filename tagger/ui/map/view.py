@@ -12,6 +12,7 @@ from tagger.library.search import Area, Filter, Spot
 from tagger.library.search.facets import area_name
 from tagger.library.text.words import counted
 from tagger.ui.map.canvas import MapCanvas
+from tagger.ui.map.tracks import TracksDialog
 from tagger.ui.photos import PhotoBrowser
 from tagger.ui.session import Session
 from tagger.ui.view import View
@@ -19,6 +20,7 @@ from tagger.ui.widgets import (
     ElidedLabel,
     EmptyState,
     KeyHints,
+    bind,
     button,
     column,
     label,
@@ -36,6 +38,7 @@ HINTS = [
     ("Shift+drag", "Choose an area"),
     ("A", "Choose all in view"),
     ("S", "Streets"),
+    ("T", "Tracks"),
 ]
 
 
@@ -70,6 +73,10 @@ class MapView(View):
         self._locator = session.reader(self, self._show, lambda _: None)  # the session tells of errors
         self._namer = session.reader(self, self.place.setText)
         self.canvas.chosen.connect(self._choose)
+        bind(self, "T", self.show_tracks)
+
+    def show_tracks(self) -> TracksDialog:
+        return TracksDialog(self.session, self)
 
     @property
     def _filter(self) -> Filter:
@@ -98,6 +105,7 @@ class MapView(View):
             ),
             self.select_button,
             tool_button("road-variant", "Street map… (S)", self.canvas.choose_streets),
+            tool_button("map-marker-path", "GPS tracks (T)", self.show_tracks),
         )
         for each in buttons:
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -125,7 +133,7 @@ class MapView(View):
         self.tally.setText(f"{counted(len(located), 'photo')} on the map{unplaced}")
         self.switch(self._pages, self._map if located else self.empty)
         if located.unplaced and not located:
-            text = "Select photos and choose “Set place” from their menu, or set the place of a whole event."
+            text = "Choose “Set place” from the menu of photos or of an event, or drop a GPX track here."
             self.empty.say(
                 "map-marker-off-outline",
                 "These photos have no place",

@@ -9,9 +9,12 @@ from tagger.library.browsing.map.viewport import Bounds, Viewport
 from tagger.library.catalogue.library import Library
 from tagger.library.events import route
 from tagger.library.places import mercator
+from tagger.library.places.gps.fits import CameraFit, placed_photos
+from tagger.library.places.gps.storing import load_track
 from tagger.library.search import Filter, Spot
 from tagger.library.search.selecting import select
 
+_TRACK_POINTS = 20_000
 APART = 54  # pixels between two markers, at least
 _CELL_PIXELS = 13  # at least, and less than twice this
 
@@ -101,6 +104,23 @@ def locate(library: Library, wanted: Filter) -> Located:
     if wanted and len(rows) and (events == events[0]).all():
         stops = np.column_stack(mercator.project(*route(library, wanted.event or int(events[0]))))
     return Located(timeline.ids[rows], x % 1, y, bounds, unplaced, stops)
+
+
+@dataclass(frozen=True, eq=False)
+class TrackView:
+    line: np.ndarray
+    bounds: Bounds
+    photos: Located
+
+
+def view_of_track(library: Library, fit: CameraFit) -> TrackView:
+    with library.read() as db:
+        track = load_track(db, fit.track)
+    few = slice(None, None, len(track.time) // _TRACK_POINTS + 1)
+    line = np.column_stack(mercator.project(track.lat[few], np.unwrap(track.lon[few], period=360)))
+    ids, lat, lon = np.array(placed_photos(library, fit)).reshape(-1, 3).T
+    x, y = mercator.project(lat, lon)
+    return TrackView(line, Bounds.around(*line.T), Located(ids.astype(np.int64), x % 1, y, None, 0))
 
 
 def _leaders(counts: np.ndarray, columns: int, reach: int) -> np.ndarray:

@@ -1,0 +1,1 @@
+"""GPS tracks, which place photos that have no position of their own."""
