@@ -10,7 +10,7 @@ import typer
 from tagger.cli.common import Json, changing, opened, progress_bar, report, show
 from tagger.cli.terminal import say
 from tagger.library import importing
-from tagger.library.importing import ImportReport
+from tagger.library.importing import ImportReport, parting
 from tagger.library.photos.problems import problems
 from tagger.library.tagging.doubts import open_doubts, settle_doubts
 from tagger.library.text.words import counted
@@ -49,10 +49,10 @@ def analyze(
     as_json: Json = False,
 ) -> None:
     """Make thumbnails, find faces, then whole people. Models are downloaded if they are not there yet."""
-    from tagger.library.analysis import model_files, running
+    from tagger.library.analysis import model_files
     from tagger.library.analysis.content import CONTENT
     from tagger.library.analysis.drawn_boxes import search_regions
-    from tagger.library.analysis.thumbnails import THUMBNAILS
+    from tagger.library.importing.stacking import analyze_and_stack
 
     for_people = model_files.FOR_PEOPLE[: 0 if no_faces else 1 if no_figures else None]
     wanted = [*for_people, *[CONTENT] * content]
@@ -65,7 +65,7 @@ def analyze(
                 model_files.fetch(library, progress, some)
             except model_files.ModelsUnavailable as error:
                 failures[some[0]] = error
-        done = running.analyze(library, progress, [THUMBNAILS, *wanted])
+        done = analyze_and_stack(library, progress, wanted)
         for first, failure in failures.items():
             if not model_files.are_there(library, first):
                 raise failure
@@ -80,6 +80,13 @@ def analyze(
         if as_json
         else f"Analyzed {counted(done, 'photo')}."
     )
+
+
+@commands.command()
+def part(context: typer.Context, file: Path, as_json: Json = False) -> None:
+    """Make an edit, a smaller copy or one half of a pair a photo of its own."""
+    with changing(context) as library:
+        report(parting.part(library, file), as_json)
 
 
 @commands.command("problems")

@@ -89,6 +89,7 @@ def purge(library: Library) -> None:
 
 def _erase(db: sqlite3.Connection, photos: list[int], albums: list[int]) -> list[int]:
     """Returns the pictures that no other photo has."""
+    photos = photos + _left_by_undone_partings(db, photos)
     asked = (id_list(photos),)
     pictures = db.execute(
         f"SELECT picture FROM versions WHERE photo_id {_AMONG} "
@@ -114,6 +115,16 @@ def _erase(db: sqlite3.Connection, photos: list[int], albums: list[int]) -> list
     seen.clear(db, photos)
     journal.forget(db, photos, albums)
     return [picture for (picture,) in pictures]
+
+
+def _left_by_undone_partings(db: sqlite3.Connection, photos: list[int]) -> list[int]:
+    """Photos with no file, but with the signatures of these."""
+    rows = db.execute(
+        "SELECT photo_id FROM versions WHERE photo_id NOT IN (SELECT photo_id FROM files) "
+        f"AND picture IN (SELECT picture FROM versions WHERE photo_id {_AMONG})",
+        (id_list(photos),),
+    )
+    return [photo for (photo,) in rows]
 
 
 def _erase_copies(library: Library, pictures: list[int]) -> None:

@@ -11,6 +11,7 @@ from contextlib import suppress
 
 import cv2
 import numpy as np
+from PIL import Image
 
 from tagger.media.facts import Box
 from tagger.media.frames import Frame, turn
@@ -25,12 +26,22 @@ _LEAST_DETAIL = 80  # pixels that hold detail; with fewer, anything matches anyt
 _CHANCE = 25
 _AGREEING = 0.65  # the correlation of a patch
 _IDENTICAL, _SAME, _POSSIBLE = 0.98, 0.85, 0.7  # shares of the detail that agree
+_FINEST = 0.65  # of a thumbnail's size; finer detail depends on how it was scaled
+_ROUNDING = 0.006  # of a side
+_MOST_GAIN = 1.5
+_BLUR_ALLOWED = 0.1  # of the detail's energy: what resampling and sharpening change
 _UNDECODED = 128  # the grey with which a JPEG that was cut short ends
 
 
-def compare(earlier: bytes, present: bytes, faces: Sequence[Box] = ()) -> Comparison:
+def compare(
+    earlier: bytes, present: bytes, faces: Sequence[Box] = (), may_be_cropped: bool = True
+) -> Comparison:
     """`faces` are boxes on the earlier picture: where one of them shows something else, there is doubt."""
-    best = _best_overlay(earlier, present)
+    best = (
+        _best_overlay(earlier, present)
+        if may_be_cropped
+        else _Overlay(_grey(earlier), _grey(present), Frame())
+    )
     if best.detail < _LEAST_DETAIL:
         first, second = _grey(earlier), _grey(present)
         if first.shape == second.shape and np.abs(first - second).mean() < _FAINT:
@@ -43,6 +54,31 @@ def compare(earlier: bytes, present: bytes, faces: Sequence[Box] = ()) -> Compar
     if best.agreement < _SAME:
         return Comparison(Likeness.POSSIBLE, best.frame)
     return Comparison(Likeness.IDENTICAL if best.agreement >= _IDENTICAL else Likeness.SAME, best.frame)
+
+
+def is_blank(signature: bytes) -> bool:
+    picture = _grey(signature)
+    return _Overlay(picture, picture, Frame()).detail < _LEAST_DETAIL
+
+
+def largest_change(first: np.ndarray, second: np.ndarray, frame: Frame) -> float:
+    """Between two grey thumbnails, in grey levels: the worst that any small patch differs in its detail.
+
+    Frames of a burst share a signature, but someone has moved. `frame` is that of their signatures.
+    """
+    if abs(np.linalg.det(_matrix(frame, first, second)[:, :2])) > 1:
+        first, second, frame = second, first, frame.inverse()
+    scale = np.sqrt(abs(np.linalg.det(_matrix(frame, first, second)[:, :2])))
+    first, second = _resampled(first, scale * _FINEST), _resampled(second, _FINEST)
+    fitted = next(_refined(second, first, frame.inverse()), frame.inverse()).inverse()
+    # Sizes are rounded, which shifts a copy a little. More than that, and the camera has moved.
+    is_shaken = frame.is_whole() and np.abs(np.subtract(fitted, frame)).max() > _ROUNDING
+    return _Overlay(first, second, frame if is_shaken else fitted).largest_change()
+
+
+def _resampled(picture: np.ndarray, scale: float) -> np.ndarray:
+    width, height = (max(8, round(side * scale)) for side in picture.shape[::-1])
+    return np.asarray(Image.fromarray(picture).resize((width, height), Image.Resampling.LANCZOS))
 
 
 @functools.lru_cache(256)
@@ -72,6 +108,7 @@ class _Overlay:
         )
         strongest = np.maximum(own, others)
         self._weights = known * strongest**2 / (strongest**2 + _FAINT**4)
+        self._details = ours, theirs
         self._correlations = shared / np.sqrt(own * others + 1e-3)
         self.detail = float(self._weights.sum())
         self.correlation = self._mean(self._correlations)
@@ -85,6 +122,16 @@ class _Overlay:
     def is_beyond_chance(self) -> bool:
         """Among thousands of small crops, one of any picture fits fairly well. This is Fisher's z."""
         return bool(np.arctanh(min(self.correlation, 0.999)) * np.sqrt(self.detail) > _CHANCE)
+
+    def largest_change(self) -> float:
+        """What is left after allowing for a change of contrast, which may differ across the picture."""
+        ours, theirs = self._details
+        own, others, shared = (
+            _blurred(a * b, 3) for a, b in ((ours, ours), (theirs, theirs), (ours, theirs))
+        )
+        gain = np.sqrt((own + _FAINT**2) / (others + _FAINT**2)).clip(1 / _MOST_GAIN, _MOST_GAIN)
+        unexplained = (own / gain + others * gain - 2 * shared) - _BLUR_ALLOWED * np.sqrt(own * others)
+        return float(np.sqrt(unexplained.max().clip(0)))
 
     def agrees_on(self, face: Box) -> bool:
         if not (box := self._to_grid.box(face)):

@@ -75,7 +75,7 @@ def parse_moment(text: str | None) -> Moment | None:
 
 def parse_worded(text: str) -> Moment | None:
     """Also with the month in English, as in `Mon Mar 10 15:04:43 2003` or `10 Mar 2003 15:04:43 GMT`."""
-    text = text.strip()[:100]
+    text = " ".join(text[:100].split())
     time = _TIME_OF_DAY.search(text)
     day = _WORDED_DAY.search(text.replace(time[0], " ") if time else text)
     if not day:

@@ -31,6 +31,14 @@ class Frame(NamedTuple):
         linear = Frame(self.yy / area, -self.xy / area, 0, -self.yx / area, self.xx / area, 0)
         return Frame(left=-self.left, top=-self.top).then(linear)
 
+    def area(self) -> float:
+        """How many times larger the other picture shows things, as a share of its own area."""
+        return abs(self.xx * self.yy - self.xy * self.yx)
+
+    def is_whole(self) -> bool:
+        """Whether it at most turns or mirrors the picture."""
+        return any(self == turn(orientation) for orientation in range(1, 9))
+
     def box(self, box: Box) -> Box | None:
         """Where a box lies in the other picture; None if that does not show it."""
         x, y = self.point(box.left + box.width / 2, box.top + box.height / 2)

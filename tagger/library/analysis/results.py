@@ -85,7 +85,7 @@ def analysed_photos(db: Connection) -> set[int]:
 def erase(library: Library, photos: Iterable[int]) -> None:
     rows = [(photo,) for photo in photos]
     with library.write_cache() as db:
-        for table in ("regions", *(analyzer.name for analyzer in ANALYZERS)):
+        for table in ("regions", "looks", *(analyzer.name for analyzer in ANALYZERS)):
             db.executemany(f"DELETE FROM {table} WHERE photo_id = ?", rows)
 
 

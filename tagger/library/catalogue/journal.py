@@ -212,15 +212,28 @@ def rewrite(db: Connection, table: str, photo: int, change: Callable[[Row], Row]
         db.execute("UPDATE step_rows SET before = ?, after = ? WHERE id = ?", (*_changed(states, change), id))
 
 
-def duplicate(db: Connection, table: str, column: str, value: int, change: Callable[[Row], Row]) -> None:
-    """Add a changed copy of the rows that have this value, and of each step's part in them."""
+def copy(db: Connection, table: str, column: str, value: int, change: Callable[[Row], Row]) -> None:
+    """Add a changed copy of the rows that have this value."""
     for row in rows(db, table, column, value):
         _insert(db, table, change(row))
+
+
+def duplicate(db: Connection, table: str, column: str, value: int, change: Callable[[Row], Row]) -> None:
+    """As `copy`, with each step's part in those rows."""
+    copy(db, table, column, value, change)
     for _, step, *states in _history(db, table, column, value):
         db.execute(
             "INSERT INTO step_rows (step_id, table_name, before, after) VALUES (?, ?, ?, ?)",
             (step, table, *_changed(states, change)),
         )
+
+
+def repoint(db: Connection, table: str, column: str, old: int, new: int) -> None:
+    """Replace an id in one column, without deleting the rows as `rewrite` does."""
+    db.execute(f"UPDATE OR IGNORE {table} SET {column} = ? WHERE {column} = ?", (new, old))
+    for id, _, *states in _history(db, table, column, old):
+        changed = _changed(states, lambda row: row | {column: new})
+        db.execute("UPDATE step_rows SET before = ?, after = ? WHERE id = ?", (*changed, id))
 
 
 def forget(db: Connection, photos: Iterable[int], albums: Iterable[int]) -> None:

@@ -9,8 +9,9 @@ from tagger.errors import TaggerError
 from tagger.library.analysis.signing import signature_of
 from tagger.library.catalogue import journal
 from tagger.library.catalogue.library import Library
-from tagger.library.importing.known_files import KnownFile, seconds, stem_of
+from tagger.library.importing.known_files import KnownFile, seconds
 from tagger.library.importing.reading import Reading
+from tagger.library.importing.stems import stem_of
 from tagger.library.runtime.jobs import Progress
 from tagger.library.runtime.workers import Priority
 from tagger.library.tagging.records import BOX_COLUMNS, Box

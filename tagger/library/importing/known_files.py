@@ -63,7 +63,3 @@ def known_files(db: Connection, condition: str, *parameters: object) -> list[Kno
 
 def seconds(taken: datetime | None) -> float | None:
     return seconds_of(taken) if taken else None
-
-
-def stem_of(path: str) -> bytes:
-    return os.fsencode(os.path.splitext(os.path.basename(path))[0].casefold())

@@ -11,8 +11,8 @@ from tagger.library.tagging import boxes, seen
 _DECIDED = ("decisions", "vouched_tags", "corrections", "event_pins", "removed_photos")
 
 
-def branch(db: Connection, photo: int) -> int:
-    """A new photo with all that the user has said of this one."""
+def branch(db: Connection, photo: int, *, in_action: bool = False) -> int:
+    """A new photo with all that the user has said of this one. Outside an action, the history too."""
     new = db.execute(
         "INSERT INTO photos (box_picture, box_orientation) "
         "SELECT box_picture, box_orientation FROM photos WHERE id = ?",
@@ -31,7 +31,7 @@ def branch(db: Connection, photo: int) -> int:
         )
 
     for table in _DECIDED:
-        journal.duplicate(db, table, "photo_id", photo, copied)
+        (journal.copy if in_action else journal.duplicate)(db, table, "photo_id", photo, copied)
     seen.copy(db, photo, new)
     copy_versions(db, photo, new)
     return new
@@ -51,6 +51,9 @@ def join(db: Connection, gone: int, kept: int) -> None:
         )
     for table in (*_DECIDED, "doubts"):
         journal.rewrite(db, table, gone, lambda row: row | {"photo_id": kept})
+    for column in ("photo_id", "from_id"):
+        journal.repoint(db, "partings", column, gone, kept)
+    db.execute("UPDATE people SET portrait_photo = ? WHERE portrait_photo = ?", (kept, gone))
     seen.clear(db, [gone])
     db.execute("DELETE FROM versions WHERE photo_id = ?", (gone,))
     db.execute("UPDATE doubts SET other_id = ? WHERE other_id = ?", (kept, gone))
@@ -60,7 +63,9 @@ def join(db: Connection, gone: int, kept: int) -> None:
 
 
 def can_join(db: Connection, photo: int, other: int) -> bool:
-    """The halves of a pair stay apart if each has a decision that the other lacks, or one is removed."""
+    """Two photos stay apart if each has a decision that the other lacks, or one is removed or parted."""
+    if db.execute("SELECT 1 FROM partings WHERE photo_id IN (?, ?)", (photo, other)).fetchone():
+        return False
     if db.execute(
         "SELECT count(*) = 1 FROM removed_photos WHERE photo_id IN (?, ?)", (photo, other)
     ).fetchone()[0]:

@@ -8,8 +8,9 @@ from sqlite3 import Connection
 from tagger.library.catalogue.library import Library
 from tagger.library.importing.copies import Copies
 from tagger.library.importing.judging import Judge, Ruling, is_decided, is_exact
-from tagger.library.importing.known_files import KnownFile, known_files, seconds, stem_of
+from tagger.library.importing.known_files import KnownFile, known_files, seconds
 from tagger.library.importing.reading import Reading
+from tagger.library.importing.stems import is_unique, stem_of
 from tagger.library.runtime.jobs import Progress
 from tagger.media.facts import Kind
 
@@ -144,11 +145,11 @@ def _partner(db: Connection, reading: Reading, album: int, other_than: int) -> i
         UNION ALL
         SELECT photo_id FROM files
         WHERE album_id = :album AND stem = :stem AND kind != :kind AND photo_id != :own
-        AND status != 'replaced' AND coalesce(
+        AND status != 'replaced' AND (:is_unique OR coalesce(
             abs(taken - iif(:is_utc AND NOT taken_is_utc, coalesce(utc_offset, 0), 0)
                 - :taken + iif(taken_is_utc, :offset, 0)) <= {PAIR_SECONDS},
             kind != 'video' AND NOT :is_video
-        )
+        ))
         LIMIT 1""",
         {
             "live": facts.live_photo_id,
@@ -156,6 +157,7 @@ def _partner(db: Connection, reading: Reading, album: int, other_than: int) -> i
             "own": other_than,
             "album": album,
             "stem": stem_of(reading.file.path),
+            "is_unique": is_unique(stem_of(reading.file.path)),
             "kind": facts.kind,
             "taken": seconds(facts.taken),
             "is_utc": facts.taken_is_utc,

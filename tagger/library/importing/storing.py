@@ -11,9 +11,10 @@ from sqlite3 import Connection
 from tagger.library.importing import lineage
 from tagger.library.importing.file_tags import adopt_correction, adopt_tags, disown_tags
 from tagger.library.importing.judging import Ruling, is_decided
-from tagger.library.importing.known_files import KnownFile, known_files, seconds, stem_of
+from tagger.library.importing.known_files import KnownFile, known_files, seconds
 from tagger.library.importing.matching import Match, Matcher
 from tagger.library.importing.reading import Failure, Reading
+from tagger.library.importing.stems import stem_of
 from tagger.library.photos import removal
 from tagger.library.photos.problems import cause_of
 from tagger.library.photos.versions import note_versions, save_signatures
@@ -187,6 +188,10 @@ def _named_place(db: Connection, written: WrittenPlace) -> int:
 
 def _write_file(db: Connection, reading: Reading, id: int | None, photo: int, album: int) -> int:
     file, facts = reading.file, reading.facts
+    (rank,) = db.execute(
+        "SELECT max(rank) FROM files WHERE photo_id = ? AND (+id = ? OR +picture = ?)",
+        (photo, id, reading.fingerprint.picture),
+    ).fetchone()
     row = {
         "id": id,
         "photo_id": photo,
@@ -200,6 +205,7 @@ def _write_file(db: Connection, reading: Reading, id: int | None, photo: int, al
         "companions_stamp": file.companions_stamp,
         "sample": reading.fingerprint.sample,
         "picture": reading.fingerprint.picture,
+        "rank": rank or 0,
         "kind": facts.kind,
         "taken": seconds(facts.taken),
         "precision": facts.precision,

@@ -26,6 +26,9 @@ class File:
     size: int
     orientation: int
     taken: datetime | None  # a Live Photo's clip starts before its still
+    picture: int  # the same for copies, and another for each version
+    width: int | None
+    height: int | None
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,14 @@ class Photo:
         return self.files[0]
 
     @property
+    def versions(self) -> list[File]:
+        """One file of each picture, the best first."""
+        firsts: dict[int, File] = {}
+        for file in self.files:
+            firsts.setdefault(file.picture, file)
+        return list(firsts.values())
+
+    @property
     def name(self) -> str:
         return displayed(os.path.basename(self.file.path))
 
@@ -64,7 +75,8 @@ def photos_by_id(library: Library, ids: Iterable[int]) -> dict[int, Photo]:
                 coalesce(t.moment_id, t.day_id, t.event_id),
                 photos.width, photos.height, photos.camera,
                 albums.name, albums.path, f.name, f.kind, f.status = 'online', f.size, f.orientation,
-                t.taken + iif(f.taken_is_utc = photos.taken_is_utc, coalesce(f.taken - photos.taken, 0), 0)
+                t.taken + iif(abs(f.taken - photos.taken) < 60, f.taken - photos.taken, 0),
+                f.picture, f.width, f.height
             FROM json_each(?) AS asked
             CROSS JOIN photos ON photos.id = asked.value
             CROSS JOIN timeline AS t ON t.photo_id = photos.id
@@ -76,9 +88,9 @@ def photos_by_id(library: Library, ids: Iterable[int]) -> dict[int, Photo]:
     files = defaultdict(list)
     firsts: dict[int, Any] = {}
     for row in rows:
-        folder, name, kind, is_online, size, orientation, taken = row[12:]
+        folder, name, kind, is_online, size, orientation, taken, *picture = row[12:]
         path = os.fsdecode(os.path.join(folder, name))
-        files[row[0]].append(File(path, kind, bool(is_online), size, orientation, _local(taken)))
+        files[row[0]].append(File(path, kind, bool(is_online), size, orientation, _local(taken), *picture))
         firsts.setdefault(row[0], row[1:12])
     return {
         id: Photo(

@@ -14,7 +14,7 @@ SETTLED_AT_ONCE = 50
 
 
 def settle(db: Connection, photos: Iterable[int]) -> set[int]:
-    """It takes a time or a place that it lacks from its other files. Returns those whose boxes have moved."""
+    """Its other files lend a time, place or camera that it lacks. Returns those whose boxes moved."""
     moved = set()
     for photo in photos:
         files = db.execute(
@@ -29,6 +29,7 @@ def settle(db: Connection, photos: Iterable[int]) -> set[int]:
         place = min(files, key=lambda file: file[4] is None)[4:6]
         named = next((file[6] for file in files if file[6]), None)
         *own, picture, orientation = files[0][7:]
+        own[3:5] = min(files, key=lambda file: file[10] is None)[10:12]
         if boxes.follow(db, photo, picture, orientation):
             moved.add(photo)
         cache_key = xxhash.xxh3_64_intdigest(repr((picture, orientation, *own[:3])).encode()) >> 1
