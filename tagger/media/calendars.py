@@ -1,5 +1,6 @@
 """Read the entries of an iCalendar (.ics) file, with their repeats written out."""
 
+import re
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -20,6 +21,14 @@ MAX_SECONDS = 45  # for rules that search the centuries for a day that never com
 MAX_RULES = 4  # of one entry; calendar programs write one
 REPEATS_FROM = 1990
 _EPOCH = datetime(1970, 1, 1)
+_WHEN = "DTSTART|DTEND|DURATION|RRULE|EXDATE|RDATE|RECURRENCE-ID"
+# Other lines are not parsed, so they cannot spoil an entry. iCloud's addresses often break the rules.
+_USED_LINE = re.compile(
+    rf"^(?:(?:BEGIN|END):[\w-]+$|(?:{_WHEN}|UID|SUMMARY|STATUS|SEQUENCE|ORGANIZER|ATTENDEE"
+    r"|X-WR-TIMEZONE|TZID|TZNAME|TZOFFSETFROM|TZOFFSETTO)[;:].*)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_ALARM = re.compile(r"^BEGIN:VALARM\n(?:(?!BEGIN:|END:).*\n)*END:VALARM\n", re.IGNORECASE | re.MULTILINE)
 
 
 class Occurrence(NamedTuple):
@@ -100,7 +109,8 @@ def _parse(path: Path) -> list[Any]:
         # Lines are folded by bytes, at times inside a letter, so they are joined before they are decoded.
         joined = b"\n".join(path.read_bytes().splitlines()).replace(b"\n ", b"").replace(b"\n\t", b"")
         data = b"\n".join(line.rstrip() for line in joined.splitlines())
-        found = icalendar.Calendar.from_ical(data.decode("utf-8-sig").strip(), multiple=True)
+        used = "".join(f"{line}\n" for line in _USED_LINE.findall(data.decode("utf-8-sig").strip()))
+        found = icalendar.Calendar.from_ical(_ALARM.sub("", used), multiple=True) if used else []
     except OSError as error:
         raise TaggerError(f"Cannot read {path}: {error.strerror}.") from error
     except UnicodeDecodeError:
@@ -134,7 +144,8 @@ def _check(part: Any) -> None:
     if len(_all(part, "RRULE")) > MAX_RULES:
         raise ValueError(f"it has more than {MAX_RULES} rules for repeating")
     for name, cause in part.errors:
-        if name in (None, "DTSTART", "DTEND", "DURATION", "RRULE", "EXDATE", "RDATE", "RECURRENCE-ID"):
+        # A line that could not be split has no name, and is quoted in the cause.
+        if re.fullmatch(_WHEN, name) if name else re.search(f"parts: .({_WHEN})[;:]", cause, re.IGNORECASE):
             raise ValueError(cause)
 
 

@@ -90,6 +90,22 @@ def test_a_file_as_editors_save_it(library, calendar, tmp_path, line_end):
     assert (result.entries, result.changed) == (1, 0)
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        'X-APPLE-STRUCTURED-LOCATION;VALUE=URI;X-ADDRESS=1 High St, "UK";X-TITLE=Jo\'s "Bar":geo:51.5,-0.1',
+        "LOCATION:1 High Street\nLondon N1\nEnd: of the road",
+        "ATTENDEE;CN=Doe; John:mailto:doe@example.org",
+        "GEO:nowhere",
+        "BEGIN:VALARM\nATTENDEE;CN=Doe; John:mailto:doe@example.org\nRemind me\nEND:VALARM",
+    ],
+)
+def test_a_line_that_cannot_be_parsed_does_not_cost_its_entry(library, calendar, line):
+    dinner = add_photos(library, "2019-06-15T20:10")
+    assert calendar(DINNER + line, head="X-WR-CALDESC:Our\nfamily\n").skipped == ()
+    assert card(library, dinner).title == "Dinner at Zoë's"
+
+
 def test_exceptions_to_a_series(library, calendar):
     weeks = [add_photos(library, f"2019-06-{day:02}T10:05") for day in (1, 8, 15, 22)]
     calendar(
@@ -134,6 +150,7 @@ def test_attendees_become_candidates_where_the_name_is_unambiguous(library, cale
         "DTSTART:20190615T200000\nRRULE:FREQ=DAILY;BYHOUR=1,2,3;BYMINUTE=1,2,3",
         "DTSTART:20190615T200000\nRRULE:FREQ=DAILY;INTERVAL=0",
         "DTSTART:yesterday",
+        'DTSTART:20190615T200000\nDTEND;TZID="Europe:20190615T220000',
         "LOCATION:Nowhere",
     ],
 )
