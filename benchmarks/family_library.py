@@ -5,7 +5,7 @@ Each seed draws its own household, circles and habits, so that weights fitted on
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -104,7 +104,7 @@ class Family:
             yield gap, shown
 
 
-def family_library(photos: int, people: int, seed: int) -> tuple[Photos, Decisions]:
+def family_library(photos: int, people: int, seed: int, cameras: bool = False) -> tuple[Photos, Decisions]:
     """The photos, and the truth about them: every tag, and some attendance, invitations and rejections."""
     family = Family(people, seed)
     rng = family.rng
@@ -146,4 +146,33 @@ def family_library(photos: int, people: int, seed: int) -> tuple[Photos, Decisio
     said = [np.array(pairs, int).reshape(-1, 2) for pairs in (confirmed, rejected, attended, invited)]
     tags, rejections = (pairs[pairs[:, 0] < photos] for pairs in said[:2])
     library = Photos(time, time, lat, lon, album, event, moment, kind)
+    if cameras:
+        camera, tags = _cameras(family, library, tags, seed)
+        library = replace(library, camera=camera)
     return library, Decisions(people, tags, rejections, np.arange(photos), *said[2:])
+
+
+def _cameras(family: Family, photos: Photos, tags: Ints, seed: int) -> tuple[Ints, Ints]:
+    """Who took each photo, and the tags that are left: but for selfies, nobody is in their own photos.
+
+    Each circle is one member's own, who takes most of its photos. Some families often share one camera.
+    """
+    rng = np.random.default_rng([seed, 1])
+    keenness = np.full(len(family.photogenic), 0.01)
+    keenness[family.household] = rng.dirichlet(np.ones(len(family.household))) + 0.02
+    selfies, shared = rng.uniform(0.05, 0.5), rng.choice([0, 0, 0.3, 0.8])
+    friend_of = np.full(len(keenness), -1)
+    for circle in family.circles:
+        friend_of[circle.members] = rng.choice(family.household)
+    camera = np.empty(len(photos), int)
+    for event in np.unique(photos.event):
+        seen = tags[photos.event[tags[:, 0]] == event, 1]
+        hosts = friend_of[seen][friend_of[seen] >= 0]
+        host = np.bincount(hosts).argmax() if len(hosts) else rng.choice(family.household)
+        there, is_shared = np.union1d(seen, [host]), rng.random() < shared
+        eager = (keenness[there] + (there == host)) * rng.lognormal(0, 1, len(there))
+        for moment in np.unique(photos.moment[photos.event == event]):
+            camera[photos.moment == moment] = (
+                len(keenness) if is_shared else rng.choice(there, p=eager / eager.sum())
+            )
+    return camera, tags[(camera[tags[:, 0]] != tags[:, 1]) | (rng.random(len(photos)) < selfies)[tags[:, 0]]]

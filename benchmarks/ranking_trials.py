@@ -36,8 +36,13 @@ class Trial:
         return Decisions(known.shape[1], np.argwhere(known), NO_PAIRS, complete, NO_PAIRS, NO_PAIRS)
 
     def hide(self, test: str, seed: int) -> Bools:
-        """missing: one tag of a quarter of the rows with several. untagged: all tags of four rows in five."""
+        """missing: one tag of a quarter of the rows with several. untagged: all tags of four rows in five.
+
+        new events: all tags of every other event, as after an import.
+        """
         rng, known = np.random.default_rng(seed), self.truth.copy()
+        if test == "new events":
+            return known & (rng.random(self.photos.event.max() + 1) < 0.5)[self.photos.event, None]
         rows = rng.permutation(np.flatnonzero(known.sum(axis=1) > (test == "missing")))
         if test == "missing":
             rows = rows[: len(rows) // 4]
@@ -62,9 +67,9 @@ def calibration_error(probability: Floats, right: Bools) -> float:
     return float(np.abs(np.bincount((probability * 10).astype(int), probability - right)).sum() / len(right))
 
 
-def generated_trial(photos: int = 2000, people: int = 80, seed: int = 1000) -> Trial:
+def generated_trial(photos: int = 2000, people: int = 80, seed: int = 1000, cameras: bool = False) -> Trial:
     """The seeds that shaped the shipped weights are all below 1000."""
-    library, given = family_library(photos, people, seed)
+    library, given = family_library(photos, people, seed, cameras)
     return replace(_trial("generated family", library, given), given=given)
 
 

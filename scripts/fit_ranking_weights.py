@@ -3,6 +3,8 @@
 python -m scripts.fit_ranking_weights TABLE.csv...
 
 It also fits weights without each table, and only those are ever scored on it.
+No table says who took each photo, so the camera's weights are fitted last, on generated libraries, with all
+others held still. `--cameras` does that alone.
 """
 
 import argparse
@@ -23,6 +25,7 @@ from tagger.engine.ranking.fitting import fit_examples
 from tagger.engine.ranking.hiding import Examples, Hidden, examples, hide
 from tagger.engine.ranking.index import PhotoIndex, TagIndex
 from tagger.engine.ranking.library_wide import LibraryWideEvidence
+from tagger.engine.ranking.reasons import Basis
 from tagger.engine.ranking.softmax import log_shares
 from tagger.engine.ranking.surroundings import SHORTLIST
 from tagger.engine.ranking.weights import SHIPPED_FILE, State
@@ -31,7 +34,8 @@ from tagger.library.table.reading import read_table
 UNITS = 32
 STEPS, BATCH, RATE, DECAY = 8000, 64, 0.01, 5e-4
 LEAST_ALIVE = 1.0  # the sum of the weights into a unit; weight decay takes most units to nothing
-LIBRARIES = 210
+LIBRARIES, LIBRARIES_WITH_CAMERAS = 210, 60
+HELD_STILL = 1e9
 Stage = tuple[Ints, Ints, Ints]  # the rows to ask about, how each is hidden, and the rows not yet answered
 
 
@@ -143,6 +147,27 @@ def from_generated() -> Examples:
     return Examples.join(parts)
 
 
+def from_cameras() -> Examples:
+    rng, parts = np.random.default_rng(0), []
+    for seed in range(LIBRARIES_WITH_CAMERAS):
+        photos, decisions = family_library(1500, int(rng.integers(12, 150)), seed, cameras=True)
+        parts += staged(photos, decisions, None, [later_stage] * 3 + [first_tags] * 2, rng)
+    return Examples.join(parts)
+
+
+def with_cameras(weights: Weights, seen: Examples) -> Weights:
+    """Where no camera is known its pieces are 0, so these weights rank such photos exactly as before."""
+    is_camera = np.array([basis is Basis.CAMERA for basis in PIECES.values()])
+    by_piece = weights.by_piece * ~is_camera[:, None]
+    in_ordering = np.pad(is_camera, (0, by_piece.shape[1]))
+    in_clues = np.pad(np.tile(is_camera, 2), (2, 2 + len(SETTING)))
+    start = Weights(
+        by_piece, weights.by_setting, weights.ordering * ~in_ordering, weights.confidence * ~in_clues
+    )
+    strengths = np.where(in_ordering, 3.0, HELD_STILL), np.where(in_clues, 3.0, HELD_STILL)
+    return fit_examples(seen, start, strengths)
+
+
 def from_table(path: Path) -> Examples:
     table, rng, parts = read_table(path), np.random.default_rng(0), []
     for _ in range(40):
@@ -201,8 +226,18 @@ def fit_shipped(sources: Sequence[Examples]) -> Weights:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("tables", nargs="*", type=Path)
+    parser.add_argument("--cameras", action="store_true", help="fit only the camera's weights again")
     args = parser.parse_args()
-    generated, tables = from_generated(), {path: from_table(path) for path in args.tables}
+    if not args.cameras:
+        fit_all(args.tables)
+    seen = from_cameras()
+    for path in (SHIPPED_FILE, *LEFT_OUT.glob("*.json")):
+        weights = with_cameras(Weights.from_json(path.read_text(encoding="utf-8")), seen)
+        path.write_text(weights.to_json(decimals=3), encoding="utf-8")
+
+
+def fit_all(paths: list[Path]) -> None:
+    generated, tables = from_generated(), {path: from_table(path) for path in paths}
     weights = fit_shipped([generated, *tables.values()])
     SHIPPED_FILE.write_text(weights.to_json(decimals=3), encoding="utf-8")
     for stale in LEFT_OUT.glob("*.json"):

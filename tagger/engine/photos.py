@@ -1,6 +1,6 @@
 """The engine's view of a library: one row per photo, one column per person."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +25,13 @@ class Photos:
     event: Ints  # the outermost event: a trip, a party
     moment: Ints  # the innermost sub-event, in the same numbering; `event` where there is none
     kind: Ints  # the class of `event`
+    camera: Ints = field(default_factory=lambda: np.empty(0, np.int64))  # may be left out
+    slack: Floats = field(default_factory=lambda: np.empty(0))  # how far a rough date may be off, in seconds
+
+    def __post_init__(self) -> None:
+        for name, unknown in (("camera", -1), ("slack", 0.0)):
+            if not len(getattr(self, name)):
+                object.__setattr__(self, name, np.full(len(self), unknown))
 
     def __len__(self) -> int:
         return len(self.time)

@@ -10,6 +10,7 @@ from tagger.engine.ranking.reasons import Basis
 from tagger.engine.ranking.scales import closeness, fade, log_scaled
 from tagger.engine.ranking.surroundings import Surroundings
 from tagger.engine.ranking.weightings import WEIGHTINGS
+from tagger.engine.ranking.windows import Window
 
 Measure = Callable[[Surroundings], np.ndarray]
 _DOUBT = np.float32(0.02)  # added to each total weight, so that one far neighbour does not give a share of 1
@@ -39,6 +40,31 @@ def _alike(s: Surroundings) -> Floats:
     return window.found * window.jaccard**2 * fade(window.rank, 8)
 
 
+def _with_camera(s: Surroundings, weigh: Callable[[Window], Floats]) -> Floats:
+    """How much more of this camera's photos a person is in than of all, or less, as its owner is."""
+    if not s.windows["camera"].found.any():
+        return np.zeros(s.people.shape, np.float32)
+    own, every = (s.windows[name].found * weigh(s.windows[name]) for name in ("camera", "timeline"))
+    usual = s.tally("timeline", every[..., None])[..., 0] / (every.sum(axis=1, keepdims=True) + _DOUBT)
+    # A camera with few answered photos is taken to be like the others.
+    share = (s.tally("camera", own[..., None])[..., 0] + usual) / (own.sum(axis=1, keepdims=True) + 1)
+    return log_scaled(share) - log_scaled(usual)
+
+
+def _ever_with_camera(s: Surroundings) -> Floats:
+    """The same over the whole library, which knows whose friends are whose."""
+    camera = s.index.photo_index.groups["camera"][s.rows]
+    if camera.max() < 0:
+        return np.zeros(s.people.shape, np.float32)
+    tags, answered = s.index.by_camera
+    own, is_answered = s.index.totals - s.totals, len(s.index.answered) - s.answered
+    usual = s.pick(s.totals) / (s.answered + 1)
+    share = (s.pick(tags[camera].toarray() - own) + 10 * usual) / (answered[camera, None] - is_answered + 10)
+    # Once the event itself has answers, these say the same and better.
+    say = (camera >= 0) * fade(s.windows["event"].found.sum(axis=1), 3)
+    return say[:, None] * np.log((share.clip(0) + 0.002) / (usual + 0.002)) / 4
+
+
 # Beside the shares of the weightings. 0 always means no evidence.
 _OF_PERSON: dict[str, tuple[Basis, Measure]] = {
     "steps since": (Basis.BEFORE, lambda s: _near(s.steps[..., 0])),
@@ -65,6 +91,9 @@ _OF_PERSON: dict[str, tuple[Basis, Measure]] = {
         Basis.FRIENDS,
         lambda s: log_scaled(3 * s.pick(s.library_wide_scores.friends_of_nearby)),
     ),
+    "camera": (Basis.CAMERA, lambda s: _with_camera(s, lambda w: fade(w.rank, 60))),
+    "camera ever": (Basis.CAMERA, _ever_with_camera),
+    "camera in event": (Basis.CAMERA, lambda s: _with_camera(s, lambda w: w.same_event * fade(w.rank, 20))),
 }
 # Beside the total of each weighting: what tells how far a piece can be trusted for this photo.
 _OF_PHOTO: dict[str, Measure] = {
@@ -73,7 +102,7 @@ _OF_PHOTO: dict[str, Measure] = {
     "tagged": lambda s: s.tagged,
     "confirmed": lambda s: np.log1p(s.given.sum(axis=1)) / 2,
     "passed over": lambda s: np.log1p((s.promise > s.least_confirmed).sum(axis=1)) / 3,
-    "dated": lambda s: np.isfinite(s.index.photo_index.clock[s.rows]),
+    "dated": lambda s: s.index.photo_index.has_day[s.rows],
     "answered": lambda s: np.log1p(np.minimum(s.answered, 300)) / 5,
     "others nearby": lambda s: _mean(_nearby(s), np.log1p(s.windows["timeline"].others)),
     "others with them": lambda s: _mean(_alike(s), np.log1p(s.windows["company"].others)),

@@ -22,7 +22,7 @@ _THEMES = [
     [Basis.COMPANY, Basis.FRIENDS],
     [Basis.ATTENDED],
     [Basis.INVITED],
-    [Basis.FREQUENT],
+    [Basis.CAMERA, Basis.FREQUENT],
 ]
 _MOST = 2
 _MINOR = 0.2  # a theme that adds under this share of the one before is not worth telling
@@ -136,7 +136,8 @@ class Explanation:
         totals = around.pick(around.totals)[self._shown]
         counts: dict[Basis, tuple[np.ndarray, Any]] = {Basis.FREQUENT: (totals, np.zeros(len(totals), bool))}
         groups = [
-            (Basis(name), name, windows[name].found) for name in ("event", "album", "kind", "spot", "area")
+            (Basis(name), name, windows[name].found)
+            for name in ("event", "album", "kind", "spot", "area", "camera")
         ]
         groups.append((Basis.MOMENT, "event", windows["event"].same_moment))
         groups.append((Basis.ROUTINE, "kind", same_time_of_week(windows["kind"])))

@@ -85,7 +85,9 @@ def _share_of_untouched_events(truth: TagIndex) -> float:
 
 
 def fit_examples(
-    seen: Examples, prior: Weights, strengths: tuple[float, float] = (ORDERING_STRENGTH, CONFIDENCE_STRENGTH)
+    seen: Examples,
+    prior: Weights,
+    strengths: tuple[float | Floats, float | Floats] = (ORDERING_STRENGTH, CONFIDENCE_STRENGTH),
 ) -> Weights:
     ordering, confidence = prior.ordering.copy(), prior.confidence.copy()
     for state in State:
@@ -118,7 +120,9 @@ def _how_often(seen: Examples, state: State) -> Floats:
     return often * often.sum() / max((often**2).sum(), 1e-30)  # sums to the effective number of examples
 
 
-def _fit_confidence(seen: Examples, often: Floats, scores: Floats, prior: Floats, strength: float) -> Floats:
+def _fit_confidence(
+    seen: Examples, often: Floats, scores: Floats, prior: Floats, strength: float | Floats
+) -> Floats:
     places, logs = ranked(scores, seen.offered)
     ranks = [rank for rank in _RANKS if rank < places.shape[1]]
     table = clues(places, logs, seen.pieces, seen.setting, ranks)

@@ -1,6 +1,7 @@
 """Sorted indexes that find a photo's tagged neighbours by binary search, whatever the library's size."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -17,7 +18,9 @@ class PhotoIndex:
     def __init__(self, photos: Photos) -> None:
         self.photos = photos
         self.day = np.floor(photos.local_time / DAY)
-        self.hour = (photos.local_time % DAY / 3600).astype(np.float32)
+        self.hour = np.where(photos.slack > 0, np.nan, photos.local_time % DAY / 3600).astype(np.float32)
+        self.has_day = np.isfinite(photos.time) & (photos.slack < DAY)
+        self.has_slack = bool(photos.slack.any())
         # Capture order puts undated photos last, so this ascends.
         self.clock = np.where(np.isnan(photos.time), np.inf, photos.time)
         self.groups: dict[str, Ints] = {
@@ -25,6 +28,7 @@ class PhotoIndex:
             "event": photos.event.astype(np.int64),
             "album": photos.album.astype(np.int64),
             "kind": photos.kind.astype(np.int64),
+            "camera": _cameras(photos),
             "spot": _cells(photos, _SPOT_DEGREES),
             "area": _cells(photos, _AREA_DEGREES),
         }
@@ -32,6 +36,12 @@ class PhotoIndex:
         self.outermost = np.arange(max(photos.event.max(initial=0), photos.moment.max(initial=0)) + 1)
         nested = (photos.moment >= 0) & (photos.event >= 0)
         self.outermost[photos.moment[nested]] = photos.event[nested]
+
+
+def _cameras(photos: Photos) -> Ints:
+    """A camera that took every photo says nothing."""
+    cameras, camera = np.unique(photos.camera, return_inverse=True)
+    return np.where((photos.camera >= 0) & (len(cameras) > 1), camera, -1)
 
 
 def _cells(photos: Photos, degrees: float) -> Ints:
@@ -97,6 +107,14 @@ class TagIndex:
         self.by_person = Runs.of(self.confirmed.indices.astype(np.int64), tagged, photos)
         row, person = self.rejected.nonzero()
         self.rejections = Runs.of(person.astype(np.int64), row, photos)
+
+    @cached_property
+    def by_camera(self) -> tuple[csr_array, Ints]:
+        """Each camera's tags of each person, and its answered photos."""
+        camera = self.photo_index.groups["camera"]
+        cameras, rows = camera.max() + 2, self.answered[camera[self.answered] >= 0]
+        took = csr_array((np.ones(len(rows), np.int32), (camera[rows], rows)), (cameras, len(camera) + 1))
+        return took @ self.confirmed, np.bincount(camera[rows], minlength=cameras)
 
     def _matrix(self, pairs: Ints, rows: int) -> csr_array:
         row, person = np.asarray(pairs, np.int32).reshape(-1, 2).T

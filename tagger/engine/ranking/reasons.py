@@ -16,6 +16,7 @@ class Basis(StrEnum):
     ROUTINE = "routine"
     SPOT = "spot"
     AREA = "area"
+    CAMERA = "camera"
     COMPANY = "company"
     ATTENDED = "attended"
     INVITED = "invited"
@@ -55,6 +56,7 @@ _WORDING = {
     Basis.ROUTINE: "in {photos} taken at this time of the week",
     Basis.SPOT: "in {photos} taken here",
     Basis.AREA: "in {photos} from this area",
+    Basis.CAMERA: "in {photos} from this camera",
     Basis.ATTENDED: "was at this event",
     Basis.INVITED: "invited in the calendar",
     Basis.SIMILAR: "at similar events",

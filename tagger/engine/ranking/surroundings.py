@@ -87,10 +87,11 @@ class Surroundings:
     @cached_property
     def seconds(self) -> Floats:
         """To the same tags, or NaN."""
-        time, tags = self.index.photo_index.photos.time, self._nearest_tags
-        return np.where(tags >= 0, np.abs(time[tags] - time[self.rows, None, None]), np.nan).astype(
-            np.float32
+        photos, tags, rows = self.index.photo_index.photos, self._nearest_tags, self.rows[:, None, None]
+        gap = np.maximum(
+            np.abs(photos.time[tags] - photos.time[rows]), photos.slack[tags] + photos.slack[rows]
         )
+        return np.where((tags >= 0) & self.index.photo_index.has_day[rows], gap, np.nan).astype(np.float32)
 
     def steps_to_rejection(self) -> Floats:
         return self._steps_to(self.index.rejections.around(self.people, self.rows[:, None], 1)).min(axis=2)

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from tagger.engine.photos import Bools, Floats, Ints
-from tagger.engine.ranking.index import TagIndex
+from tagger.engine.ranking.index import DAY, TagIndex
 
-REACH = {"timeline": 40, "event": 24, "album": 24, "kind": 32, "spot": 16, "area": 16}
+REACH = {"timeline": 40, "event": 24, "album": 24, "kind": 32, "spot": 16, "area": 16, "camera": 40}
 COMPANIONS, COMPANION_REACH = 6, 16
 _FAR = 1e12  # an unknown gap: every decay takes it to nothing
 
@@ -54,11 +54,19 @@ class Window:
 
     @cached_property
     def seconds(self) -> Floats:
-        return self._gap(self._index.photo_index.photos.time)
+        return np.maximum(self._gap(self._index.photo_index.photos.time), self._slack)
 
     @cached_property
     def days(self) -> Floats:
-        return self._gap(self._index.photo_index.day)
+        return np.maximum(self._gap(self._index.photo_index.day), self._slack / DAY - 1)
+
+    @cached_property
+    def _slack(self) -> Floats | float:
+        """Two rough dates are no closer than they are exact."""
+        if not self._index.photo_index.has_slack:
+            return 0.0
+        slack = self._index.photo_index.photos.slack
+        return (slack[self.neighbours] + slack[self._rows]).astype(np.float32)
 
     @cached_property
     def same_hour(self) -> Bools:

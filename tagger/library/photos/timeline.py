@@ -12,6 +12,7 @@ from tempfile import NamedTemporaryFile
 import numpy as np
 import xxhash
 
+from tagger.engine.events.spans import span_of
 from tagger.engine.photos import Bools, Floats, Ints, Photos
 from tagger.library.catalogue.library import Library
 
@@ -86,7 +87,15 @@ class Timeline:
         kinds = self.kinds()
         kind = np.full(len(self.event_ids) + 1, -1)
         kind[self.event_numbers(kinds)] = list(kinds.values())
-        return Photos(self.time, self.local_time, self.lat, self.lon, self.album, event, moment, kind[event])
+        start, end = self.spans
+        where = self.lat, self.lon, self.album
+        slack = np.nan_to_num(end - start) / 2
+        return Photos(self.time, (start + end) / 2, *where, event, moment, kind[event], self.camera, slack)
+
+    @cached_property
+    def spans(self) -> tuple[Floats, Floats]:
+        """The earliest and the latest that each photo may have been taken, on the local clock."""
+        return span_of(self.local_time, self.precision)
 
     @cached_property
     def _sorted_ids(self) -> Ints:

@@ -40,6 +40,30 @@ def family():
     return photos, replace(truth, confirmed=truth.confirmed[known], complete=truth.complete[::9])
 
 
+def test_who_is_usually_with_a_camera_comes_first_and_is_told_so():
+    photos, camera = parties(count=41, size=1), np.random.default_rng(0).permutation(40) % 2
+    decisions = said([(row, [ANA, BEN][whose]) for row, whose in enumerate(camera)])
+    for mine, person in ((0, ANA), (1, BEN)):
+        known = replace(photos, camera=np.append(camera, mine))
+        [[best, *_]] = Ranker(known, decisions, fit(known, decisions)).rank([40])
+        assert best.person == person
+        assert "in 20 photos from this camera" in describe(best.reasons, NAMES)
+
+
+def test_one_camera_for_all_says_nothing(family):
+    photos, decisions = family
+    alike = Ranker(replace(photos, camera=np.full(len(photos), 7)), decisions)
+    assert alike.rank(range(40)) == Ranker(photos, decisions).rank(range(40))
+
+
+@pytest.mark.parametrize(("slack", "words"), [(43_200, "of this moment"), (8e7, "in the photo just before")])
+def test_photos_with_one_rough_date_are_no_burst(slack, words):
+    photos, decisions = parties(gap=0), said([(3, ANA)])
+    rough = replace(photos, slack=np.full(len(photos), slack))
+    assert chance(rough, decisions, 15, ANA) < chance(photos, decisions, 15, ANA)
+    assert words in describe(Ranker(rough, decisions).rank([4])[0][0].reasons, NAMES)
+
+
 def test_the_very_first_tag_serves_without_overconfidence():
     photos, decisions = parties(), said([(3, ANA)])
     [near], [far] = Ranker(photos, decisions, fit(photos, decisions)).rank([4, 110])
