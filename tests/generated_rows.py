@@ -66,6 +66,13 @@ def live_in_paris(library):
     return before + add_photos(library, "2019-03-12T08:00", 16, minutes=3 * 1440)
 
 
+def commute_to_reims(library):
+    """Returns the photos from there, which a second phone takes while the first stays in Paris."""
+    add_photos(library, "2019-01-01T19:00", 40, minutes=3 * 1440)
+    days = (datetime(2019, 1, 10, 11) + timedelta(days=7 * week) for week in range(14))
+    return [id for day in days for id in add_photos(library, str(day), 3, (49.258, 4.032), camera="Pixel 3")]
+
+
 def weekend_in_rome(library):
     times = ("2019-03-09T10:00", "2019-03-09T19:00", "2019-03-10T11:00")
     return [photo for start in times for photo in add_photos(library, start, place=ROME)]

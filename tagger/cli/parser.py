@@ -16,6 +16,7 @@ from tagger.cli import (
     removal,
     tracks,
     upkeep,
+    usual_places,
     window,
 )
 from tagger.errors import TaggerError
@@ -29,6 +30,7 @@ for module in (
     people,
     circles,
     events,
+    usual_places,
     tracks,
     export,
     rank,

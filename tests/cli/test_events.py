@@ -15,6 +15,16 @@ def test_events(listed):
     assert listed()[2]["kind"] == "christmas"
 
 
+def test_usual_places(tagger, imported):
+    assert tagger("usual-places", "--json").json == []
+    assert tagger("usual-places", "--add", "Rome").code == 0
+    (place,) = tagger("usual-places", "--json").json
+    assert (place["place"], place["why"], place["cameras"]) == ("Rome, Italy", "added", None)
+    assert tagger("usual-places", "--remove", "Rome").code == 0
+    for mistake in (["--remove", "Rome"], ["--camera", "x"], ["--add", ""], ["--add", "a", "--remove", "b"]):
+        assert tagger("usual-places", *mistake).code == 1
+
+
 def test_each_edit_is_one_undo_step(tagger, listed, album):
     first, second, third = (event["id"] for event in listed())
     history = [listed()]

@@ -24,6 +24,9 @@ from tagger.precision import Precision
 _EVENTS = f"""
     SELECT events.*, {IS_EVERYDAY} AS is_everyday, edits.title AS own_title, edits.kind AS own_kind,
         about.place, about.kind, about.title, about.offers,
+        events.tier = {Tier.DAY} AND parent.tier = {Tier.EVENT} AND NOT parent.everyday
+            AND EXISTS (SELECT 1 FROM events WHERE parent_id = parent.id AND tier = {Tier.LEG})
+            AS is_among_legs,
         iif(events.album_id IS parent.album_id, NULL, albums.name) AS album
     FROM events
     LEFT JOIN event_edits edits ON edits.event_id = events.id
@@ -140,7 +143,7 @@ def _subject(row: Row, ontology: Ontology) -> Subject:
     known = [kind for kind in (row["own_kind"], row["kind"], shape) if kind and kind in ontology]
     is_dated = row["local_start"] is not None
     return Subject(
-        tier=Tier(row["tier"]),
+        tier=Tier.LEG if row["is_among_legs"] and row["precision"] <= Precision.DAY else Tier(row["tier"]),
         everyday=bool(row["is_everyday"]),
         is_fold=bool(row["everyday"]),
         photos=row["photos"],

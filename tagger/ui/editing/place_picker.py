@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QStyle, QStyleOptionViewItem, QWidge
 from tagger.errors import TaggerError
 from tagger.library import events
 from tagger.library.browsing.map.choosing import Offer, offer_at, offers, starting_point
-from tagger.library.places.finding import Position
+from tagger.library.places.finding import Choice, Position
 from tagger.library.text.words import counted
 from tagger.ui import theme
 from tagger.ui.basemap.pin_map import PinMap
@@ -23,14 +23,9 @@ _LIST_WIDTH = 290
 _AROUND_THE_PHOTOS = 60_000
 
 
-class PlacePicker(EditDialog):
-    def __init__(self, session: Session, parent: QWidget, photos: Sequence[int]) -> None:
-        title = f"Set the place of {counted(len(photos), 'photo')}"
-        explanation = (
-            "Type a name or coordinates, or click the map to drop a pin. The files stay as they are."
-        )
-        super().__init__(session, parent, title, explanation, "Set place")
-        self._photos = photos
+class PlaceDialog(EditDialog):
+    def __init__(self, session: Session, parent: QWidget, title: str, explanation: str, verb: str) -> None:
+        super().__init__(session, parent, title, explanation, verb)
         self.field = self.add_field("Place", "A town, a district, a county, or 41.9, 12.5")
         self.list, self.map = OfferList(session), PinMap(session)
         self.nothing = label(role="muted", wrap=True)
@@ -38,31 +33,28 @@ class PlacePicker(EditDialog):
         self.list.setFixedWidth(_LIST_WIDTH)
         self.body.addLayout(row(self.list, self.map), 1)
         self.resize(QSize(860, 560).boundedTo(self.screen().availableSize() - QSize(40, 80)))
-        self.offer_instead("Use what the files say", events.set_place, photos, None)
         self._finder = session.reader(self, self._show, self._show_trouble)
         self.field.textEdited.connect(self._find)
         self.field.installEventFilter(self)
         self.list.selectionModel().currentChanged.connect(self._show_choice)
         self.list.doubleClicked.connect(self.submit)
         self.map.dropped.connect(self._name_pin)
-        session.reader(self, self._start_at).request(starting_point, session.library, photos)
+
+    def choose(self, place: str | Choice | Position) -> None:
+        raise NotImplementedError
 
     def submit(self) -> None:
         """What is not yet on screen is taken only if the typed name leaves no doubt."""
         if self._finder.is_busy and self.field.text().strip():
-            self.perform(events.set_place, self._photos, self.field.text())
+            self.choose(self.field.text())
         elif offer := self.list.current:
-            self.perform(events.set_place, self._photos, offer.place)
+            self.choose(offer.place)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
             QApplication.sendEvent(self.list, event)
             return True
         return False
-
-    def _start_at(self, position: Position | None) -> None:
-        if position and not self.map.pin:
-            self.map.show_position(position, _AROUND_THE_PHOTOS, is_pinned=False)
 
     def _find(self, text: str) -> None:
         self.error.hide()
@@ -92,6 +84,25 @@ class PlacePicker(EditDialog):
             self.map.unpin()
         elif offer.position != self.map.pin:
             self.map.show_position(offer.position, offer.scale)
+
+
+class PlacePicker(PlaceDialog):
+    def __init__(self, session: Session, parent: QWidget, photos: Sequence[int]) -> None:
+        title = f"Set the place of {counted(len(photos), 'photo')}"
+        explanation = (
+            "Type a name or coordinates, or click the map to drop a pin. The files stay as they are."
+        )
+        super().__init__(session, parent, title, explanation, "Set place")
+        self._photos = photos
+        self.offer_instead("Use what the files say", events.set_place, photos, None)
+        session.reader(self, self._start_at).request(starting_point, session.library, photos)
+
+    def choose(self, place: str | Choice | Position) -> None:
+        self.perform(events.set_place, self._photos, place)
+
+    def _start_at(self, position: Position | None) -> None:
+        if position and not self.map.pin:
+            self.map.show_position(position, _AROUND_THE_PHOTOS, is_pinned=False)
 
 
 class OfferList(PaintedList):

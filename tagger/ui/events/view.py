@@ -8,6 +8,7 @@ from tagger.library.browsing.shelves import Shelf, shelves
 from tagger.library.catalogue.changes import Topic
 from tagger.library.search import Filter
 from tagger.ui.editing.event_actions import EventActions
+from tagger.ui.editing.usual_places import UsualPlaces
 from tagger.ui.events.gallery import EventGallery
 from tagger.ui.events.page import EventPage
 from tagger.ui.importing import choose_calendars
@@ -38,8 +39,10 @@ class EventsView(View):
         self.merge_button.hide()
         calendars = button("Import calendars…", lambda: choose_calendars(session, self), "link")
         calendars.setToolTip("Entries in .ics files offer titles, classes and guests for your events")
+        usual = button("Usual places…", lambda: UsualPlaces(session, self), "link")
+        usual.setToolTip("Home, work and other places where photos are everyday life and no trip")
         footer = styled(
-            "hints", row(KeyHints(HINTS), None, self.merge_button, calendars, margins=(16, 0, 8, 0))
+            "hints", row(KeyHints(HINTS), None, self.merge_button, usual, calendars, margins=(16, 0, 8, 0))
         )
         self._overview = QWidget()
         self._overview.setLayout(column(self.gallery, footer, spacing=0))

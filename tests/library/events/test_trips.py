@@ -26,7 +26,7 @@ def test_a_long_trip_has_stays_and_a_day_out_does_not_end_one(library):
     trip = event_of(library, days[0][0])
     assert outline(library, trip) == [
         "Prague, 13 to 16 February",
-        "Monday 17 February in Vienna",
+        "Vienna, 17 February",
         "Budapest, 18 to 19 February",
     ]
     prague = events.sub_events(library, trip)[0]
