@@ -64,11 +64,41 @@ def csv(context: typer.Context, table: Annotated[TableKind, typer.Argument()] = 
 
 
 @exports.command()
-def copies(context: typer.Context, folder: Path, query: Query = None, as_json: Json = False) -> None:
-    """Copy the photos that match a search to a folder. Nothing there is replaced."""
+def copies(
+    context: typer.Context,
+    destination: Annotated[Path, typer.Argument(metavar="FOLDER|FILE.zip")],
+    query: Query = None,
+    size: Annotated[
+        int | None, typer.Option(help="Shrink pictures to this many pixels on the long side.")
+    ] = None,
+    no_position: Annotated[
+        bool, typer.Option("--no-position", help="Leave out where they were taken.")
+    ] = False,
+    exact: Annotated[bool, typer.Option("--exact", help="Copy byte for byte, and add nothing.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Copy the photos that match a search, with their names, dates and places inside. Nothing is replaced."""
+    options = export.CopyOptions(size, no_position, exact)
     with opened(context) as library, progress_bar() as progress:
-        report = export.copy_photos(library, found(library, " ".join(query or [])), folder, progress)
+        photos = found(library, " ".join(query or []))
+        report = export.copy_photos(library, photos, destination, progress, options)
     _finish(report, as_json)
+
+
+@exports.command()
+def lightroom(
+    context: typer.Context, switch: Annotated[Switch | None, typer.Argument()] = None, as_json: Json = False
+) -> None:
+    """Give RAW files the sidecar that Lightroom reads, photo.xmp, or stop. With no word, say which it is."""
+    with opened(context) as library, progress_bar() as progress:
+        if switch:
+            export.set_names_for_lightroom(library, switch is Switch.ON)
+        is_on = export.names_for_lightroom(library)
+        report = export.catch_up(library, progress)
+    if not as_json:
+        print(f"A RAW file's new sidecar is named {'photo.xmp' if is_on else 'photo.raw.xmp'}.")
+    if as_json or report.done or report.problems:
+        _finish(report, as_json, for_lightroom=is_on)
 
 
 def _finish(report: Report, as_json: bool, **more: bool) -> None:

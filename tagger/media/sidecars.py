@@ -12,9 +12,9 @@ from typing import NamedTuple
 from tagger.errors import TaggerError
 from tagger.media import folders, safe_writing
 from tagger.media.contents import Contents
-from tagger.media.facts import UNCORRECTED, Correction, PersonTag, UnreadableFile
+from tagger.media.facts import UNCORRECTED, Correction, Kind, PersonTag, UnreadableFile
 from tagger.media.folders import MediaFile
-from tagger.media.formats import read_companion
+from tagger.media.formats import kind_of, read_companion
 from tagger.media.names import digest, name_key
 from tagger.media.people import people_in
 from tagger.media.sources import Sources, gather, sidecars_of
@@ -40,17 +40,28 @@ class Destination(NamedTuple):
     sidecars: tuple[str, ...]  # to write to; they need not exist yet
 
 
-def destinations(folder: Path, names: Collection[str]) -> dict[str, Destination]:
-    """Where the tags of these files go. A `photo.xmp` that two files share cannot speak for just one."""
+def destinations(folder: Path, names: Collection[str], for_lightroom: bool = False) -> dict[str, Destination]:
+    """Where the tags of these files go. A `photo.xmp` that two files share cannot speak for just one.
+
+    Lightroom reads only `photo.xmp`, and only beside a RAW file.
+    """
     files = folders.files_in(folder)
     safe_writing.remove_abandoned_drafts(folder)
     users = Counter(sidecar for file in files for sidecar in sidecars_of(file))
+    raw_stems = Counter(_stem(file.path) for file in files if kind_of(file.path) is Kind.RAW)
     found = {}
     for file in files:
         if (name := os.path.basename(file.path)) in names:
             own = tuple(sidecar for sidecar in sidecars_of(file) if users[sidecar] == 1)
+            is_sole_raw = kind_of(name) is Kind.RAW and raw_stems[_stem(name)] == 1
+            if for_lightroom and is_sole_raw and _stem(name) not in map(_stem, sidecars_of(file)):
+                own += (f"{os.path.splitext(file.path)[0]}.xmp",)
             found[name] = Destination(file, own or (f"{file.path}.xmp",))
     return found
+
+
+def _stem(path: str) -> str:
+    return name_key(Path(path).stem)
 
 
 def write_sidecars(destination: Destination, contents: Contents, strays: Path) -> Written:
@@ -70,7 +81,13 @@ def write_sidecars(destination: Destination, contents: Contents, strays: Path) -
         rdf = packet.parse(present or b"")
         before = packet.digests(rdf)
         contested.update(
-            _revise(rdf, contents, _lesser_packets(path, sources), sources.embedded.size, is_new=not present)
+            _revise(
+                rdf,
+                contents,
+                _lesser_packets(path, destination, sources),
+                sources.embedded.size,
+                is_new=not present,
+            )
         )
         editing.set_texts(rdf, people.SUPERSEDES, sorted(map(digest, superseded)))
         return None if present and packet.digests(rdf) == before else editing.serialise(rdf)
@@ -153,14 +170,17 @@ def _rewrite(path: str, revised: Callable[[str, bytes | None], bytes | None]) ->
     raise SidecarNotWritten("Another program keeps changing its sidecar.")
 
 
-def _lesser_packets(path: str, sources: Sources) -> list[Element]:
+def _lesser_packets(path: str, destination: Destination, sources: Sources) -> list[Element]:
     """Those whose fields this sidecar hides, the weightiest first."""
     others = list(sources.sidecars)
-    lesser = others[others.index(path) + 1 :] if path in others else others
+    shared = [other for other in others if other not in destination.sidecars]
+    lesser = others[others.index(path) + 1 :] if path in others else shared
     packets = []
     for data in (*map(read_companion, lesser), *sources.embedded.packets):
         with suppress(UnreadableFile):
             packets.append(packet.parse(data))
+            if ours := receipt.read(packets[-1]):  # or a correction would be copied as the photo's own
+                corrections.take_back(packets[-1], ours.replaced)
     return packets
 
 

@@ -11,6 +11,7 @@ from tagger.library import export
 from tagger.library.catalogue.changes import Change, Topic
 from tagger.library.runtime.jobs import Progress
 from tagger.library.text.words import displayed
+from tagger.ui.copy_dialog import CopyDialog
 from tagger.ui.session import Session
 from tagger.ui.widgets.banner import Banner
 
@@ -31,9 +32,11 @@ def save_table(session: Session, parent: QWidget, table: export.TableKind) -> No
 
 
 def copy_photos(session: Session, parent: QWidget, photos: Sequence[int]) -> None:
-    if folder := QFileDialog.getExistingDirectory(parent, "Copy the photos to"):
-        work = partial(export.copy_photos, session.library, photos, Path(folder))
+    def copy(destination: Path, options: export.CopyOptions) -> None:
+        work = partial(export.copy_photos, session.library, photos, destination, options=options)
         session.start_job(work, partial(_tell, session))
+
+    CopyDialog(session, parent, len(photos), copy)
 
 
 def copy_search(session: Session, parent: QWidget) -> None:

@@ -75,8 +75,10 @@ def test_copies_keep_pairs_together_and_replace_nothing(tagger, tmp_path):
     target.mkdir()
     (target / "a.jpg").write_bytes(b"mine")
 
-    assert tagger("export", "copies", target, "Ana").out == "Copied 2 photos.\n"
-    assert tagger("export", "copies", target, "Ana").out == "Copied 0 photos; 2 already up to date.\n"
+    assert tagger("export", "copies", target, "Ana", "--exact").out == "Copied 2 photos.\n"
+    assert (
+        tagger("export", "copies", target, "Ana", "--exact").out == "Copied 0 photos; 2 already up to date.\n"
+    )
     assert {path.name: path.read_bytes() for path in target.iterdir()} == {
         "a.jpg": b"mine",
         "a (2).jpg": paired.read_bytes(),

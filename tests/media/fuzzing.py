@@ -17,8 +17,12 @@ from collections import Counter
 from pathlib import Path
 
 from tagger.errors import TaggerError
+from tagger.media.claims import Position
 from tagger.media.contents import Contents
+from tagger.media.copies import make_copy
+from tagger.media.copy_metadata import Statement
 from tagger.media.facts import Box, PersonTag
+from tagger.media.folders import describe
 from tagger.media.identity import fingerprint
 from tagger.media.orientation import stored_box
 from tagger.media.pixels import decode, thumbnail
@@ -156,6 +160,28 @@ def exercise(path):
     assert (after["Zed"], after["Yan"], "Ana" in after) == (TAGS[0].box, None, False)
     if facts.width and facts.width * facts.height < 20e6:  # a larger size may be real, and takes its memory
         thumbnail(decode(path, facts.orientation, 400))
+        hand_on(path, contents)
+
+
+def hand_on(path, contents):
+    """What can be shown can be copied, and the copy says what it was told."""
+    for position in (Position(-33.45, -70.66), None):
+        with tempfile.TemporaryDirectory() as folder:
+            draft, statement = (
+                Path(folder, "draft"),
+                Statement(contents, ("2001-02-03T04:05:06", ""), position),
+            )
+            made = make_copy(describe(path), statement, draft, None, hides_position=not position)
+            copy = draft.rename(draft.with_suffix(made.suffix))
+            if made.sidecar:
+                Path(f"{copy}.xmp").write_bytes(made.sidecar)
+            try:
+                said = samples.facts(copy)
+                decode(copy, said.orientation, 400)
+            except TaggerError as error:
+                raise AssertionError("the copy cannot be shown") from error
+            assert {tag.name for tag in said.people} >= {"Zed", "Yan"}
+            assert position or said.lat is None
 
 
 def is_our_slip(error):
@@ -164,7 +190,7 @@ def is_our_slip(error):
     trace = error.__traceback__
     while trace.tb_next:
         trace = trace.tb_next
-    return isinstance(error, SLIPS) and trace.tb_frame.f_globals["__name__"].startswith("tagger")
+    return isinstance(error, SLIPS) and trace.tb_frame.f_globals.get("__name__", "").startswith("tagger")
 
 
 def main(cases=2000, seed=0):

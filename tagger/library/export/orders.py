@@ -38,7 +38,7 @@ class Order:
         return Path(self.file.path)
 
 
-def orders_for(db: Connection, photos: Iterable[int]) -> list[Order]:
+def orders_for(db: Connection, photos: Iterable[int], *, untagged_too: bool = False) -> list[Order]:
     """One for each file of each photo that has, or has had, anything to export."""
     photos = list(photos)
     asked = (id_list(photos),)
@@ -66,7 +66,7 @@ def orders_for(db: Connection, photos: Iterable[int]) -> list[Order]:
     )
     orders = []
     due = {*tags, *carried, *corrections, *corrected, *behind}
-    for photo in (photo for photo in files if photo in due):
+    for photo in (photo for photo in files if untagged_too or photo in due):
         versions, correction = versions_of(db, photo), Correction(*next(iter(corrections[photo]), ()))
         doubts = [(name_key(name), is_settled) for name, is_settled in doubted[photo]]
         kept = {name_key(name) for name, *_ in tags[photo]} | {
@@ -110,10 +110,10 @@ def _on_picture(
     return tuple(tags)
 
 
-def locate(folder: Path, names: set[str]) -> dict[str, "Destination"]:
+def locate(folder: Path, names: set[str], for_lightroom: bool) -> dict[str, "Destination"]:
     from tagger.media.sidecars import destinations  # only workers pay for the parsers
 
-    return destinations(folder, names)
+    return destinations(folder, names, for_lightroom)
 
 
 def carry_out(work: Sequence[tuple[Order, "Destination"]], strays: Path) -> list["Written | TaggerError"]:

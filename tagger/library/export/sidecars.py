@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 _EVER_TAGGED = " UNION ".join(
     [seen.PHOTOS, *(f"SELECT photo_id FROM {table}" for table in ("tags", "corrections", "unexported"))]
 )
+_FOR_LIGHTROOM = "sidecars_for_lightroom"
 _PHOTOS_PER_LISTING = 5000  # folders are listed again for each such batch, so memory stays flat
 _PHOTOS_PER_TRANSACTION = 200
 _FILES_PER_TASK = 20
@@ -47,6 +48,17 @@ def mark_all_behind(library: Library) -> None:
     """For when the catalogue has gone back to a backup, which knows nothing of later exports."""
     with library.write() as db:
         db.execute(f"INSERT OR IGNORE INTO unexported {_EVER_TAGGED}")
+
+
+def names_for_lightroom(library: Library) -> bool:
+    """Whether a RAW file gets `photo.xmp`."""
+    return bool(library.setting(_FOR_LIGHTROOM))
+
+
+def set_names_for_lightroom(library: Library, on: bool) -> None:
+    if on and not names_for_lightroom(library):
+        mark_all_behind(library)
+    library.set_setting(_FOR_LIGHTROOM, on)
 
 
 class SidecarExport:
@@ -74,8 +86,10 @@ class SidecarExport:
             for order in orders_for(db, photos):
                 if order.is_online:
                     names[order.path.parent].add(order.path.name)
-        submit = self._library.workers.submit
-        listings = {folder: submit(Priority.IMPORT, locate, folder, names[folder]) for folder in names}
+        submit, naming = self._library.workers.submit, names_for_lightroom(self._library)
+        listings = {
+            folder: submit(Priority.IMPORT, locate, folder, names[folder], naming) for folder in names
+        }
         found: dict[Path, Destination] = {}
         for folder, listing in listings.items():
             try:

@@ -47,7 +47,7 @@ def _menu(session: Session, parent: QWidget, photos: list[int], known: list[Capt
     menu.addSeparator()
     add_photo_actions(session, menu, photos, parent)
     menu.addSeparator()
-    menu.addAction("Copy to a folder…", partial(copy_photos, session, parent, photos))
+    menu.addAction("Copy to a folder or zip…", partial(copy_photos, session, parent, photos))
     menu.addAction("Open its folder", partial(open_outside, session, Path(first.file.path).parent))
     menu.addAction("Remove from library", partial(session.perform, remove_photos, photos))
     return menu

@@ -22,9 +22,11 @@ from tagger.library.search import Filter
 from tagger.library.tagging import decisions
 from tagger.library.tagging.decisions import Target
 from tagger.ui import app, theme
+from tagger.ui.copy_dialog import CopyDialog
 from tagger.ui.session import Session, log
 from tagger.ui.shell.pages import Page
 from tagger.ui.shell.upkeep import ListDialog
+from tests.media.samples import facts
 from tests.ui.driving import choose, click, press, tagged
 
 
@@ -127,6 +129,9 @@ def test_tags_tables_and_searches_are_exported(
     settle()
     answer_dialogs(monkeypatch, tmp_path / "copies")
     choose(window, "File", "Copy the search")
+    dialog = window.findChild(CopyDialog)
+    click(dialog.hide_position)
+    click(dialog.to_folder)
     settle()
     assert "Ana" in next(album.glob("IMG_00*.xmp")).read_text()
     assert [row["name"] for row in csv.DictReader((tmp_path / "people.csv").read_text().splitlines())] == [
@@ -135,6 +140,7 @@ def test_tags_tables_and_searches_are_exported(
     assert sorted(path.stem for path in (tmp_path / "copies").glob("*.jpg")) == [
         f"IMG_0{n}" for n in range(4, 8)
     ]
+    assert facts(tmp_path / "copies" / "IMG_04.jpg").lat is None
 
 
 def test_long_work_shows_and_can_be_stopped(window, session, qtbot, settle):
