@@ -17,7 +17,7 @@ from benchmarks.ranking_orders import ORDERS
 from benchmarks.ranking_trials import Trial, calibration_error, print_header, print_row, trial_parser, trials
 from tagger.engine.photos import Decisions, Ints
 from tagger.engine.ranking import Ranker, fit
-from tagger.library.review.reviewing import LIKELY
+from tagger.library.review.sheets import LIKELY
 
 KEYS, COMPLETIONS, NAME_LENGTH = 9, 6, 6
 REFRESH_EVERY, REFIT_GROWTH = 20, 1.5  # far rarer than in the window, to keep the run short

@@ -1,6 +1,7 @@
 """Commands that list photos and suggestions."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from datetime import timedelta, timezone
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -42,7 +43,7 @@ def suggest(
     top: Annotated[int, typer.Option(min=1, help="How many candidates to give.")] = 5,
     as_json: Json = False,
 ) -> None:
-    """Rank people for each unnamed face, and for each photo as a whole."""
+    """Rank people for each unnamed face or figure, and for each photo as a whole."""
     with opened(context) as library:
         asked = [photo_at(library, path) for path in paths] if paths else found(library, "")
         records = _suggestion_records(library, asked, top)
@@ -50,6 +51,23 @@ def suggest(
             show(records, as_json, [])
         else:
             show(_a_row_per_candidate(records), as_json, ["photo", "box", "name", "score", "reasons"])
+
+
+@commands.command()
+def status(context: typer.Context, as_json: Json = False) -> None:
+    """Count what is left: photos to review, unnamed faces, sure suggestions, and each analyzer's photos."""
+    from tagger.library.analysis.running import left_to_do
+    from tagger.library.review.to_do import counts_of
+    from tagger.library.suggestions import Suggestions
+
+    with opened(context) as library:
+        suggestions = Suggestions(library)
+        if suggestions.recognition().waiting.any():
+            suggestions.refresh()
+            suggestions.recount()
+        record = asdict(counts_of(suggestions.firsts(), suggestions.review_queue()))
+        record |= {f"{name}_left": count for name, count in left_to_do(library).items()}
+    show([record], as_json, list(record))
 
 
 def found(library: Library, query: str) -> list[int]:

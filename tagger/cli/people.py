@@ -11,7 +11,7 @@ from tagger.library.tagging.merging import delete_person, merge_people
 
 commands = typer.Typer()
 person = typer.Typer(
-    help="Rename, merge, hide or delete a person, or set their birth date.", no_args_is_help=True
+    help="Rename, merge, hide or delete a person, mark a pet, or set a birth date.", no_args_is_help=True
 )
 commands.add_typer(person, name="person")
 
@@ -33,6 +33,7 @@ def list_people(
             "id": one.id,
             "born": one.born and one.born.isoformat(),
             "hidden": one.hidden,
+            "pet": one.is_pet,
         }
         for one in everyone
         if hidden or not one.hidden
@@ -78,6 +79,18 @@ def unhide(context: typer.Context, name: str, as_json: Json = False) -> None:
     """List and suggest a hidden person again."""
     with changing(context) as library:
         report(people.set_hidden(library, name, False), as_json)
+
+
+@person.command()
+def pet(
+    context: typer.Context,
+    name: str,
+    clear: Annotated[bool, typer.Option("--clear", help="They are a person after all.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Mark a pet, who is never offered for a human face or figure."""
+    with changing(context) as library:
+        report(people.set_pet(library, name, not clear), as_json)
 
 
 @person.command()

@@ -54,6 +54,7 @@ class Background:
         self._signing = Job(self._sign, on_error)
         self._describing = Job(self._describe, on_error)
         self._propagating = Job(self._propagate, on_error)
+        self._counting = Job(self._recount, on_error)
         self._watching = Job(self._watch, on_error)
         self._backing_up = Job(self._back_up, on_error)
         self._sidecars = export.SidecarKeeper(library, on_error)
@@ -64,6 +65,7 @@ class Background:
             self._signing,
             self._describing,
             self._propagating,
+            self._counting,
             self._sidecars.job,
         ]
         library.subscribe(self._react)
@@ -94,6 +96,10 @@ class Background:
             self._on_screen = photos
             self._analysing_on_screen.cancel()
             self._analysing_on_screen.request()
+
+    def recount(self) -> None:
+        """For a view that shows how many suggestions wait."""
+        self._counting.request()
 
     @property
     def suggestions(self) -> "Suggestions":
@@ -134,6 +140,8 @@ class Background:
             Topic.DECISIONS, Topic.PEOPLE, Topic.TIMELINE, Topic.EVENTS, Topic.FACES, Topic.FIGURES
         ):
             self._propagating.request()
+        if change.label:
+            self._counting.cancel()  # it is out of date, and the user is at work
         if change.touches(Topic.TIMELINE, Topic.EVENTS, Topic.PEOPLE) and not self._importing.is_running:
             self._describing.request()
         if change.touches(Topic.DECISIONS) and change.photos:
@@ -196,6 +204,12 @@ class Background:
         if self.can_cancel:  # an import or a search for faces is about to outdate this again
             progress.status = None
             progress.pause(max(1.0, 3 * (time.monotonic() - started)))
+
+    def _recount(self, progress: Progress) -> None:
+        while not self._propagating.wait(0.05):
+            progress.check()
+        if self.suggestions.recount(progress):
+            self.library.announce(Change(frozenset({Topic.SUGGESTIONS})))
 
     def _watch(self, progress: Progress) -> None:
         while True:

@@ -13,6 +13,7 @@ from tagger.library.background import Background
 from tagger.library.catalogue.changes import Change, Topic
 from tagger.library.catalogue.library import Library
 from tagger.library.runtime.jobs import Cancelled, Job, Progress, Status
+from tagger.library.text.words import reported
 from tagger.ui.tasks import Courier, Failure, Operations, Reader
 from tagger.ui.thumbnails import Thumbnails
 
@@ -39,6 +40,8 @@ class Notice:
 class Navigation(QObject):
     """Emit one of these to go there."""
 
+    to_cast = Signal(str, object)  # a title, and the ids of the photos whose people are to be named
+    to_groups = Signal()
     to_event = Signal(int)
     to_network = Signal(int, object)  # an event, and the id of the person asked about or None
     to_person = Signal(int)
@@ -98,7 +101,7 @@ class Session(QObject):
 
         def done(outcome: object) -> None:
             if isinstance(outcome, Change) and outcome and outcome.label and not quiet:
-                self.noticed.emit(Notice(outcome.label, button="Undo", action=self.undo))
+                self.noticed.emit(Notice(reported(outcome.label), button="Undo", action=self.undo))
             if then:
                 then(outcome)
 

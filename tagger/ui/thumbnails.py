@@ -17,8 +17,8 @@ from tagger.library.catalogue.library import Library
 from tagger.library.people.people import Person
 from tagger.library.runtime.workers import core_count
 from tagger.library.tagging.decisions import Target
-from tagger.library.tagging.records import Region, decisions_of
-from tagger.ui import theme
+from tagger.library.tagging.records import Box, Region, decisions_of
+from tagger.ui import cropping, theme
 from tagger.ui.icons import paint_icon
 from tagger.ui.tasks import Courier
 
@@ -45,6 +45,7 @@ class _Cut(NamedTuple):
     width: int  # in device pixels; 0 for the picture as it is stored
     height: int
     radius: float
+    person: int | None  # whom a photo's tile keeps in view
 
 
 class Thumbnails(QObject):
@@ -69,12 +70,17 @@ class Thumbnails(QObject):
         self._after_painting.timeout.connect(self._take_requests)
 
     def get(
-        self, subject: Subject, widget: QWidget, size: QSize | None = None, radius: float = 0
+        self,
+        subject: Subject,
+        widget: QWidget,
+        size: QSize | None = None,
+        radius: float = 0,
+        person: int | None = None,
     ) -> QPixmap | None:
         """Filling `size`, or else whole. None while it loads, and a null pixmap where there is no picture."""
         ratio = widget.devicePixelRatioF()
         pixels = size * ratio if size else QSize(0, 0)
-        cut = _Cut(_plain(subject), pixels.width(), pixels.height(), radius * ratio)
+        cut = _Cut(_plain(subject), pixels.width(), pixels.height(), radius * ratio, person)
         pixmap = self._cache.get(cut)
         if pixmap is not None:
             self._cache.move_to_end(cut)
@@ -84,10 +90,16 @@ class Thumbnails(QObject):
         return pixmap
 
     def paint(
-        self, painter: QPainter, rect: QRect, subject: Subject, widget: QWidget, radius: float = 0
+        self,
+        painter: QPainter,
+        rect: QRect,
+        subject: Subject,
+        widget: QWidget,
+        radius: float = 0,
+        person: int | None = None,
     ) -> None:
         """Fill the rectangle with the picture, or with a stand-in."""
-        pixmap = self.get(subject, widget, rect.size(), radius)
+        pixmap = self.get(subject, widget, rect.size(), radius, person)
         if pixmap is None and (other := self._latest.get(_plain(subject))) and other.width:
             pixmap = self._cache[other]  # no flicker while a window is resized
         if pixmap is not None and not pixmap.isNull():
@@ -112,10 +124,10 @@ class Thumbnails(QObject):
             self._crop.cache_clear()
         for cut, pixmap in self._cache.items():
             if isinstance(cut.subject, Person):
-                is_affected = change.touches(Topic.DECISIONS, Topic.FACES)
+                is_affected = change.touches(Topic.DECISIONS, Topic.PEOPLE, Topic.FACES)
             else:
                 photo = cut.subject.photo if isinstance(cut.subject, Target) else cut.subject
-                is_affected = change.touches(Topic.THUMBNAILS, Topic.FACES, Topic.FILES) and (
+                is_affected = change.touches(Topic.THUMBNAILS, Topic.FACES, Topic.FIGURES, Topic.FILES) and (
                     pixmap.isNull() or change.photos is None or photo in change.photos
                 )
             if is_affected:
@@ -206,7 +218,14 @@ def _images(library: Library, crop: _Crop, lane: _Lane, cuts: Sequence[_Cut]) ->
         jpegs = {photo: pictures.make_thumbnail(library, photo).jpeg for photo in photos}
     else:
         jpegs = {photo: stored.jpeg for photo, stored in pictures.stored_thumbnails(library, photos).items()}
-    return {cut: _shaped(jpegs[cut.subject], cut) for cut in cuts if cut.subject in jpegs}
+    heads = {person: portraits.heads(library, photos, person) for person in {cut.person for cut in cuts}}
+    return {
+        cut: _shaped(
+            jpegs[cut.subject], cut, heads[cut.person][cut.subject] if isinstance(cut.subject, int) else []
+        )
+        for cut in cuts
+        if cut.subject in jpegs
+    }
 
 
 def _face(library: Library, crop: _Crop, subject: Subject) -> bytes | None:
@@ -219,7 +238,7 @@ def _face(library: Library, crop: _Crop, subject: Subject) -> bytes | None:
     return crop(face or Region(subject.photo, subject.box))
 
 
-def _shaped(jpeg: bytes | None, cut: _Cut) -> QImage:
+def _shaped(jpeg: bytes | None, cut: _Cut, heads: Sequence[Box]) -> QImage:
     # Without a format, Qt probes its plugins while it holds the interpreter, and can deadlock the window.
     image = QImage.fromData(jpeg, "JPEG") if jpeg else QImage()  # type: ignore[arg-type]
     if image.isNull() or not (cut.width and cut.height):
@@ -228,8 +247,8 @@ def _shaped(jpeg: bytes | None, cut: _Cut) -> QImage:
     image = image.scaled(
         size, Qt.AspectRatioMode.KeepAspectRatioByExpanding, Qt.TransformationMode.SmoothTransformation
     )
-    # Heads are nearer the top of an upright picture than its middle.
-    image = image.copy((image.width() - cut.width) // 2, (image.height() - cut.height) // 3, *size.toTuple())
+    left, top = cropping.corner(heads, cut.width / image.width(), cut.height / image.height())
+    image = image.copy(round(left * image.width()), round(top * image.height()), *size.toTuple())
     if not cut.radius:
         return image
     rounded = QImage(size, QImage.Format.Format_ARGB32_Premultiplied)

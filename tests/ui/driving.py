@@ -43,6 +43,16 @@ def choose(window, *path):
     action.trigger()
 
 
+def pick(text):
+    """From the menu that is open."""
+    menu = QApplication.activePopupWidget()
+    action = next(action for action in menu.actions() if action.text().startswith(text))
+    menu.close()
+    menu.parentWidget().activateWindow()  # as a window manager would
+    action.trigger()
+    QApplication.processEvents()
+
+
 def tagged(library, photo):
     everyone = people.everyone(library)
     return [everyone[tag.person].name for tag in decisions_of(library, [photo])[photo].tags]

@@ -6,11 +6,11 @@ from enum import Enum, auto
 import numpy as np
 
 from tagger.engine.photos import Bools, Floats, Ints
-from tagger.engine.recognition.cast import at_the_event
 from tagger.engine.recognition.figures import room_left
 from tagger.engine.recognition.gallery import Gallery
 from tagger.engine.recognition.likeness import AGE_TERMS, LIKENESS_TERMS, face_terms
 from tagger.engine.recognition.neighbours import largest
+from tagger.engine.recognition.same_day import at_the_event
 from tagger.engine.recognition.sightings import NOBODY
 from tagger.engine.recognition.vectors import dot
 
@@ -37,6 +37,7 @@ PIECES = {
     "confirmed faces: likeness": Ground.FACE,
     "confirmed faces: likeness x expected": Ground.FACE,
     "confirmed faces: expected": Ground.FACE,
+    "confirmed faces: shortfall": Ground.FACE,
     "share of traces": Ground.CHAIN,
     "figures known": Ground.FIGURE,
     "figure likeness": Ground.FIGURE,

@@ -18,7 +18,8 @@ FEWEST_NAMED = 30
 MOST_HIDDEN_PHOTOS = 400
 ROUNDS = 3
 STRANGER_SHARE = 1 / 3  # users seldom mark strangers, so some people are made to play them
-NOBODY_COUNTS = 0.3  # as an example: many who pass for strangers are known people whom nobody could tell
+NOBODY_COUNTS = 0.2  # as an example: many who pass for strangers are known people whom nobody could tell
+CLEAR_FACE = 0.7  # a reliability at which anyone could
 PRIOR_STRENGTH = 16.0
 FEW_FACES = 12  # only someone seldom seen can play a stranger
 
@@ -34,6 +35,8 @@ def examples(
     """`truth` is each sighting's person, or NOBODY. It marks the answers, and is no part of the evidence."""
     evidence = gather(gallery, question)
     chosen = (evidence.people == truth[:, None]) & evidence.offered
+    is_clear = gallery.graph.sightings.reliability[question.rows] > CLEAR_FACE
+    of_nobody = np.maximum(of_nobody, is_clear)
     return evidence.pieces, chosen, evidence.offered, np.where(truth == NOBODY, of_nobody, 1)
 
 

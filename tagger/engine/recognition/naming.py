@@ -15,6 +15,8 @@ GROUNDS = [ground for ground in Ground if ground is not Ground.NONE]
 MOST_REASONS, LEAST_REASON = 3, 0.7  # a reason at least doubles the odds
 LEAST_PROMISE = 0.15
 CLEARLY_ALIKE, LEAST_CLARITY = 0.3, 0.3  # a likeness and a reliability, below which faces "look like" nobody
+FEW_TAGS, POOR_TAGS = 3, 0.55  # a count, and the reliability of those faces together
+UNSURE = 0.85  # the most that blurs can give
 # These are told whenever they hold, even if they hold of a rival too.
 _IS_PLAIN_TO_SEE = np.array(
     [each in (Ground.FACE, Ground.FIGURE, Ground.CHAIN, Ground.TAGGED_HERE) for each in GROUNDS]
@@ -48,6 +50,9 @@ def name(gallery: Gallery, question: Question, weights: Floats | None = None) ->
     weights = shipped_weights(sightings.calibration) if weights is None else weights
     photo = sightings.photo[question.rows]
     chances = joint_probabilities(evidence.pieces @ weights, evidence.offered, evidence.people, photo)
+    holds = _holds(evidence, sightings.reliability[question.rows])
+    excess = (chances[:, :-1] - UNSURE).clip(0) * _rests_on_blurs(gallery, question.rows, evidence, holds)
+    chances += np.column_stack([-excess, excess.sum(axis=1)])
     order = np.argsort(-chances[:, :-1], axis=1, kind="stable")
     people, seen = (
         np.take_along_axis(x, order, axis=1) for x in (evidence.people, evidence.seen.astype(int))
@@ -57,7 +62,7 @@ def name(gallery: Gallery, question: Question, weights: Floats | None = None) ->
     least = adds.min(axis=1, keepdims=True)
     adds -= least if adds.shape[1] > 1 else np.minimum(least, 0)
     adds = np.maximum(adds, LEAST_REASON * _IS_PLAIN_TO_SEE)
-    adds *= _holds(evidence, sightings.reliability[question.rows])
+    adds *= holds
     adds = np.take_along_axis(adds, order[..., None], axis=1)
     return Names(people, without_repeats(probability, people, photo), chances[:, NOBODY], adds, seen)
 
@@ -72,6 +77,17 @@ def prospects(gallery: Gallery, person: int, among: Bools, count: int) -> Ints:
     promise[decisions.rejected[decisions.rejected[:, 1] == person, 0]] = 0
     rows = np.flatnonzero(among & (promise > LEAST_PROMISE))
     return rows[np.argsort(-promise[rows])[:count]]
+
+
+def _rests_on_blurs(gallery: Gallery, rows: Ints, evidence: Evidence, holds: Bools) -> Bools:
+    """Poor faces resemble each other. However alike, they make nothing sure unless clothes or a tag agree."""
+    sightings, people = gallery.graph.sightings, evidence.people[:, :-1]
+    tags = np.bincount(gallery.decisions.named[:, 1], minlength=gallery.decisions.people)[people]
+    reliability = gallery.confirmed_faces.reliability[people]
+    is_poor = (tags < FEW_TAGS) & (reliability > 0) & (reliability < POOR_TAGS)
+    is_poor |= sightings.reliability[rows, None] < LEAST_CLARITY
+    is_backed = holds[..., GROUNDS.index(Ground.FIGURE)] | holds[..., GROUNDS.index(Ground.TAGGED_HERE)]
+    return np.asarray(is_poor & sightings.has_face[rows, None] & ~is_backed)
 
 
 def _holds(evidence: Evidence, reliability: Floats) -> Bools:

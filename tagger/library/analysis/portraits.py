@@ -13,6 +13,7 @@ from tagger.library.runtime.workers import Priority
 from tagger.library.tagging.records import Box, Region, RegionKind, decisions_of
 
 PORTRAIT_CHOICES = 30  # a person's latest tags, among which the clearest face stands for them
+HEADS_KEPT = 8
 PHOTOS_OF_STRANGERS = 10_000
 
 
@@ -57,6 +58,22 @@ def portrait_face(library: Library, person: int) -> Region | None:
         )
     )
     return max(faces, key=lambda face: clarity.get(face.detection, 0), default=None)
+
+
+def heads(library: Library, photos: Sequence[int], person: int | None = None) -> dict[int, list[Box]]:
+    """The largest of each photo. Only the person's, where they are in a box."""
+    found = {}
+    for photo, decided in decisions_of(library, photos).items():
+        theirs = [region for region in decided.regions if person and region.person == person]
+        boxes = map(_head, theirs or [region for region in decided.regions if not region.is_stranger])
+        found[photo] = sorted(boxes, key=lambda box: -box.width)[:HEADS_KEPT]
+    return found
+
+
+def _head(region: Region) -> Box:
+    left, top, width, height = region.box
+    is_face = region.kind is RegionKind.FACE
+    return region.box if is_face else Box(left + 0.3 * width, top + 0.05 * height, 0.4 * width, 0.15 * height)
 
 
 def face_crops(library: Library, faces: Sequence[Region]) -> list[bytes | None]:

@@ -29,7 +29,7 @@ def set_attendance(library: Library, event_id: int, who: Who, attended: bool = T
         person = people.resolve(action.db, who, create=attended)
         pair = int(event_id), person.id
         action.label = (
-            f"{person.name} was at this event" if attended else f"Take {person.name} off this event"
+            f"Note that {person.name} was at this event" if attended else f"Take {person.name} off this event"
         )
         if not attended:
             action.db.execute("DELETE FROM attendances WHERE event_id = ? AND person_id = ?", pair)

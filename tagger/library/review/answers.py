@@ -68,15 +68,19 @@ def settle_suspects(library: Library, right: Sequence[Region], wrong: Sequence[R
 def suspect_tags(library: Library, suggestions: "Suggestions", person: int | None = None) -> list[SuspectTag]:
     """The confirmed faces that look wrong, less those that the user has vouched for."""
     suspects = suspect_faces(suggestions, person)
-    decided = decisions_of(library, {suspect.face.photo for suspect in suspects})
+    asked = set(unvouched(library, [suspect.face for suspect in suspects]))
+    return [suspect for suspect in suspects if suspect.face in asked]
+
+
+def unvouched(library: Library, faces: Sequence[Region]) -> list[Region]:
+    decided = decisions_of(library, {face.photo for face in faces})
     vouched = {id for (id,) in library.rows("SELECT decision_id FROM vouched_tags")}
-    asked = []
-    for suspect in suspects:
-        here = decided[suspect.face.photo]
-        face = here.region_at(suspect.face.box)
-        if face and any(tag.box == face.box and tag.id not in vouched for tag in here.tags):
-            asked.append(suspect)
-    return asked
+    return [
+        face
+        for face in faces
+        if (now := decided[face.photo].region_at(face.box))
+        and any(tag.box == now.box and tag.id not in vouched for tag in decided[face.photo].tags)
+    ]
 
 
 def names_for(suggestions: "Suggestions", group: Group) -> GroupGuess:
@@ -97,7 +101,11 @@ def _unchanged(library: Library, faces: Sequence[Region]) -> list[Region]:
     """Those that still have the name, or the lack of one, that they were shown with."""
     decided = decisions_of(library, {face.photo for face in faces})
     pairs = ((face, decided[face.photo].region_at(face.box)) for face in faces)
-    return [now for shown, now in pairs if now and now.person == shown.person and not now.is_stranger]
+    return [
+        now
+        for shown, now in pairs
+        if now and (now.person, now.is_stranger) == (shown.person, shown.is_stranger)
+    ]
 
 
 def _targets(faces: Sequence[Region]) -> list[Target]:

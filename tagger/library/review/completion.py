@@ -28,8 +28,9 @@ def unlike(suggestions: "Suggestions", faces: Sequence[Region]) -> frozenset[int
     rows = np.sort(np.array(list(by_row)[:FACES_WEIGHED], np.int64))
     rows = rows[recognition.context.shown(index.graph.sightings.photo[rows])]
     rows = rows[index.graph.sightings.has_face[rows]]
+    pets = frozenset(recognition.context.pets)
     if not len(rows) or not gallery.counts.any():
-        return frozenset()
+        return pets
     question = recognition.open_question(rows)
     people = np.arange(question.allowed.shape[1])
     ruled_out = [np.isin(people, [*by_row[row].rejected, by_row[row].person or -1]) for row in rows.tolist()]
@@ -40,4 +41,4 @@ def unlike(suggestions: "Suggestions", faces: Sequence[Region]) -> frozenset[int
     )
     is_offered = names.probability > 0
     chances = np.bincount(names.people[is_offered], names.probability[is_offered], len(people)) / len(rows)
-    return frozenset(people[(gallery.counts > 0) & (chances < LEAST_COMPLETED)].tolist())
+    return pets.union(people[(gallery.counts > 0) & (chances < LEAST_COMPLETED)].tolist())

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import log
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,23 +15,30 @@ from tagger.library.analysis.faces import FACES
 from tagger.library.analysis.sources import sources_of
 from tagger.library.browsing.captions import Caption, captions
 from tagger.library.catalogue.changes import Change
+from tagger.library.catalogue.connection import id_list
 from tagger.library.catalogue.library import Library
 from tagger.library.events.loading import load_timeline
 from tagger.library.people import people
 from tagger.library.people.people import Person, Who
 from tagger.library.photos.timeline import Timeline
+from tagger.library.review.sheets import LIKELY
 from tagger.library.tagging import decisions
 from tagger.library.tagging.decisions import Target
+from tagger.library.tagging.records import Box, Region, RegionKind
 from tagger.library.text.words import counted
 
 if TYPE_CHECKING:
     from tagger.library.suggestions import PhotoSuggestions, Suggestions
 
 BURST_GAP_SECONDS = 30
-LIKELY = 0.5
 RANKED = 60  # far more than are shown, for the order in which names complete
 PHOTOS_CHECKED = 100  # of a selection, for whom "nobody else" leaves out
 NAMES_TOLD = 4
+FACE_BY_FIGURE, EDGE, LEVEL = (
+    0.15,
+    0.02,
+    1.6,
+)  # a figure counts as a small face; a share of the width; a ratio
 
 Answer = tuple[tuple[Target, Person], ...]
 
@@ -47,11 +55,14 @@ class PhotoReview:
     after: int | None
     bursts: list[list[int]]  # ever wider runs of photos around this one
     likely: Answer  # empty where there is no likely answer for the whole photo
+    asking_order: list[Box]  # the main subject first
     awaits_faces: bool  # it is yet to be searched for them
 
 
-def sheet(library: Library, suggestions: "Suggestions", photo: int) -> PhotoReview | None:
-    """None if the photo has left the library."""
+def sheet(
+    library: Library, suggestions: "Suggestions", photo: int, among: Ints | None = None
+) -> PhotoReview | None:
+    """None if the photo has left the library. With `among`, the way on leads only to those photos."""
     awaits_faces = bool(
         sources_of(library, [photo], f"NOT {FACES.is_done()}") and model_files.are_there(library, FACES)
     )
@@ -61,6 +72,10 @@ def sheet(library: Library, suggestions: "Suggestions", photo: int) -> PhotoRevi
         return None
     everyone, event = people.everyone(library), events.event_at(library, photo)
     strip = timeline.rows_of_event(timeline.event[row]) if timeline.event[row] >= 0 else np.array([row])
+    reachable = np.arange(len(timeline)) if among is None else np.union1d(timeline.rows(among), row)
+    if among is not None:
+        strip = np.intersect1d(strip, reachable)
+    earlier, later = reachable[(reachable >= 0) & (reachable < strip[0])], reachable[reachable > strip[-1]]
     cards = events.event_cards(library, [timeline.event[row]])
     attendees = events.attendees(library, event) if event else []
     return PhotoReview(
@@ -70,10 +85,11 @@ def sheet(library: Library, suggestions: "Suggestions", photo: int) -> PhotoRevi
         cards[0].title if cards else caption.photo.album,
         tuple(everyone[person] for person in attendees if person in everyone),
         timeline.ids[strip].tolist(),
-        int(timeline.ids[strip[0] - 1]) if strip[0] > 0 else None,
-        int(timeline.ids[strip[-1] + 1]) if strip[-1] + 1 < len(timeline) else None,
+        int(timeline.ids[earlier[-1]]) if len(earlier) else None,
+        int(timeline.ids[later[0]]) if len(later) else None,
         [timeline.ids[rows].tolist() for rows in _bursts(timeline, strip, row)],
         _likely(ranked),
+        _by_prominence(library, ranked.decided.regions),
         awaits_faces,
     )
 
@@ -97,6 +113,22 @@ def set_attended(library: Library, photo: int, who: Who, attended: bool = True) 
     """Say that someone, who may be new, was at the event of this photo."""
     event = events.event_at(library, photo)
     return events.set_attendance(library, event, who, attended) if event else Change()
+
+
+def _by_prominence(library: Library, regions: Sequence[Region]) -> list[Box]:
+    """Large, sharp and whole. Those that stand about level, as in a group photo, go from left to right."""
+    detections = id_list(region.detection for region in regions if region.detection)
+    query = "SELECT id, quality FROM cache.regions WHERE id IN (SELECT value FROM json_each(?))"
+    quality = dict(library.rows(query, detections))
+
+    def prominence(region: Region) -> float:
+        left, _, width, height = region.box
+        size = (width * height) ** 0.5 * (1 if region.kind is RegionKind.FACE else FACE_BY_FIGURE)
+        is_cut = min(left, 1 - left - width) < EDGE
+        return float(size * (0.1 + quality.get(region.detection, 0.5)) / (1 + is_cut))
+
+    most = max(map(prominence, regions), default=0)
+    return [each.box for each in sorted(regions, key=lambda each: int(log(most / prominence(each), LEVEL)))]
 
 
 def _likely(ranked: "PhotoSuggestions") -> Answer:

@@ -5,14 +5,19 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from tagger.engine.photos import Ints
+from tagger.library.catalogue.library import Library
+from tagger.library.people import people
 from tagger.library.people.people import Person
+from tagger.library.search import Filter, matching
 from tagger.library.tagging.records import Region, RegionKind
 
 if TYPE_CHECKING:  # scipy is not needed to show the window
     from tagger.library.suggestions import Candidate, Suggestions
 
+LIKELY = 0.5
 LEAST_ASKED = 0.2  # the probability below which "Is this Ana?" does not ask
-SURE = 0.95  # from which Enter confirms a suggestion that the user has not picked
+SURE = 0.9  # from which Enter confirms a suggestion that the user has not picked
 
 
 @dataclass(frozen=True)
@@ -41,55 +46,63 @@ def percent(probability: float) -> str:
     return f"{shown:.0%}" if shown else "<1%"
 
 
-def unnamed_groups(suggestions: "Suggestions", limit: int = 200, smallest: int = 2) -> list[Group]:
-    """Largest first."""
+def unnamed_groups(
+    suggestions: "Suggestions", limit: int = 200, smallest: int = 2, among: Ints | None = None
+) -> list[Group]:
+    """Largest first, from the faces of these photos or of all."""
     recognition = suggestions.recognition()
     index, everyone = recognition.decided.index, recognition.context.everyone
     presumed = recognition.gallery.presumed
     is_hidden = np.isin(presumed, [id for id, person in everyone.items() if person.hidden])
-    rows = np.flatnonzero(
-        recognition.decided.is_open
-        & index.are(RegionKind.FACE)
-        & ~is_hidden
-        & recognition.context.shown(index.graph.sightings.photo)
-    )
+    is_asked = recognition.waiting & index.are(RegionKind.FACE) & ~is_hidden
+    if among is not None:
+        is_asked &= np.isin(index.graph.sightings.photo, among)
+    humans = {id: person for id, person in everyone.items() if not person.is_pet}
     return [
-        Group(tuple(index.regions(group)), everyone.get(int(presumed[group[0]])))
-        for group in index.graph.split(rows, smallest, limit)
+        Group(tuple(index.regions(group)), humans.get(int(presumed[group[0]])))
+        for group in index.graph.split(np.flatnonzero(is_asked), smallest, limit)
     ]
 
 
 def offers_for(suggestions: "Suggestions", person: int, limit: int = 500) -> list[Offer]:
-    """The unnamed faces whose first candidate is this person, surest first."""
+    """The unnamed faces and figures whose first candidate is this person, surest first."""
     from tagger.engine.recognition import prospects
 
-    recognition = suggestions.recognition()
-    index, context = recognition.decided.index, recognition.context
-    if person not in context.everyone:
+    firsts = suggestions.firsts()
+    recognition, index = firsts.recognition, firsts.recognition.decided.index
+    if person not in recognition.context.everyone or recognition.context.everyone[person].hidden:
         return []
-    rows = prospects(recognition.gallery, person, recognition.decided.is_open, 2 * limit)
-    firsts = [
-        (guess, next(guess.ranked(), (0, 0, 0.0)))
+    # The count may be out of date, so the likeliest by a quick look are ranked as well.
+    counted = firsts.rows[np.argsort(-firsts.probability * (firsts.person == person))]
+    counted = counted[: min(limit, np.count_nonzero(firsts.person == person))]
+    rows = np.append(counted, prospects(recognition.gallery, person, recognition.waiting, 2 * limit))
+    guesses = [
+        guess
         for guess in recognition.guesses(index.graph.sightings.photo[rows])
+        if recognition.waiting[guess.row] and guess.first[0] == person and guess.first[1] >= LEAST_ASKED
     ]
-    firsts = [first for first in firsts if recognition.decided.is_open[first[0].row]]
-    firsts.sort(key=lambda first: -first[1][2])
-    guesses = [guess for guess, (_, who, chance) in firsts if who == person and chance >= LEAST_ASKED][:limit]
-    faces = index.regions(np.array([guess.row for guess in guesses], np.int64))
-    by_context = context.candidates(np.array([face.photo for face in faces], np.int64), 3)
-    return [
-        Offer(face, candidate)
-        for face, guess, context in zip(faces, guesses, by_context, strict=True)
-        if (candidate := next(recognition.candidates(guess, context), None)) and candidate.person.id == person
-    ]
+    guesses = sorted(guesses, key=lambda guess: -guess.first[1])[:limit]
+    regions = index.regions(np.array([guess.row for guess in guesses], np.int64))
+    return list(map(Offer, regions, recognition.first_candidates(guesses)))
 
 
 def waiting_counts(suggestions: "Suggestions") -> dict[int, int]:
-    """About how many faces `offers_for` has for each person: those in a group with their confirmed faces."""
-    recognition = suggestions.recognition()
-    presumed = recognition.gallery.presumed[recognition.decided.is_open]
-    people, counts = np.unique(presumed[presumed >= 0], return_counts=True)
-    return dict(zip(people.tolist(), counts.tolist(), strict=True))
+    """How many `offers_for` has for each person."""
+    firsts = suggestions.firsts()
+    ids, counts = np.unique(firsts.person[firsts.probability >= LEAST_ASKED], return_counts=True)
+    return dict(zip(ids.tolist(), counts.tolist(), strict=True))
+
+
+def likely_photos(library: Library, suggestions: "Suggestions", wanted: Filter) -> tuple[Person, Ints] | None:
+    """If the search is for one person: they, and the photos that it would find once they were confirmed."""
+    from tagger.library.search.facets import one_person
+
+    if not (found := one_person(library, wanted)):
+        return None
+    (id, rest), firsts = found, suggestions.firsts()
+    photos = np.unique(firsts.photo[(firsts.person == id) & (firsts.probability >= LIKELY)])
+    photos = np.setdiff1d(photos, matching(library, wanted))
+    return people.find(library, id), np.intersect1d(photos, matching(library, rest))
 
 
 def suspect_faces(suggestions: "Suggestions", person: int | None = None) -> list[SuspectTag]:

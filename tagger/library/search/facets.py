@@ -29,6 +29,17 @@ def facets(library: Library, wanted: Filter) -> list[Facet]:
     return [*_chosen(library, wanted), *_typed(library, wanted)]
 
 
+def one_person(library: Library, wanted: Filter) -> tuple[int, Filter] | None:
+    """If it asks for just one person: their id, and the rest of the filter."""
+    found = [(person, replace(wanted, people=())) for person in wanted.people]
+    terms = read_query(library, wanted.query)
+    for term in terms:
+        if term.kind is NameKind.PERSON and not term.is_negated:
+            rest = replace(wanted, query=written([other for other in terms if other is not term]))
+            found += [(person, rest) for person in term.names[0].keys]
+    return found[0] if len(found) == 1 and not any(term.is_alternative for term in terms) else None
+
+
 def area_name(library: Library, area: Area | Spot) -> str:
     """The smallest place that holds nearly all of its photos, or else the country with the most."""
     selection, names = select(library, Filter(area=area)), place_names(library)

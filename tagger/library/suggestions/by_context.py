@@ -63,6 +63,10 @@ class ContextRanking:
         return taken[:, None] >= born
 
     @cached_property
+    def pets(self) -> list[int]:
+        return [id for id, person in self.everyone.items() if person.is_pet]
+
+    @cached_property
     def _born(self) -> Floats:
         born = np.full(self.decisions.people, np.nan)
         for id, person in self.everyone.items():

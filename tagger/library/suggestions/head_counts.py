@@ -27,11 +27,12 @@ def head_counts(library: Library, photos: Sequence[int]) -> dict[int, int]:
     )
 
 
-def has_glimpses(library: Library, photos: Sequence[int]) -> bool:
-    return bool(
+def glimpse_counts(library: Library, photos: Sequence[int]) -> dict[int, int]:
+    """How many people appear only in the later frames of each video that has any."""
+    return dict(
         library.rows(
-            "SELECT 1 FROM cache.regions INDEXED BY regions_by_photo "
-            "WHERE photo_id IN (SELECT value FROM json_each(?)) AND kind = 'glimpse' LIMIT 1",
+            "SELECT photo_id, count(*) FROM cache.regions INDEXED BY regions_by_photo "
+            "WHERE photo_id IN (SELECT value FROM json_each(?)) AND kind = 'glimpse' GROUP BY photo_id",
             id_list(photos),
         )
     )

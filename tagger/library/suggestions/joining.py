@@ -35,7 +35,9 @@ def joined(
     missed = MISSED_BY_FACES if heads is None else MISSED_BY_FIGURES
     if unseen or not any(region.detection for region in decided.regions):
         missed = 1.0
-    whole = _whole(decided, by_context, [each.candidates for each in seen.values()], missed)
+    pets = [each for each in by_context if each.person.is_pet]  # no detector looks for them
+    humans = [each for each in by_context if not each.person.is_pet]
+    whole = _whole(decided, humans, [each.candidates for each in seen.values()], missed)
     if heads is not None:  # one more than were seen, for whoever is half hidden
         heads = max(heads, len(decided.regions))
         whole = whole[: max(heads - len(decided.tags), len(asked)) + 1] if heads else ()
@@ -51,11 +53,12 @@ def joined(
         c.person.id for candidates in lists.values() for c in candidates[:1] if c.probability > SPOKEN_FOR
     }
     for face in unseen:
-        lists[face.box] = _for_unseen(around, taken | face.rejected, len(unseen))
+        able = [each for each in around if not (each.person.is_pet and face.detection)]
+        lists[face.box] = _for_unseen(able, taken | face.rejected, len(unseen))
         taken.update(candidate.person.id for candidate in lists[face.box][:1])
     ordered = {region.box: lists[region.box][:top] for region in asked}
     nobody = {box: each.nobody for box, each in ranked.items()}
-    return PhotoSuggestions(decided, whole[:top], ordered, nobody)
+    return PhotoSuggestions(decided, _best_first([*whole, *pets])[:top], ordered, nobody)
 
 
 def _whole(

@@ -11,6 +11,7 @@ from tagger.library.events.loading import load_timeline
 from tagger.library.events.ontology import ontology_of
 from tagger.library.photos.timeline import Timeline
 from tagger.library.suggestions.photo_decisions import DecisionTable
+from tagger.library.text.words import counted
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class Link:
     """An event that sends score, with the five transfer ratios on the way."""
 
     event: EventCard
+    why: str  # what the two events have in common, in plain words
     score: float
     share: float  # of all the score that the receiving event gets
     temporal: float
@@ -54,10 +56,33 @@ def event_network(
     senders = event_cards(library, timeline.event_ids[inflow.source[:sending]].tolist())
     total = float(inflow.score.sum()) or 1.0
     links = (
-        Link(sender, float(score), float(score) / total, *map(float, ratios))
+        Link(sender, _in_common(sender, card), float(score), float(score) / total, *map(float, ratios))
         for sender, score, *ratios in zip(senders, inflow.score, *astuple(inflow.ratios), strict=False)
     )
     return EventNetwork(card, children, tuple(links))
+
+
+def _in_common(sender: EventCard, event: EventCard) -> str:
+    if sender.id == event.parent:
+        return "This is a part of it"
+    days = (sender.start.date() - event.start.date()).days if sender.start and event.start else None
+    shared = len(set(sender.people) & set(event.people))
+    parts = [
+        days is not None and _gap(days),
+        sender.place and sender.place == event.place and "same place",
+        sender.kind and sender.kind == event.kind and "same kind",
+        shared and f"{shared} in both",
+    ]
+    return ", ".join(map(str, filter(None, parts))).capitalize() or "Next to it in the library"
+
+
+def _gap(days: int) -> str:
+    length, unit = (365, "year") if abs(days) > 700 else (30, "month") if abs(days) > 60 else (1, "day")
+    return (
+        f"{counted(round(abs(days) / length), unit)} {'later' if days > 0 else 'earlier'}"
+        if days
+        else "same day"
+    )
 
 
 class _Propagation:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from tagger.engine.photos import Floats, Ints
+from tagger.engine.photos import Bools, Floats, Ints
 from tagger.engine.recognition import Gallery, Ground, Names, Question, name
 from tagger.library.people.people import Person
 from tagger.library.suggestions.by_context import ContextRanking
@@ -38,6 +39,11 @@ class Guess:
     @property
     def nobody(self) -> float:
         return float(self.names.nobody[self.position])
+
+    @property
+    def first(self) -> tuple[int, float]:
+        """The best candidate and their probability; 0 for none."""
+        return next(self.ranked(), (0, 0, 0.0))[1:]
 
     def ranked(self) -> Iterator[tuple[int, int, float]]:
         """Rank, person and probability, best first."""
@@ -81,7 +87,14 @@ class Recognition:
     def open_question(self, rows: Ints) -> Question:
         """As if nothing had been decided about the photos of these faces."""
         photos, people = self.decided.index.graph.sightings.photo[rows], self.gallery.decisions.people
-        return Question(rows, self.context.chances(photos, people), self.context.possible(photos, people))
+        allowed = self.context.possible(photos, people)
+        allowed[:, self.context.pets] = False
+        return Question(rows, self.context.chances(photos, people), allowed)
+
+    @cached_property
+    def waiting(self) -> Bools:
+        """The sightings that there is still something to ask about."""
+        return self.decided.is_open & self.context.shown(self.decided.index.graph.sightings.photo)
 
     def candidates(self, guess: Guess, by_context: Sequence[Candidate]) -> Iterator[Candidate]:
         """`by_context` are the photo's candidates by context, whose reasons are passed on."""
@@ -89,6 +102,11 @@ class Recognition:
             person = self.context.everyone[id]
             if not person.hidden:
                 yield Candidate(person, probability, self._reasons(guess, rank, person, by_context))
+
+    def first_candidates(self, guesses: Sequence[Guess]) -> list[Candidate]:
+        """Each must have one who is not hidden."""
+        by_context = self.context.candidates(np.array([guess.photo for guess in guesses], np.int64), 3)
+        return [next(self.candidates(*pair)) for pair in zip(guesses, by_context, strict=True)]
 
     def _reasons(
         self, guess: Guess, rank: int, person: Person, by_context: Sequence[Candidate]

@@ -19,13 +19,14 @@ from tagger.library.events.ontology import ontology_of
 from tagger.library.people import people
 from tagger.library.runtime.jobs import Cancelled, Progress
 from tagger.library.suggestions.by_context import ContextRanking
-from tagger.library.suggestions.head_counts import has_glimpses, head_counts, without_people
+from tagger.library.suggestions.census import Census, Firsts
+from tagger.library.suggestions.head_counts import glimpse_counts, head_counts, without_people
 from tagger.library.suggestions.joining import Ranked, joined
 from tagger.library.suggestions.learning import Learning, is_due
 from tagger.library.suggestions.photo_decisions import DecisionTable, photos_in_hand
 from tagger.library.suggestions.recognition import Guess, Recognition
 from tagger.library.suggestions.results import PhotoSuggestions
-from tagger.library.suggestions.sighting_decisions import SightingDecisionTable, sighting_decision_rows
+from tagger.library.suggestions.sighting_decisions import About, SightingDecisionTable, sighting_decision_rows
 from tagger.library.suggestions.sighting_index import (
     DEPENDS_ON,
     SightingIndex,
@@ -36,6 +37,7 @@ from tagger.library.suggestions.sighting_index import (
 from tagger.library.tagging.records import PhotoDecisions, decisions_of
 
 _DECIDING = (Topic.DECISIONS, Topic.PEOPLE, Topic.EVENTS)
+COUNTED_AT_ONCE = 4000  # sightings: few enough for someone to wait
 
 
 class Suggestions:
@@ -53,6 +55,7 @@ class Suggestions:
         self._gallery: Gallery
         self._weights: Floats | None = None  # the shipped ones
         self._fitted_on = 0
+        self._census, self._counting = Census(), threading.Lock()
 
     def for_photos(self, photos: Sequence[int], top: int = 9) -> dict[int, PhotoSuggestions]:
         """Every decision made so far counts, whether or not a refresh has seen it."""
@@ -78,15 +81,36 @@ class Suggestions:
 
     def review_queue(self, among: Ints | None = None) -> Ints:
         """The ids of the photos still to review: those whose answer helps most first, and at the back
-        screenshots and photos with nobody to ask about. A picture with nobody in it is not among them."""
+        screenshots and photos with nobody to ask about."""
         context = self._current_context()
         ids = context.timeline.ids[ranking.review_order(context.timeline.photos(), context.decisions)]
         if among is not None:
             ids = ids[np.isin(ids, among)]
-        empty, unpromising = self._library.memo(without_people, *DEPENDS_ON)
-        ids = ids[~np.isin(ids, empty)]
-        is_unpromising = np.isin(ids, unpromising)
+        ids = ids[~np.isin(ids, self.done_photos())]
+        is_unpromising = np.isin(ids, self._library.memo(without_people, *DEPENDS_ON)[1])
         return np.concatenate([ids[~is_unpromising], ids[is_unpromising]])
+
+    def done_photos(self) -> Ints:
+        """Those that are marked done, show nobody, or whose people are all named or set aside."""
+        context, table = self._current_context(), self._face_rows.rows()
+        empty = self._library.memo(without_people, *DEPENDS_ON)[0]
+        marked = context.timeline.ids[context.decisions.complete]
+        return np.concatenate([marked, empty, table[table[:, 1] == About.ALL_NAMED.value, 0]])
+
+    def firsts(self) -> Firsts:
+        """The first candidate of everyone who waits. Where many do, it is as of the last `recount`."""
+        recognition = self.recognition()
+        if np.count_nonzero(recognition.waiting) <= COUNTED_AT_ONCE:
+            self.recount()
+        return self._census.firsts(recognition)
+
+    def recount(self, progress: Progress | None = None) -> bool:
+        """Rank everyone who waits, which takes seconds in a large library. False if nothing had changed."""
+        with self._counting:
+            recognition = self.recognition(progress)
+            if is_stale := not self._census.is_of(recognition):
+                self._census = Census.of(recognition, progress or Progress())
+        return is_stale
 
     def recognition(self, progress: Progress | None = None) -> Recognition:
         """The faces, with every decision made so far. The first call may have to group them."""
@@ -135,12 +159,12 @@ class Suggestions:
         """Whether the faces have changed."""
         with self._indexing:
             last, index = self._index, build_index(self._library, self._index, progress)
-            if last and last.graph is index.graph:
+            if last is not None and last.graph is index.graph:
                 self._index = index
                 return False
             # The slow parts, while the last index still serves.
             decisions = SightingDecisionTable(index, self._face_rows.rows()).decisions(
-                self._current_context().decisions.people
+                self._current_context()
             )
             gallery = Gallery(index.graph, decisions)
             with self._lock:
@@ -153,7 +177,7 @@ class Suggestions:
             [f.detection for photo in decided for f in photo.regions if f.wants_name and f.detection],
             np.int64,
         )
-        if not len(asked) and not has_glimpses(self._library, [photo.photo for photo in decided]):
+        if not len(asked) and not glimpse_counts(self._library, [photo.photo for photo in decided]):
             return None
         if (self._index is None or (self._index.rows(asked) < 0).any()) and is_small(self._library):
             self._update_index(Progress())
@@ -182,7 +206,7 @@ class Suggestions:
             ):
                 return last
             decided = SightingDecisionTable(index, table)
-            decisions = decided.decisions(context.decisions.people)
+            decisions = decided.decisions(context)
             gallery = last.gallery if last and last.gallery.graph is index.graph else self._gallery
             self._gallery = gallery.with_decisions(decisions, index.graph)
             self._recognition = Recognition(context, decided, self._gallery, self._weights)

@@ -11,6 +11,8 @@ from tagger.engine.photos import Bools, Ints
 from tagger.engine.recognition import SightingDecisions
 from tagger.library.catalogue.changes import Topic
 from tagger.library.catalogue.library import Library
+from tagger.library.suggestions.by_context import ContextRanking
+from tagger.library.suggestions.head_counts import glimpse_counts
 from tagger.library.suggestions.photo_table import PhotoTable
 from tagger.library.suggestions.sighting_index import SightingIndex
 from tagger.library.tagging.records import (
@@ -35,6 +37,7 @@ class About(IntEnum):
     BOXLESS = auto()
     ABSENT = auto()
     COMPLETE = auto()
+    ALL_NAMED = auto()  # or set aside
 
 
 @dataclass(frozen=True)
@@ -42,13 +45,14 @@ class SightingDecisionTable:
     index: SightingIndex
     table: Ints  # photo, about, detection or 0, person or 0
 
-    def decisions(self, people: int) -> SightingDecisions:
+    def decisions(self, context: ContextRanking) -> SightingDecisions:
+        boxless = self._of_photos(About.BOXLESS)
         return SightingDecisions(
-            max(people, int(self.table[:, 3].max(initial=0)) + 1),
+            max(context.decisions.people, int(self.table[:, 3].max(initial=0)) + 1),
             named=self._of_faces(About.NAMED),
             rejected=self._of_faces(About.NOT_THEM),
             strangers=np.union1d(*(self._of_faces(about)[:, 0] for about in (About.STRANGER, About.NO_FACE))),
-            boxless=self._of_photos(About.BOXLESS),
+            boxless=boxless[~np.isin(boxless[:, 1], context.pets)],
         )
 
     @cached_property
@@ -109,7 +113,10 @@ def _read(library: Library, photos: list[int] | None) -> Iterator[tuple[int, ...
         with library.read() as db:
             decisions = read_decisions(db, photos[start : start + PHOTOS_AT_ONCE])
             detections = read_detections(db, list(decisions))
+        glimpses = glimpse_counts(library, list(detections))
         for photo, decided in combine(list(detections), decisions, detections).items():
+            if decided.is_all_named and glimpses.get(photo, 0) <= sum(not tag.box for tag in decided.tags):
+                yield photo, About.ALL_NAMED, 0, 0
             yield from (
                 (photo, *row)
                 for row in _about_faces(

@@ -66,7 +66,7 @@ class SightingIndex:
 
 def build_index(library: Library, last: SightingIndex | None, progress: Progress) -> SightingIndex:
     revision = library.revision(*DEPENDS_ON)
-    if last and last.revision == revision:
+    if last is not None and last.revision == revision:
         return last
     seen = read_sightings(library, reading_sightings.shipped_calibration())
     everyone = seen.sightings
@@ -76,7 +76,7 @@ def build_index(library: Library, last: SightingIndex | None, progress: Progress
     of_all = of_faces + _fingerprint(
         everyone.day, everyone.step, seen.ids, seen.figures, seen.clarity, weights
     )
-    if last and last.fingerprints[1] == of_all:
+    if last is not None and last.fingerprints[1] == of_all:
         return replace(last, revision=revision)
 
     def grouped() -> Arrays:
@@ -90,7 +90,7 @@ def build_index(library: Library, last: SightingIndex | None, progress: Progress
 
     # While the analyzers work, each index is soon outdated and not worth writing.
     is_kept = len(everyone) > GROUPED_AT_ONCE and (last is None or not left_to_do(library)["figures"])
-    if last and last.fingerprints[0] == of_faces:
+    if last is not None and last.fingerprints[0] == of_faces:
         clustering = last.graph.clustering
     else:
         clustering = Clustering(

@@ -96,7 +96,9 @@ def set_complete(library: Library, photos: Sequence[int], complete: bool = True)
 
 def set_stranger(library: Library, faces: Sequence[Target], is_stranger: bool = True) -> Change:
     """Stop, or start again, asking who these faces are."""
-    with library.action("Ignore stranger" if is_stranger else "Stop ignoring") as action:
+    with library.action(
+        f"{'Ignore' if is_stranger else 'Bring back'} {counted(len(faces), 'stranger')}"
+    ) as action:
         for decided, box in _located(library, action.db, faces):
             if not is_stranger:
                 _remove(action.db, decided, [d for d in decided.having(Verdict.STRANGER) if d.box == box])

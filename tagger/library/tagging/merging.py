@@ -1,5 +1,6 @@
 """Merging and deleting people, with every decision about them."""
 
+from collections.abc import Sequence
 from sqlite3 import Connection
 
 from tagger.errors import TaggerError
@@ -23,6 +24,16 @@ def merge_people(library: Library, who: int | str, into: int | str) -> Change:
         remember_name(db, gone, kept.id)
         _erase(db, gone.id)
         set_born(db, kept.id, kept.born or gone.born)
+    return action.change
+
+
+def merge_all(library: Library, people: Sequence[int]) -> Change:
+    """Into the first."""
+    with library.action() as action:
+        kept, *others = (resolve(action.db, id) for id in people)
+        action.label = f"Merge {', '.join(each.name for each in others)} into {kept.name}"
+        for other in others:
+            merge_people(library, other.id, kept.id)
     return action.change
 
 

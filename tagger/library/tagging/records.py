@@ -86,6 +86,16 @@ class PhotoDecisions:
     def is_complete(self) -> bool:
         return bool(self.having(Verdict.COMPLETE))
 
+    @property
+    def is_all_named(self) -> bool:
+        """Someone was found in it, and everyone has a name or is set aside."""
+        is_searched = any(region.detection for region in self.regions)
+        return is_searched and not any(region.wants_name for region in self.regions)
+
+    @property
+    def is_done(self) -> bool:
+        return self.is_complete or self.is_all_named
+
     def region_at(self, box: Box) -> Region | None:
         """A face may be given by its body."""
 

@@ -6,7 +6,7 @@ import unicodedata
 from tagger.errors import TaggerError
 from tagger.media.names import name_key, tidy
 
-__all__ = ["counted", "displayed", "folded", "name_key", "tidy", "typed_text"]
+__all__ = ["counted", "displayed", "folded", "name_key", "reported", "tidy", "typed_text"]
 
 LONGEST_TYPED = 200
 
@@ -35,5 +35,25 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def reported(label: str) -> str:
+    """The label of an action, such as "Tag Ana", as news that it was done."""
+    verb, space, rest = label.partition(" ")
+    return _PAST.get(verb, verb) + space + rest
+
+
+_REGULAR = "Add Clear Delete Ignore Import Mark Merge Move Name Note Place Reject Remove Rename Settle Shift"
+_PAST = {verb: verb.removesuffix("e") + "ed" for verb in _REGULAR.split()} | {
+    "Bring": "Brought",
+    "Choose": "Chose",
+    "Draw": "Drew",
+    "Hide": "Hid",
+    "Keep": "Kept",
+    "Review": "Open to review",
+    "Show": "Showing",
+    "Stop": "Stopped",
+    "Tag": "Tagged",
+    "Take": "Took",
+    "Untag": "Untagged",
+}
 # Letters whose mark Unicode does not treat as an accent.
 _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe"})

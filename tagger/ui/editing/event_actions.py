@@ -11,6 +11,7 @@ from tagger.library.browsing.nearby import events_around
 from tagger.library.catalogue.library import Library
 from tagger.library.events import EventCard
 from tagger.library.search import Filter
+from tagger.library.text.words import counted
 from tagger.ui.editing.class_picker import ClassPicker
 from tagger.ui.editing.event_picker import EventPicker
 from tagger.ui.editing.photo_actions import add_corrections
@@ -33,13 +34,25 @@ class EventActions:
         """The keys work while the focus is in the widget, on whatever is chosen at that moment."""
         self._session, self._widget, self._chosen = session, widget, chosen
         self._reviewer = session.reader(widget, session.go.to_review.emit)
+        self._namer = session.reader(widget, lambda found: session.go.to_cast.emit(*found))
+        self.name = Command(
+            "Name people", "account-multiple-check-outline", "T", self._name, takes_several=True
+        )
         self.review = Command("Review", "account-check-outline", "R", self._review, takes_several=True)
         self.map = Command("Show on the map", "map-marker-path", "M", self._show_on_map)
         self.network = Command("Show the context network", "graph-outline", "N", self._show_network)
         self.rename = Command("Rename…", "pencil-outline", "F2", self._rename)
         self.classify = Command("Set class…", "shape-outline", "C", self._classify, takes_several=True)
         self.merge = Command("Merge…", "call-merge", "J", self._merge, takes_several=True)
-        self._commands = (self.review, self.map, self.network, self.rename, self.classify, self.merge)
+        self._commands = (
+            self.name,
+            self.review,
+            self.map,
+            self.network,
+            self.rename,
+            self.classify,
+            self.merge,
+        )
         self.shortcuts = [bind(widget, command.key, self.runner(command)) for command in self._commands]
 
     def runner(self, command: Command) -> Callable[[], object]:
@@ -57,6 +70,10 @@ class EventActions:
         menu.addSeparator()
         add_corrections(self._session, menu, lambda library: _photos_of(library, cards), self._widget)
         return menu
+
+    def _name(self, cards: list[EventCard]) -> None:
+        title = counted(len(cards), "event") if cards[1:] else cards[0].title
+        self._namer.request(lambda: (title, _photos_of(self._session.library, cards)))
 
     def _review(self, cards: list[EventCard]) -> None:
         self._reviewer.request(_photos_of, self._session.library, cards)

@@ -116,7 +116,8 @@ class EventPage(QWidget):
             names,
             self._button(actions.map, "Map"),
             self._button(actions.network, "Context"),
-            self._button(actions.review, "Review", "primary"),
+            self._button(actions.review, "Review"),
+            self._button(actions.name, "Name people", "primary"),
             self.more,
         )
         top.setStretch(1, 1)

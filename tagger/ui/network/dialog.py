@@ -16,6 +16,7 @@ from tagger.ui.widgets import ElidedLabel, bind, button, column, label, row, too
 if TYPE_CHECKING:
     from tagger.library.suggestions.network import EventNetwork
 
+PLAIN_LEGEND = "People at events that are close in time, place and kind are likelier to be at this one too."
 LEGEND = (
     "A link’s weight is the product of its five transfer ratios. "
     "A ratio is 1 where there is nothing to compare, such as place for an event with no GPS."
@@ -41,7 +42,9 @@ class NetworkDialog(QDialog):
         self.everyone = button("Show for everyone", lambda: self._choose_person(self._person), "link")
         heading = row(self.back, column(self.title, self.subject, spacing=0), self.everyone)
         heading.setStretch(1, 1)
-        footer = row(label(LEGEND, "small", wrap=True), button("Close", self.reject), spacing=24)
+        self.legend = label(PLAIN_LEGEND, "small", wrap=True)
+        self.ratios = button("Show the transfer ratios", self._toggle_ratios, "link")
+        footer = row(self.legend, self.ratios, button("Close", self.reject), spacing=16)
         footer.setStretch(0, 1)
         self.setLayout(layout := column(heading, self.drawing, footer, margins=(24, 18, 24, 16)))
         layout.setStretchFactor(self.drawing, 1)
@@ -58,16 +61,22 @@ class NetworkDialog(QDialog):
         self.setFocus()
         self.back.setVisible(len(self._trail) > 1)
         self.everyone.setVisible(self._person is not None)
-        self.subject.setText("Following the scores…")
+        self.subject.setText("Looking at the events around it…")
         self._reader.request(_network, self._session.library, self._trail[-1], self._person)
 
     def _show(self, found: tuple["EventNetwork", dict[int, Person]]) -> None:
         network, everyone = found
         person = everyone.get(self._person or 0)
         self.title.setText(network.event.title)
-        whose = f"the score of {person.name}" if person else "its suggestions"
-        self.subject.setText(f"What is known of this event, and where {whose} come{'s' * bool(person)} from")
+        why = f"why {person.name} is suggested" if person else "where its suggestions come from"
+        self.subject.setText(f"What is known of this event, and {why}")
         self.drawing.show_network(network, everyone, self._person)
+
+    def _toggle_ratios(self) -> None:
+        shown = self.drawing.shows_ratios = not self.drawing.shows_ratios
+        self.ratios.setText("Show it in words" if shown else "Show the transfer ratios")
+        self.legend.setText(LEGEND if shown else PLAIN_LEGEND)
+        self._reader.again()
 
     def _fail(self, error: Exception) -> None:
         self.reject()

@@ -16,6 +16,7 @@ from tagger.ui.network.nodes import (
     leaf_node,
     ratio_cells,
     ratios_node,
+    reason_node,
     sender_node,
 )
 from tagger.ui.session import Session
@@ -27,8 +28,8 @@ if TYPE_CHECKING:
 MOST_PEOPLE, MOST_PARTS = 5, 3
 SENDER_HEIGHT, RATIOS_WIDTH, RATIOS_HEIGHT, LEAF_HEIGHT, HEADING = 56, 236, 38, 30, 24
 CENTRE_WIDTH, CENTRE_HEIGHT = 200, 222
-NO_SENDERS = "No other event sends it any score yet. Tag people in events near it."
-NO_SENDERS_FOR_ONE = "No other event sends it any score for this person."
+NO_SENDERS = "No other event says who may be here yet. Tag people in events near it."
+NO_SENDERS_FOR_ONE = "No other event speaks for this person being here."
 
 
 class Drawing(QWidget):
@@ -40,6 +41,7 @@ class Drawing(QWidget):
         super().__init__(minimumWidth=940, minimumHeight=470)
         self._session = session
         self.centre: Node | None = None
+        self.shows_ratios = False
         self._why_no_links = ""
         self.links: list[tuple[Node, Node, float]] = []  # the sender, the ratios, and the share
         self.groups: dict[str, list[Node]] = {}
@@ -53,7 +55,7 @@ class Drawing(QWidget):
         self.links = [
             (
                 sender_node(session, link, partial(self.event_chosen.emit, link.event.id)),
-                ratios_node(link),
+                ratios_node(link) if self.shows_ratios else reason_node(link),
                 link.share,
             )
             for link in network.links
@@ -65,7 +67,7 @@ class Drawing(QWidget):
                 name,
                 everyone.get(id, "account-outline"),
                 partial(self.person_chosen.emit, id),
-                hint=f"Where the score of {name} comes from",
+                hint=f"Why {name} is suggested here",
                 is_lit=id == person,
             )
             for id, name in sorted(card.people, key=lambda each: each[0] != person)[:MOST_PEOPLE]
@@ -132,8 +134,13 @@ class Drawing(QWidget):
         sender, ratios, _ = self.links[0]
         top = sender.y() - HEADING
         is_reached = any(share for _, _, share in self.links)
-        heading = "Events that send it score" if is_reached else "Closest events, which send it no score"
+        heading = "Events that hint at who is here" if is_reached else "Closest events, which give no hint"
         paint_line(painter, QRect(8, top, sender.width(), 18), heading, "muted", 12, bold=True)
+        if not self.shows_ratios:
+            paint_line(
+                painter, QRect(ratios.x() + 12, top, ratios.width(), 18), "Why", "muted", 12, bold=True
+            )
+            return
         for cell, (_, title, _) in zip(
             ratio_cells(QRect(ratios.x(), top, ratios.width(), 18)), TRANSFERS, strict=True
         ):

@@ -19,6 +19,7 @@ from tagger.ui.widgets.painting import paint_box, paint_line
 if TYPE_CHECKING:
     from tagger.library.suggestions.network import Link
 
+NAMES_TOLD = 3
 # The five transfer functions: a link's field, its heading, and what it measures.
 TRANSFERS = (
     ("temporal", "Time", "how close in time"),
@@ -74,7 +75,7 @@ def centre_node(session: Session, card: EventCard, action: Callable[[], object])
 
 
 def sender_node(session: Session, link: "Link", action: Callable[[], object]) -> Node:
-    note = f"sends {link.share:.0%}" if link.share >= 0.005 else "sends under 1%"
+    note = f"counts {link.share:.0%}" if link.share >= 0.005 else "counts under 1%"
     if not link.score:
         note = "adds nobody new" if link.object else "shares nobody"
 
@@ -82,6 +83,19 @@ def sender_node(session: Session, link: "Link", action: Callable[[], object]) ->
         paint_listed(painter, box.adjusted(7, 7, -8, -7), link.event, session.thumbnails, node, note)
 
     return Node(f"{link.event.title}, {note}", paint, action, hint=spoken(link.event))
+
+
+def reason_node(link: "Link") -> Node:
+    names = [name for _, name in link.event.people]
+    who = ", ".join(names[:NAMES_TOLD]) + f" and {len(names) - NAMES_TOLD} more" * (len(names) > NAMES_TOLD)
+    lines = f"{who} {'were' if names[1:] else 'was'} there" if names else "Nobody is tagged there", link.why
+
+    def paint(painter: QPainter, box: QRect, node: Node) -> None:
+        line = QRect(12, 3, box.width() - 22, 16)
+        paint_line(painter, line, lines[0], pixels=12)
+        paint_line(painter, line.translated(0, 15), lines[1], "muted", 11)
+
+    return Node(". ".join(lines), paint)
 
 
 def ratios_node(link: "Link") -> Node:

@@ -56,6 +56,7 @@ class PhotosPane(_Appearances):
         self.lay_out(self.browser, self.browser, [("Enter", "Open"), ("F2", "Rename"), ("Esc", "Back")])
 
     def show_answer(self, photos: "np.ndarray") -> None:
+        self.browser.grid.tiles.person = self.person.id if self.person else None
         self.browser.show_photos(photos, newest_first=True)
         self.show_count(len(photos))
 

@@ -15,10 +15,10 @@ from tagger.library.suggestions.circle_search import circle_of
 from tagger.library.text.words import counted, name_key
 from tagger.ui.icons import paint_icon
 from tagger.ui.people.panes import SIDE_WIDTH
-from tagger.ui.people.tiles import TileGrid
 from tagger.ui.session import Session
 from tagger.ui.widgets import button, column, label, paint_avatar, row, tool_button
 from tagger.ui.widgets.painting import paint_line
+from tagger.ui.widgets.tiles import TileGrid
 
 
 class MemberList(TileGrid):

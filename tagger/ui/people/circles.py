@@ -13,10 +13,10 @@ from tagger.library.text.words import counted, name_key
 from tagger.ui import theme
 from tagger.ui.icons import paint_icon
 from tagger.ui.people.panes import Pane
-from tagger.ui.people.tiles import TileGrid, line_of
 from tagger.ui.session import Session
 from tagger.ui.widgets import Hint, bind, keymap, paint_avatar
 from tagger.ui.widgets.painting import paint_box, paint_line
+from tagger.ui.widgets.tiles import TileGrid, line_of
 
 PORTRAIT, OVERLAP, MOST_PORTRAITS = 56, 14, 5
 

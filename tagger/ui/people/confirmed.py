@@ -1,7 +1,7 @@
-"""Faces that have a name already: all of a person's, and those that look wrong."""
+"""Faces that have a name already: all of a person's, and those that look wrong; and ignored ones."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 
 from PySide6.QtWidgets import QPushButton
 
@@ -12,8 +12,12 @@ from tagger.library.catalogue.library import Library
 from tagger.library.people import people
 from tagger.library.people.people import Who
 from tagger.library.review import answers
+from tagger.library.review.mix_ups import MixUp, mix_ups
+from tagger.library.tagging import decisions
+from tagger.library.tagging.records import Region
 from tagger.library.text.words import counted
 from tagger.ui.people.face_grid import FaceTile
+from tagger.ui.people.mix_up import MixUpQuestion
 from tagger.ui.people.sheet import ENLARGE, STRIKE, TICK, TICK_TO, Lookalike, Sheet, faces_of, short
 from tagger.ui.session import Session
 from tagger.ui.widgets import Avatar, Hint, NameField, bind, button, literal
@@ -29,7 +33,7 @@ class _Correcting(Sheet):
         self.name.dismissed.connect(self.grid.setFocus)
         self.name.offer_changed.connect(self.update_actions)
         self.grid.marked.connect(lambda: self.name.set_faces(faces_of(self.grid.struck)))
-        bind(self, "N", self.name.setFocus)
+        bind(self.grid, "N", self.name.setFocus)
 
     def answered(self) -> None:
         self.grid.clear_marks()
@@ -61,8 +65,11 @@ class FacesPane(_Correcting):
         self.remove = button("", partial(self.take_step, self._remove), "primary")
         self.title.setText("Confirmed faces")
         self.advice.setText("Newest first. Strike out any that are someone else.")
-        hints: list[Hint] = [STRIKE, ("N", "Another name"), ENLARGE, ("Esc", "Back")]
-        self.lay_out_sheet(self.grid, hints, self.name, self.remove)
+        hints: list[Hint] = [STRIKE, ("N", "Another name"), ("P", "Portrait"), ENLARGE, ("Esc", "Back")]
+        self.portrait = button("Use as their portrait", self._set_portrait, icon="account-circle-outline")
+        self.lay_out_sheet(self.grid, hints, self.portrait, self.name, self.remove)
+        self.grid.menu_built.connect(lambda menu: menu.addAction(self.portrait.text(), self._set_portrait))
+        bind(self.grid, "P", self._set_portrait, repeats=False)
         self.grid.opened.connect(self._remove)
 
     def question(self) -> Callable[[], object] | None:
@@ -86,9 +93,51 @@ class FacesPane(_Correcting):
         for action in (self.remove, self.name):
             action.setVisible(bool(struck))
 
+    def _set_portrait(self) -> None:
+        if self.person and (face := self.in_photo.face):
+            self.session.perform(people.set_portrait, self.person.id, face.photo)
+
     def _remove(self) -> None:
         if struck := faces_of(self.grid.struck):
             self.answer(answers.settle_suspects, [], struck)
+
+
+class IgnoredPane(_Correcting):
+    """Strangers who were set aside. Here, to strike one out is to bring them back."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Ignored strangers", asks=False)
+        self.bring_back = button("", partial(self.take_step, self._bring_back), "primary")
+        self.title.setText("Ignored strangers")
+        self.advice.setText("Strike any off this list, to name them or to be asked about them again.")
+        self.name.setPlaceholderText("Name them (N)")
+        self.lay_out_sheet(self.grid, [STRIKE, ("N", "Name them"), ENLARGE], self.name, self.bring_back)
+        self.grid.opened.connect(self._bring_back)
+        self.start_over()
+
+    def question(self) -> Callable[[], object]:
+        return partial(portraits.ignored_faces, self.session.library)
+
+    def show_answer(self, faces: list[Region]) -> None:
+        self.is_spent = not faces
+        self.grid.show_items([FaceTile(face) for face in faces])
+        self.counted.emit(len(faces))
+        if faces:
+            self.show_content()
+        else:
+            self.say(
+                "account-off-outline", "Nobody is ignored", "Strangers whom you set aside are listed here."
+            )
+
+    def update_actions(self) -> None:
+        struck = len(self.grid.struck)
+        self.show_step(self.bring_back, f"Bring back {counted(struck, 'stranger')}" * bool(struck))
+        for action in (self.bring_back, self.name):
+            action.setVisible(bool(struck))
+
+    def _bring_back(self) -> None:
+        if struck := self.grid.struck:
+            self.answer(decisions.set_stranger, [tile.target for tile in struck], False)
 
 
 class SecondLookPane(_Correcting):
@@ -114,7 +163,7 @@ class SecondLookPane(_Correcting):
         ]
         self.lay_out_sheet(self.grid, hints, self.to_rival, self.name, self.settle)
         self.grid.opened.connect(self._settle)
-        bind(self, "L", self._give_to_rival, repeats=False)
+        bind(self.grid, "L", self._give_to_rival, repeats=False)
         self.start_over()
 
     def question(self) -> Callable[[], object] | None:
@@ -122,13 +171,23 @@ class SecondLookPane(_Correcting):
             return None
         return partial(_doubtful, self.session.background, self.person.id if self.person else None)
 
-    def show_answer(self, tiles: list[FaceTile]) -> None:
-        if self.is_spent or not self.isVisible():
-            self.lay(tiles)
-            self.counted.emit(len(tiles))
-            if not tiles:
-                text = "A confirmed face that is unlike the others of its name would be shown here."
-                self.say("check", "Nothing looks wrong", text)
+    @cached_property
+    def mix_up(self) -> MixUpQuestion:
+        return MixUpQuestion(self)
+
+    def show_answer(self, answer: tuple[list[MixUp], list[FaceTile]]) -> None:
+        if not self.is_spent and self.isVisible():
+            return
+        mixed, tiles = answer
+        self.lay([] if mixed else tiles)
+        self.counted.emit(len(mixed) + len(tiles))
+        if mixed:
+            self.is_spent = False
+            self.mix_up.ask(mixed[0])
+            self.show_instead(self.mix_up)
+        elif not tiles:
+            text = "Faces unlike the others of their name, and two names for one person, would be shown here."
+            self.say("check", "Nothing looks wrong", text)
 
     def point(self, tile: FaceTile | None) -> None:
         super().point(tile)
@@ -157,14 +216,16 @@ def _confirmed(library: Library, person: int) -> list[FaceTile]:
     return [FaceTile(face) for face in portraits.confirmed_faces(library, person)]
 
 
-def _doubtful(background: Background, person: int | None) -> list[FaceTile]:
+def _doubtful(background: Background, person: int | None) -> tuple[list[MixUp], list[FaceTile]]:
+    mixed = mix_ups(background.library, background.suggestions, person)
+    asked = {face for each in mixed if each.is_split for face in each.other_faces}
     suspects = answers.suspect_tags(background.library, background.suggestions, person)
     everyone, tiles = people.everyone(background.library), []
     for suspect in suspects:
-        if tagged := everyone.get(suspect.face.person or 0):
+        if (tagged := everyone.get(suspect.face.person or 0)) and suspect.face not in asked:
             why = (
                 f"looks like {suspect.looks_like.name}" if suspect.looks_like else "unlike their other faces"
             )
             note = f"Confirmed as {tagged.name}, but {why}."
             tiles.append(FaceTile(suspect.face, f"{tagged.name}?", "text", note, tagged, suspect.looks_like))
-    return tiles
+    return mixed, tiles

@@ -1,12 +1,13 @@
 """Everyone in the library, as portraits."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, Any, cast
 
-from PySide6.QtCore import QEvent, QRect, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPen
-from PySide6.QtWidgets import QLineEdit, QToolTip
+from PySide6.QtWidgets import QBoxLayout, QLineEdit, QMenu, QToolTip
 
 from tagger.library.analysis.search_state import SearchState, search_state
 from tagger.library.background import Background
@@ -16,21 +17,22 @@ from tagger.library.people import people
 from tagger.library.people.people import Person
 from tagger.library.review import sheets
 from tagger.library.tagging.counts import photo_counts_among
-from tagger.library.text.words import counted
+from tagger.library.text.words import counted, folded
 from tagger.ui import theme
 from tagger.ui.icons import icon
 from tagger.ui.people.circle_panel import CirclePanel
 from tagger.ui.people.panes import NEXT_TAB, Pane
-from tagger.ui.people.tiles import CENTRED, TileGrid, line_of, paint_badge, paint_pill
+from tagger.ui.people.person_menu import merge_menu, person_menu
 from tagger.ui.session import Session
-from tagger.ui.widgets import TypeAhead, bind, button, keymap, paint_avatar, tooltip
+from tagger.ui.widgets import TypeAhead, bind, button, keymap, paint_avatar, popup_menu, tooltip
 from tagger.ui.widgets.painting import paint_line
+from tagger.ui.widgets.tiles import CENTRED, TileGrid, line_of, paint_badge, paint_pill
 
 if TYPE_CHECKING:
     import numpy as np
 
 PORTRAIT = 104
-BROWSING = [("Enter", "Open"), ("Space", "Pick two or three to see their circle"), ("A–Z", "Find")]
+BROWSING = [("Enter", "Open"), ("Space", "Pick several, to merge them or see their circle"), ("A–Z", "Find")]
 PICKING = [("Space", "Pick or drop"), ("Tab", "To the circle and its name"), ("Esc", "Pick nobody")]
 
 
@@ -108,18 +110,31 @@ class PeopleGrid(TileGrid):
         if isinstance(event, QHelpEvent) and (row := self.indexAt(event.pos()).row()) >= 0:
             person = self.items[row]
             waiting = 0 if person.hidden else self.waiting.get(person.id, 0)
-            text = person.name + f"\nAbout {counted(waiting, 'face')} to confirm" * bool(waiting)
+            text = person.name + f"\n{counted(waiting, 'suggestion')} to confirm" * bool(waiting)
             QToolTip.showText(event.globalPos(), tooltip(text), self.viewport(), self.tile_rect(row))
             return True
         return super().viewportEvent(event)
 
     def _caption(self, person: Person) -> str:
-        return counted(self.counts.get(person.id, 0), "photo") + " · hidden" * person.hidden
+        return (
+            counted(self.counts.get(person.id, 0), "photo")
+            + " · pet" * person.is_pet
+            + " · hidden" * person.hidden
+        )
+
+
+ORDERS: dict[str, Callable[[PeopleGrid, Person], Any]] = {
+    "Most photos": lambda grid, person: -grid.counts.get(person.id, 0),
+    "By name": lambda grid, person: folded(person.name),
+    "Most waiting": lambda grid, person: -grid.waiting.get(person.id, 0),
+    "Last added": lambda grid, person: -person.id,
+}
 
 
 class EveryonePane(Pane):
     topics = (Topic.PEOPLE, Topic.DECISIONS, Topic.TIMELINE, Topic.FACES, Topic.SETTINGS, Topic.SUGGESTIONS)
     groups_asked = Signal()
+    edit_asked = Signal(object, object)  # a Person, and what the editor on their page is to do
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -132,6 +147,13 @@ class EveryonePane(Pane):
         self.hidden_too.setCheckable(True)
         self.hidden_too.setToolTip(keymap.shown("Ctrl+Shift+H"))
         self.hidden_too.hide()
+        self.order = button("", self._choose_order, "flat", "sort")
+        self.order.setAccessibleDescription("The order of the people")
+        self._set_order(str(session.settings.value("people_order")))
+        self.merge = button("Merge into one person…", self._choose_merge, icon="call-merge")
+        cast(QBoxLayout, self.circle.layout()).addWidget(self.merge)
+        self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.grid.customContextMenuRequested.connect(self._show_menu)
         self._answer: _Answer | None = None
         self._reader = session.reader(self, self._show)
         self._waiting = session.reader(self, self._show_waiting)
@@ -151,6 +173,7 @@ class EveryonePane(Pane):
     def refresh(self) -> None:
         self._reader.request(_read, self.session.library, self.session.photo_ids)
         self._waiting.again()
+        self.session.background.recount()
 
     def _show(self, answer: _Answer) -> None:
         self._answer, self.grid.counts = answer, answer.counts
@@ -165,12 +188,14 @@ class EveryonePane(Pane):
 
     def _show_waiting(self, waiting: dict[int, int]) -> None:
         self.grid.waiting = waiting
+        self._list()
         self.grid.viewport().update()
 
     def _list(self, *, from_top: bool = False) -> None:
         if not (answer := self._answer):
             return
         listed = [person for person in answer.people if self.hidden_too.isChecked() or not person.hidden]
+        listed.sort(key=partial(ORDERS[self.order.text()], self.grid))
         if typed := self.finder.text().strip():
             listed = people.completions(typed, listed)
         self.grid.show_items(listed, from_top=from_top)
@@ -191,7 +216,43 @@ class EveryonePane(Pane):
 
     def _show_picks(self) -> None:
         self.circle.show_for(self.grid.picked)
+        self.merge.setVisible(len(self.grid.picked) > 1)
         self.hints.set_hints([*(PICKING if self.grid.picked else BROWSING), NEXT_TAB])
+
+    def _set_order(self, order: str) -> None:
+        self.order.setText(order if order in ORDERS else next(iter(ORDERS)))
+
+    def _choose_order(self) -> None:
+        def choose(order: str) -> None:
+            self.session.settings.setValue("people_order", order)
+            self._set_order(order)
+            self._list(from_top=True)
+
+        menu = popup_menu(self)
+        for order in ORDERS:
+            action = menu.addAction(order, partial(choose, order))
+            action.setCheckable(True)
+            action.setChecked(order == self.order.text())
+        menu.popup(self.order.mapToGlobal(self.order.rect().bottomLeft()))
+
+    def _choose_merge(self) -> None:
+        self._merge_menu().popup(self.merge.mapToGlobal(self.merge.rect().topLeft()))
+
+    def _merge_menu(self) -> QMenu:
+        everyone = self._answer.people if self._answer else []
+        return merge_menu(
+            self.session, self, [person for person in everyone if person.id in self.grid.picked]
+        )
+
+    def _show_menu(self, at: QPoint) -> None:
+        if person := self.grid.current:
+            are_several = person.id in self.grid.picked and len(self.grid.picked) > 1
+            menu = (
+                self._merge_menu()
+                if are_several
+                else person_menu(self.session, self, person, self.edit_asked.emit)
+            )
+            menu.popup(self.grid.viewport().mapToGlobal(at))
 
     def _let_go(self) -> None:
         """Of the typed name first, and then of the picked people."""

@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from PySide6.QtCore import QRect, Qt, QTimer, Signal
-from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QContextMenuEvent, QHideEvent, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from tagger.library.people.people import Person
 from tagger.library.tagging.decisions import Target
 from tagger.library.tagging.records import Region
 from tagger.ui import theme
-from tagger.ui.people.tiles import CENTRED, TileGrid, line_of, paint_badge
 from tagger.ui.session import Session
-from tagger.ui.widgets import bind, glance, keymap
+from tagger.ui.widgets import bind, glance, keymap, popup_menu
 from tagger.ui.widgets.painting import paint_line
+from tagger.ui.widgets.tiles import CENTRED, TileGrid, line_of, paint_badge, paint_pill
 
 INSET, RADIUS, CAPTION = 4, 8, 18
 SHIFT = Qt.KeyboardModifier.ShiftModifier
@@ -39,11 +39,13 @@ class FaceGrid(TileGrid):
     marked = Signal()  # more faces are seen, or others ticked or struck out
     pointed = Signal(object)  # the FaceTile under the cursor or the mouse
     enlarged = Signal(object)  # a FaceTile whose photo is asked for
+    menu_built = Signal(object, object)  # a face's QMenu, for more actions, and its FaceTile
     least_width = 116
+    tick_key = "T"
 
     def __init__(self, session: Session, name: str, *, captions: bool, ticks: bool) -> None:
         super().__init__(session, name)
-        self._captions, self._has_ticks = captions, ticks
+        self._captions, self.has_ticks = captions, ticks
         self.strikes: set[Target] = set()  # outlives the tiles, so that an undo brings the marks back
         self.ticks: dict[Target, bool] = {}  # those given or taken away by hand; it outlives them too
         self.is_locked = False  # while an answer is being saved
@@ -56,8 +58,8 @@ class FaceGrid(TileGrid):
         self.entered.connect(lambda index: self.pointed.emit(self.items[index.row()]))
         bind(self, keymap.FULL_SCREEN, self._enlarge)
         if ticks:
-            bind(self, "T", partial(self._tick_at_cursor, from_top=False), repeats=False)
-            bind(self, "Shift+T", partial(self._tick_at_cursor, from_top=True), repeats=False)
+            bind(self, self.tick_key, partial(self._tick_at_cursor, from_top=False), repeats=False)
+            bind(self, f"Shift+{self.tick_key}", partial(self._tick_at_cursor, from_top=True), repeats=False)
 
     @property
     def struck(self) -> list[FaceTile]:
@@ -74,6 +76,12 @@ class FaceGrid(TileGrid):
     @property
     def unseen(self) -> list[FaceTile]:
         return [tile for tile in self.standing if tile.target not in self._seen]
+
+    @property
+    def unmarked(self) -> list[FaceTile]:
+        """Seen, but with neither a tick nor a mark by hand."""
+        marked = self.strikes | self.ticks.keys()
+        return [t for t in self.items if t.target in self._seen and t.target not in marked and not t.is_sure]
 
     @property
     def was_seen(self) -> bool:
@@ -103,7 +111,7 @@ class FaceGrid(TileGrid):
 
     def spoken(self, tile: FaceTile) -> str:
         mark = "struck out" if tile.target in self.strikes else "ticked" * self._is_ticked(tile)
-        return ", ".join(filter(None, ["Face", tile.caption, mark]))
+        return ", ".join(filter(None, [tile.face.kind.capitalize(), tile.caption, mark]))
 
     def tile_height(self, width: int) -> int:
         return width + CAPTION * self._captions
@@ -112,8 +120,11 @@ class FaceGrid(TileGrid):
         picture, is_struck = _picture(rect), tile.target in self.strikes
         painter.setOpacity(0.4 if is_struck else 1)
         self.session.thumbnails.paint(painter, picture, tile.target, self.viewport(), RADIUS)
-        caption = line_of(rect, picture.height() + INSET + 2, INSET)
-        paint_line(painter, caption, tile.caption, tile.tone, 12, align=CENTRED)
+        if self._captions:
+            caption = line_of(rect, picture.height() + INSET + 2, INSET)
+            paint_line(painter, caption, tile.caption, tile.tone, 12, align=CENTRED)
+        elif tile.caption:
+            paint_pill(painter, picture.adjusted(0, 0, -2, -2), tile.caption, "card", tile.tone)
         painter.setOpacity(1)
         badge = _badge(rect)
         if is_struck:
@@ -122,7 +133,7 @@ class FaceGrid(TileGrid):
             paint_badge(painter, badge, "close", "danger")
         elif self._is_ticked(tile):
             paint_badge(painter, badge, "check", "good")
-        elif self._has_ticks:
+        elif self.has_ticks:
             painter.setPen(QPen(theme.colour("#ffffff"), 1.5))  # over a photo, so not by the theme
             painter.setBrush(theme.colour("#59000000"))
             painter.drawEllipse(badge.adjusted(1, 1, -1, -1))
@@ -147,10 +158,23 @@ class FaceGrid(TileGrid):
             self.go_to(row)
             if event.button() is Qt.MouseButton.LeftButton:
                 first, last = sorted((row, self._last_marked))
-                is_ticking = self._has_ticks and is_on_circle
+                is_ticking = self.has_ticks and is_on_circle
                 (self._tick if is_ticking else self._strike)(
                     row, range(first, last + 1) if event.modifiers() & SHIFT else ()
                 )
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if not (tile := self.current):
+            return
+        menu, row = popup_menu(self), self.currentIndex().row()
+        menu.addAction(
+            "Bring back" if tile.target in self.strikes else "Strike out", partial(self._strike, row, ())
+        )
+        if self.has_ticks:
+            menu.addAction("Untick" if self._is_ticked(tile) else "Tick", partial(self._tick, row, ()))
+        menu.addAction("Open the photo", self._enlarge)
+        self.menu_built.emit(menu, tile)
+        menu.popup(event.globalPos())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self.indexAt(event.position().toPoint()).row() == self._pressed >= 0:
@@ -211,16 +235,17 @@ class FaceGrid(TileGrid):
     def _in_plain_sight(self) -> Iterator[Target]:
         """Faces whose picture has arrived, lies whole in the view, and has nothing on top of it."""
         view, window = self.viewport(), self.window()
-        first = self.indexAt(view.rect().topLeft()).row()
+        sight = view.visibleRegion().boundingRect()
+        first = self.indexAt(sight.topLeft()).row()
         if first < 0 or not view.isVisible() or window.isMinimized():
             return
         for row in range(first, len(self.items)):
             picture = _picture(self.tile_rect(row).adjusted(2, 2, -2, -2))
-            if picture.top() > view.height():
+            if picture.top() > sight.bottom():
                 return
             pixmap = self.session.thumbnails.get(self.items[row].target, view, picture.size(), RADIUS)
             margin = picture.height() // 10
-            is_whole = view.rect().contains(picture.adjusted(0, margin, 0, -margin))
+            is_whole = sight.contains(picture.adjusted(0, margin, 0, -margin))
             if pixmap and is_whole and window.childAt(view.mapTo(window, picture.center())) is view:
                 yield self.items[row].target
 

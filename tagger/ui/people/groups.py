@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen
 
@@ -19,10 +20,10 @@ from tagger.library.text.words import counted
 from tagger.ui import theme
 from tagger.ui.people.face_grid import FaceTile
 from tagger.ui.people.sheet import ENLARGE, STRIKE, Lookalike, Sheet, faces_of
-from tagger.ui.people.tiles import TileGrid, paint_pill
 from tagger.ui.session import Session
 from tagger.ui.widgets import Hint, NameField, TypeAhead, bind, button, column, keymap, row, styled
 from tagger.ui.widgets.glance import Glance
+from tagger.ui.widgets.tiles import TileGrid, paint_pill
 
 HINTS: list[Hint] = [
     ("A–Z", "Type a name"),
@@ -114,10 +115,12 @@ class GroupsPane(Sheet):
         bind(self.grid, "Ctrl+Right", partial(self._step, 1))
         bind(self.grid, "Ctrl+Left", partial(self._step, -1))
         TypeAhead(self.grid, self.name)
+        self._filter = session.filter
+        session.filtered.connect(self._follow_search)
         self.start_over()
 
     def question(self) -> Callable[[], object]:
-        return partial(_read, self.session.background)
+        return partial(_read, self.session.background, self.session.photo_ids)
 
     def show_answer(self, answer: tuple[list[ListedGroup], SearchState]) -> None:
         groups, state = answer
@@ -134,7 +137,13 @@ class GroupsPane(Sheet):
             self._open((shown if shown >= 0 else position) if self.isVisible() else 0)
         else:
             self.lay([])
-            if not self.explain_missing_faces(state):
+            if self.session.filter and state is SearchState.FINISHED:
+                text, clear = (
+                    "Faces in your other photos are left out.",
+                    partial(self.session.set_filter, None),
+                )
+                self.say("magnify", "No groups to name in this search", text, "Clear the search", clear)
+            elif not self.explain_missing_faces(state):
                 text = "Faces that are like no other are left for Review, where their event helps."
                 self.say("check", "No groups left to name", text)
 
@@ -158,6 +167,12 @@ class GroupsPane(Sheet):
         self.start_over()
         if self.strip.items:
             self._open(position % len(self.strip.items), keep_typed=True)
+
+    def _follow_search(self) -> None:
+        if self.session.filter != self._filter:
+            self._filter = self.session.filter
+            self.strip.show_items([], from_top=True)
+            self.start_afresh()
 
     def _open(self, position: int, *, keep_typed: bool = False) -> None:
         self.strip.go_to(position)
@@ -224,8 +239,11 @@ def _place_of(face: Region, groups: list[ListedGroup]) -> int:
     return next((at for at, group in enumerate(groups) if face.detection in group.detections), -1)
 
 
-def _read(background: Background) -> tuple[list[ListedGroup], SearchState]:
-    groups = [ListedGroup(group) for group in sheets.unnamed_groups(background.suggestions, MOST_GROUPS)]
+def _read(background: Background, among: np.ndarray | None) -> tuple[list[ListedGroup], SearchState]:
+    groups = [
+        ListedGroup(group)
+        for group in sheets.unnamed_groups(background.suggestions, MOST_GROUPS, among=among)
+    ]
     return groups, SearchState.FINISHED if groups else search_state(background.library)
 
 

@@ -50,11 +50,7 @@ class FaceInPhoto(Canvas):
 
     def paint_over(self, painter: QPainter) -> None:
         if self.face and self.face.box:
-            frame, (left, top, width, height) = self.frame, self.face.box
-            box = QRectF(
-                left * frame.width(), top * frame.height(), width * frame.width(), height * frame.height()
-            )
-            outline = _rounded(box.translated(frame.topLeft()).adjusted(-3, -3, 3, 3), 5)
+            frame, outline = self.frame, _rounded(self.rect_of(self.face.box).adjusted(-3, -3, 3, 3), 5)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillPath(_rounded(frame, 0) - outline, theme.colour("black", 0.22))
             painter.strokePath(outline, QPen(theme.colour("white"), 2))

@@ -83,8 +83,13 @@ class Pane(View):
         self._content.setLayout(column(body, foot, spacing=0))
 
     def show_content(self) -> None:
-        if self.is_empty:
+        if self._stack.currentWidget() is not self._content:
             self._turn_to(self._content, self._focus)
+
+    def show_instead(self, page: QWidget) -> None:
+        if self._stack.indexOf(page) < 0:
+            self._stack.addWidget(page)
+        self._turn_to(page, page)
 
     def say(
         self, icon: str, title: str, text: str, button: str = "", action: Callable[[], object] | None = None

@@ -50,6 +50,7 @@ class PersonPage(Tabs):
         )
         self.merge = self._action("Merge into…", "call-merge", "Ctrl+Shift+M", self.editor.merge)
         self.hiding = self._action("Hide", "eye-off-outline", "Ctrl+Shift+H", self._toggle_hidden)
+        self.pet = self._action("Mark as a pet", "paw-outline", "Ctrl+Shift+P", self._toggle_pet)
         self.delete = self._action("Delete person", "trash-can-outline", keymap.DELETE_PERSON, self._delete)
         more = button("More…", lambda: self.menu.popup(more.mapToGlobal(more.rect().bottomLeft())))
         edits = [button(action.text(), action.trigger) for action in (self.rename, self.born)]
@@ -110,12 +111,20 @@ class PersonPage(Tabs):
         self.portrait.set_person(person)
         self.name.setText(person.name)
         self.facts.setText(
-            " · ".join(filter(None, [counted(photos, "photo"), born, "hidden" * person.hidden]))
+            " · ".join(
+                filter(
+                    None, [counted(photos, "photo"), born, "pet" * person.is_pet, "hidden" * person.hidden]
+                )
+            )
         )
         self.hiding.setText("Show again" if person.hidden else "Hide")
+        self.pet.setText("Not a pet" if person.is_pet else "Mark as a pet")
 
     def _toggle_hidden(self, person: Person) -> None:
         self.session.perform(people.set_hidden, person.id, not person.hidden)
+
+    def _toggle_pet(self, person: Person) -> None:
+        self.session.perform(people.set_pet, person.id, not person.is_pet)
 
     def _delete(self, person: Person) -> None:
         self.session.perform(delete_person, person.id)

@@ -12,7 +12,7 @@ from tagger.library.background import Background
 from tagger.library.people import people
 from tagger.library.people.people import Person
 from tagger.library.review import answers, sheets
-from tagger.library.review.reviewing import LIKELY
+from tagger.library.review.sheets import LIKELY
 from tagger.library.text.words import counted
 from tagger.ui.people.face_grid import FaceTile
 from tagger.ui.people.sheet import ENLARGE, STRIKE, STRIKE_ON, TICK, TICK_TO, Sheet, faces_of, short
@@ -39,7 +39,7 @@ class SuggestedPane(Sheet):
         self.confirm = button("", self._enter, "primary")
         self.more = button("", self.start_over, "link", "refresh")
         self.advice.setText(
-            "The very likely are ticked: strike out any wrong ones. Tick others by their circle. "
+            "The sure ones are ticked: strike out any wrong ones. Tick others by their circle. "
             "Unmarked faces stay undecided."
         )
         hints: list[Hint] = [
@@ -83,7 +83,7 @@ class SuggestedPane(Sheet):
         new = {tile.target: tile for tile in answer.tiles}
         risen = sum(not tile.is_sure and new.get(tile.target, tile).is_sure for tile in self.grid.items)
         self.grid.show_items([_updated(tile, new.pop(tile.target, None)) for tile in self.grid.items])
-        news = f"Show {counted(len(new), 'new suggestion')}" if new else f"Tick {risen:,} now very likely"
+        news = f"Show {counted(len(new), 'new suggestion')}" if new else f"Tick {risen:,} now sure"
         self.more.setText(f"{news} (R)")
         self.more.setVisible(bool(new or risen))
 
@@ -153,7 +153,7 @@ def _read(background: Background, person: int, visited: Collection[int]) -> _Ans
     others = (
         everyone.get(id) for id in sorted(waiting, key=waiting.__getitem__, reverse=True) if id not in visited
     )
-    up_next = (one for one in others if one and not one.hidden and sheets.offers_for(suggestions, one.id, 10))
+    up_next = filter(None, others)
     state = SearchState.FINISHED if tiles else search_state(background.library)
     return _Answer(tiles, state, next(up_next, None))
 

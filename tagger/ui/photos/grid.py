@@ -43,7 +43,7 @@ class PhotoGrid(QAbstractScrollArea):
         self._side = min(
             TILE_SIDES, key=lambda side: abs(side - int(str(session.settings.value("tile", 144))))
         )
-        self._tiles = Tiles(session, self.viewport())
+        self.tiles = Tiles(session, self.viewport())
         self.listing = NOTHING
         self.tiling = GridLayout(NOTHING, 0, self._side)
         self.current: int | None = None
@@ -106,21 +106,21 @@ class PhotoGrid(QAbstractScrollArea):
         above, below = (0, 0) if self._is_dragging else (HEADING, FOOT)
         lowest, highest = tile.bottom() + below - self.viewport().height(), tile.top() - above
         self.verticalScrollBar().setValue(min(max(self.scrolled, lowest), highest))
-        self.setAccessibleDescription(self._tiles.description(self.listing.ids[position]))
+        self.setAccessibleDescription(self.tiles.description(self.listing.ids[position]))
         self.viewport().update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         top, bottom = self.scrolled, self.scrolled + self.viewport().height()
         tiles = list(self.tiling.tiles_between(top, bottom))
         photos = self.listing.ids[[position for position, _ in tiles]].tolist()
-        self._tiles.begin(photos)
+        self.tiles.begin(photos)
         current = self.current if self.hasFocus() else None
         with QPainter(self.viewport()) as painter:
             painter.translate(0, -top)
             for section in self.tiling.sections_between(top, bottom):
                 self._paint_heading(painter, section)
             for (at, tile), photo in zip(tiles, photos, strict=True):
-                self._tiles.paint(painter, tile, photo, selected=self._is_selected[at], current=at == current)
+                self.tiles.paint(painter, tile, photo, selected=self._is_selected[at], current=at == current)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out(*self._top_tile())
@@ -128,7 +128,7 @@ class PhotoGrid(QAbstractScrollArea):
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() is QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
             at = self.tiling.position_at(self._unscrolled(event.pos()))
-            text = "" if at is None else self._tiles.description(self.listing.ids[at])
+            text = "" if at is None else self.tiles.description(self.listing.ids[at])
             QToolTip.showText(event.globalPos(), tooltip(text), self)
             return True
         return super().viewportEvent(event)

@@ -9,6 +9,7 @@ from tagger.library.catalogue.changes import Change, Topic
 from tagger.ui import theme
 from tagger.ui.icons import paint_icon
 from tagger.ui.session import Session
+from tagger.ui.widgets.stand_ins import StandIns
 
 RADIUS = 5
 CAPTIONS_KEPT = 1000
@@ -20,6 +21,8 @@ class Tiles(QObject):
     def __init__(self, session: Session, widget: QWidget) -> None:
         super().__init__(widget)
         self._session, self._widget = session, widget
+        self.person: int | None = None  # on their own page
+        self._stand_ins = StandIns(widget, self.description)
         self._captions: dict[int, Caption] = {}
         self._fresh: set[int] = set()
         self._visible: list[int] = []
@@ -31,11 +34,15 @@ class Tiles(QObject):
     def begin(self, visible: list[int]) -> None:
         """Call it in each paint, with the photos on screen."""
         self._visible = visible
+        self._stand_ins.begin()
         if not self._reading.isActive() and not self._fresh.issuperset(visible):
             self._reading.start()
 
     def paint(self, painter: QPainter, rect: QRect, photo: int, *, selected: bool, current: bool) -> None:
-        self._session.thumbnails.paint(painter, rect, photo, self._widget, RADIUS)
+        self._session.thumbnails.paint(painter, rect, photo, self._widget, RADIUS, self.person)
+        self._stand_ins.add(
+            photo, painter.transform().mapRect(rect), is_selected=selected, is_current=current
+        )
         if caption := self._captions.get(photo):
             _paint_badges(painter, rect, caption)
         if selected or current:
@@ -86,7 +93,7 @@ def _paint_badges(painter: QPainter, tile: QRect, caption: Caption) -> None:
     ]
     about_people = [
         *[("account", str(len(caption.people)))] * bool(caption.people),
-        *[("check-bold", "")] * caption.decided.is_complete,
+        *[("check-bold", "")] * caption.decided.is_done,
     ]
     right, left = tile.right() - 3, tile.left() + 4
     for icon, text in about_files:

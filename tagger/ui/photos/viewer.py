@@ -5,17 +5,19 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLocale, QPointF, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QMouseEvent
+from PySide6.QtGui import QCloseEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from tagger.library import events
 from tagger.library.browsing.captions import Caption, captions
 from tagger.library.catalogue.library import Library
 from tagger.library.photos.lookup import Photo
+from tagger.library.tagging.records import Box
 from tagger.library.text.words import displayed
 from tagger.ui.session import Session
 from tagger.ui.widgets import ElidedLabel, bind, column, label, open_outside, row, tool_button
 from tagger.ui.widgets.canvas import Canvas
+from tagger.ui.widgets.name_tags import NameTags
 
 ZOOM_STEP = 1.5
 PAN_PIXELS = 120
@@ -26,6 +28,14 @@ class _ViewerCanvas(Canvas):
     play_clicked = Signal()
 
     ground = "#000000"
+    names: Sequence[tuple[Box, str]] = ()
+    shows_names = True
+
+    def paint_over(self, painter: QPainter) -> None:
+        tags = NameTags(painter, self.height())
+        for box, name in self.names if self.shows_names else ():
+            if (rect := self.rect_of(box)).intersects(self.rect().toRectF()):
+                tags.paint(rect, name)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
@@ -67,6 +77,7 @@ class Viewer(QWidget):
             "magnify-minus-outline": ("Zoom out", "-", partial(self.canvas.zoom_by, 1 / ZOOM_STEP)),
             "magnify-plus-outline": ("Zoom in", "+", partial(self.canvas.zoom_by, ZOOM_STEP)),
             "account-check-outline": ("Review", "R", self._review),
+            "tag-outline": ("Names", "N", self._toggle_names),
             "information-outline": ("Details", "I", self._toggle_details),
             "close": ("Close", "Esc", self.close),
         }
@@ -83,6 +94,7 @@ class Viewer(QWidget):
         layout.addLayout(row(self.canvas, self.details, spacing=0), 1)
         self.setLayout(layout)
         self.details.setVisible(bool(session.settings.value("details", True, bool)))
+        self.canvas.shows_names = bool(session.settings.value("names", True, bool))
         self.canvas.setFocus()
         self.step(0)
 
@@ -91,7 +103,7 @@ class Viewer(QWidget):
         around = [
             int(self._photos[p]) for p in (at + (by or 1), at - (by or 1)) if 0 <= p < len(self._photos)
         ]
-        self._caption = None
+        self._caption, self.canvas.names = None, ()
         self.canvas.show_photo(int(self._photos[at]), around)
         self._reader.request(_details, self._session.library, int(self._photos[at]))
 
@@ -107,6 +119,11 @@ class Viewer(QWidget):
         self.close()
         self._session.go.to_review.emit([self.canvas.photo])
 
+    def _toggle_names(self) -> None:
+        self.canvas.shows_names = not self.canvas.shows_names
+        self._session.settings.setValue("names", self.canvas.shows_names)
+        self.canvas.update()
+
     def _toggle_details(self) -> None:
         self.details.setVisible(self.details.isHidden())
         self._session.settings.setValue("details", not self.details.isHidden())
@@ -118,6 +135,12 @@ class Viewer(QWidget):
         photo = self._caption.photo
         self.title.setText(f"{photo.name}   ·   {self._position + 1:,} of {len(self._photos):,}")
         self._play.setVisible(bool(_video_of(photo)))
+        names = {person.id: person.name for person in self._caption.people}
+        self.canvas.names = [
+            (tag.box, names[tag.person])
+            for tag in self._caption.decided.tags
+            if tag.box and tag.person in names
+        ]
         self.canvas.is_video = photo.file.kind == "video"
         self.canvas.update()
         page, lines = QWidget(), column(spacing=3, margins=(20, 8, 16, 16))

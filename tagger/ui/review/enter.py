@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QWidget
 
-from tagger.library.review.reviewing import LIKELY
+from tagger.library.review.sheets import LIKELY
 from tagger.library.tagging.records import Box
 from tagger.library.text.words import counted
 from tagger.ui.review.panel import Panel

@@ -33,6 +33,7 @@ class Panel(QFrame):
     is_stranger = Signal()
     is_no_face = Signal()
     wants_attendee = Signal()
+    unfolded = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -64,8 +65,10 @@ class Panel(QFrame):
         self.note = label(role="muted", wrap=True)
         self.note.setContentsMargins(8, 8, 8, 8)
         self.rows = [self._row() for _ in range(KEYS)]
+        self.folded = button("", self.unfolded.emit, "link", "chevron-down")
+        self.folded.setObjectName("quiet")
         rows = QWidget()
-        rows.setLayout(column(*self.rows, self.note, None, spacing=0))
+        rows.setLayout(column(*self.rows, row(self.folded, None), self.note, None, spacing=0))
         self._row_area = _scrolling(rows, "Candidates")
         self.primary = button("", self.entered.emit, "primary", "keyboard-return")
         self.nobody_else = button("Nobody else here", self.has_nobody_else.emit)
@@ -90,7 +93,15 @@ class Panel(QFrame):
         layout.addLayout(ending)
         layout.addWidget(self.primary)
         self.setLayout(layout)
-        for each in (attend, skip, self.primary, self.nobody_else, self.likely, *self.face_tools):
+        for each in (
+            attend,
+            skip,
+            self.folded,
+            self.primary,
+            self.nobody_else,
+            self.likely,
+            *self.face_tools,
+        ):
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     @property
@@ -136,8 +147,10 @@ class Panel(QFrame):
         for tool in self.face_tools:
             tool.setVisible(bool(target and target.box))
 
-    def set_slots(self, slots: Sequence[Slot], note: str) -> None:
+    def set_slots(self, slots: Sequence[Slot], folded: int, note: str) -> None:
         self._slots = slots
+        self.folded.setText(f"{folded} unlikely")
+        self.folded.setVisible(bool(folded))
         self.note.setText(note)
         self.note.setVisible(bool(note))
         self._light()
@@ -169,6 +182,8 @@ class Panel(QFrame):
 
     def move_light(self, by: int) -> None:
         lit = self._slots.index(slot) if (slot := self.lit_slot) else self._lit or 0
+        if lit + by >= len(self._slots) and self.folded.isVisible():
+            self.unfolded.emit()
         self._lit = max(-len(self.chips), min(lit + by, len(self._slots) - 1))
         if chip := self.lit_chip:
             self._chip_area.ensureWidgetVisible(chip, 0, 0)

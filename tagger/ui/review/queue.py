@@ -35,6 +35,11 @@ class Queue:
             self._chosen.pop(photo, None)
             self._skipped.pop(photo, None)
 
+    def note(self, photo: int, *, is_done: bool) -> None:
+        """The photo on screen may have had its last person named, or a name taken back."""
+        if is_done != (photo in self._done):
+            (self.finish if is_done else self.reopen)([photo])
+
     def reopen(self, photos: Iterable[int]) -> None:
         self._set_done(self._done.difference(photos))
         self._passed = 0

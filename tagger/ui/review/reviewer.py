@@ -12,7 +12,8 @@ from tagger.library.catalogue.changes import Change
 from tagger.library.catalogue.library import Library
 from tagger.library.people.people import Who
 from tagger.library.review import reviewing
-from tagger.library.review.reviewing import LIKELY, Answer, PhotoReview
+from tagger.library.review.reviewing import Answer, PhotoReview
+from tagger.library.review.sheets import LIKELY
 from tagger.library.tagging import decisions
 from tagger.library.tagging.decisions import Target
 from tagger.library.tagging.records import Box, Decision, Region, Verdict
@@ -131,7 +132,9 @@ class Reviewer(QObject):
             self._sheets.again()
         else:
             self._sheets.request(
-                lambda: reviewing.sheet(session.library, session.background.suggestions, photo)
+                lambda: reviewing.sheet(
+                    session.library, session.background.suggestions, photo, session.photo_ids
+                )
             )
 
     # Moving
@@ -198,6 +201,11 @@ class Reviewer(QObject):
         if self.sheet:
             boxes = [*(face.box for face in self.faces), None]
             self.pick(boxes[(boxes.index(self.face) + by) % len(boxes)])
+
+    def unfold(self) -> None:
+        self.slots.is_unfolded = True
+        self._fill_slots()
+        self.updated.emit()
 
     def pass_face(self) -> None:
         """On to the next face that wants a name, or after the last to the whole photo."""
@@ -332,8 +340,9 @@ class Reviewer(QObject):
 
     def _first_unnamed(self, after: Box | None = None) -> Box | None:
         behind = {*self._answered, *self._passed, after}
+        order = self.sheet.asking_order if self.sheet else []
         boxes = [face.box for face in self.faces if face.wants_name and face.box not in behind]
-        return min(boxes, key=lambda box: (bool(after and box < after), box), default=None)
+        return min(boxes, key=lambda box: order.index(box) if box in order else len(order), default=None)
 
     def _take_order(self, order: np.ndarray) -> None:
         self.queue.set_order(order)
@@ -352,6 +361,7 @@ class Reviewer(QObject):
             return
         self.sheet, self.strip, self.faces = sheet, sheet.strip, list(sheet.suggestions.decided.regions)
         self._answered.clear()
+        self.queue.note(sheet.suggestions.decided.photo, is_done=sheet.suggestions.decided.is_done)
         if (decisions := sheet.suggestions.decided.decisions) != self._likely_given:
             self._likely, self._likely_given = sheet.likely, decisions
         if self._picks_face or (self.face and not self.current_face):

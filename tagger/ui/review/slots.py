@@ -13,6 +13,7 @@ if TYPE_CHECKING:  # the ranker brings scipy, which the view can be shown withou
 
 KEYS = 9
 FIRST_OFFERED = 6  # the other keys are kept for people whom a later answer brings up
+WORTH_A_KEY = 0.01  # the others are folded away
 WORTH_A_LATE_KEY = 0.05  # or the unlikely would use those keys up
 
 
@@ -39,6 +40,8 @@ class Slots:
 
     def __init__(self) -> None:
         self.shown: list[Slot] = []
+        self.folded = 0
+        self.is_unfolded = False
         self._given = 0
 
     def update(
@@ -59,11 +62,16 @@ class Slots:
             if (id := slot.person.id) in everyone
         ]
         present = {slot.person.id for slot in self.shown}
-        least = WORTH_A_LATE_KEY if self._given else 0
+        least = 0 if self.is_unfolded else WORTH_A_LATE_KEY if self._given else WORTH_A_KEY
+        self.folded = 0
         for candidate in ranked[:FIRST_OFFERED]:
-            if candidate.person.id not in present and candidate.probability >= least and self._given < KEYS:
+            if candidate.person.id in present or self._given == KEYS:
+                continue
+            if candidate.probability >= least:
                 self._given += 1
                 self.shown.append(Slot(self._given, candidate.person, candidate))
+            else:
+                self.folded += 1
 
     def for_key(self, key: int) -> Slot | None:
         return next((slot for slot in self.shown if slot.key == key), None)

@@ -3,19 +3,19 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from tagger.library.tagging.records import Box, Region
 from tagger.ui import theme
 from tagger.ui.session import Session
 from tagger.ui.widgets.canvas import Canvas
+from tagger.ui.widgets.name_tags import NameTags
 
 GRIP = 8  # how near a corner the pointer takes hold of it
 SMALLEST = 10
 NUDGE = 6
 NEW_BOX_SHARE = 0.2
-LABEL_HEIGHT, WIDEST_LABEL = 20, 160
 LIT = theme.DARK.accent  # over a photo, colours do not follow the theme
 
 
@@ -44,6 +44,7 @@ class Stage(Canvas):
         self.faces: Sequence[Region] = ()
         self.current: Box | None = None
         self._names: Mapping[Box, str] = {}
+        self.proposed: Mapping[Box, str] = {}
         self._edit: _Edit | None = None
 
     def show_photo(self, photo: int | None, neighbours: Sequence[int] = ()) -> None:
@@ -51,14 +52,20 @@ class Stage(Canvas):
             self._edit = None
         super().show_photo(photo, neighbours)
 
-    def set_faces(self, faces: Sequence[Region], names: Mapping[Box, str], current: Box | None) -> None:
-        self.faces, self._names, self.current = faces, names, current
+    def set_faces(
+        self,
+        faces: Sequence[Region],
+        names: Mapping[Box, str],
+        proposed: Mapping[Box, str],
+        current: Box | None,
+    ) -> None:
+        self.faces, self._names, self.proposed, self.current = faces, names, proposed, current
         self.update()
 
-    def rect_of(self, box: Box) -> QRectF:
-        frame = self.frame
-        corner = frame.topLeft() + QPointF(box.left * frame.width(), box.top * frame.height())
-        return QRectF(corner, QSizeF(box.width * frame.width(), box.height * frame.height()))
+    def box_at(self, point: QPointF) -> Box | None:
+        """The smallest."""
+        under = [face.box for face in self.faces if self.rect_of(face.box).contains(point)]
+        return min(under, key=lambda box: box.width, default=None)
 
     def toggle_zoom(self) -> None:
         if self.zoom > 1 or self.frame.isEmpty():
@@ -144,28 +151,19 @@ class Stage(Canvas):
 
     def paint_over(self, painter: QPainter) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        edit = self._edit
+        edit, tags = self._edit, NameTags(painter, self.height())
         for face in sorted(self.faces, key=lambda face: face.box == self.current):
             rect = edit.rect if edit and edit.box == face.box else self.rect_of(face.box)
             is_current = face.box == self.current
             painter.setOpacity(0.5 if face.is_stranger and not is_current else 1)
             _paint_box(painter, rect, is_current, is_dashed=face.is_stranger)
-            if name := self._names.get(face.box, "Who?" if is_current and face.wants_name else ""):
-                self._paint_name(painter, rect, name, is_current)
+            if name := self._names.get(face.box):
+                tags.paint(rect, name, is_lit=is_current)
+            elif face.wants_name and (name := self.proposed.get(face.box, "Who" * is_current)):
+                tags.paint(rect, name, is_lit=is_current, is_proposed=True)
         painter.setOpacity(1)
         if edit and not edit.box and edit.has_changed:
             _paint_box(painter, edit.rect, is_current=True, is_dashed=False)
-
-    def _paint_name(self, painter: QPainter, box: QRectF, name: str, is_current: bool) -> None:
-        painter.setFont(theme.font(12, bold=True))
-        name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, WIDEST_LABEL)
-        tag = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(name) + 14, LABEL_HEIGHT)
-        tag.moveCenter(QPointF(box.center().x(), min(box.bottom() + 15, self.height() - 12)))
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.colour(LIT if is_current else "#b3000000"))
-        painter.drawRoundedRect(tag, 6, 6)
-        painter.setPen(theme.colour(theme.DARK.on_accent if is_current else "#ffffff"))
-        painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, name)
 
     def _edit_from(self, point: QPointF) -> _Edit:
         """What a drag from here would do: resize the current box, move the smallest one here, or draw."""
@@ -174,8 +172,7 @@ class Stage(Canvas):
             for corner in _corners(rect):
                 if (corner - point).manhattanLength() <= min(1.5 * GRIP, rect.width() / 2):
                     return _Edit(self.current, rect, rect.center() * 2 - corner)
-        under = [face.box for face in self.faces if self.rect_of(face.box).contains(point)]
-        if box := min(under, key=lambda box: box.width, default=None):
+        if box := self.box_at(point):
             return _Edit(box, self.rect_of(box), point - self.rect_of(box).topLeft(), is_moving=True)
         return _Edit(None, QRectF(), point)
 

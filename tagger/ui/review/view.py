@@ -13,8 +13,8 @@ from tagger.library.events.loading import load_timeline
 from tagger.library.tagging.decisions import Target
 from tagger.ui.review import wording
 from tagger.ui.review.enter import EnterKey
+from tagger.ui.review.face_menu import face_menu
 from tagger.ui.review.filmstrip import Filmstrip
-from tagger.ui.review.models_offer import ModelsOffer
 from tagger.ui.review.naming import Naming
 from tagger.ui.review.panel import Panel
 from tagger.ui.review.reviewer import Reviewer
@@ -34,6 +34,7 @@ from tagger.ui.widgets import (
     row,
     tool_button,
 )
+from tagger.ui.widgets.face_models import ModelsOffer
 
 REORDERING_MS = 3000  # how often the queue is read anew while photos and faces stream in
 AFTER_CANDIDATES_MS = 150  # after an undo, the photo on screen is read first
@@ -120,6 +121,7 @@ class ReviewView(View):
         panel.entered.connect(self._enter)
         panel.has_nobody_else.connect(partial(self._once_seen, reviewer.say_nobody_else))
         panel.accepted.connect(partial(self._once_seen, reviewer.accept_likely))
+        panel.unfolded.connect(reviewer.unfold)
         panel.skipped.connect(reviewer.skip)
         panel.is_stranger.connect(reviewer.ignore_stranger)
         panel.is_no_face.connect(reviewer.remove_face)
@@ -131,9 +133,7 @@ class ReviewView(View):
         self.stage.drawn.connect(reviewer.draw)
         self.stage.opened.connect(self._open_viewer)
         self.stage.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.stage.customContextMenuRequested.connect(
-            lambda at: self._menu(reviewer.photo, self.stage.mapToGlobal(at))
-        )
+        self.stage.customContextMenuRequested.connect(self._stage_menu)
         self.filmstrip.clicked.connect(self._clicked)
         self.filmstrip.menu_wanted.connect(self._menu)
         self._reordering.timeout.connect(self._read_queue)
@@ -206,11 +206,13 @@ class ReviewView(View):
         at = strip.index(photo)
         coming = list(filter(None, [reviewer.upcoming, *strip[at + 1 : at + 2], *strip[at - 1 : at]]))
         self.stage.show_photo(photo, coming)
-        self.stage.set_faces(reviewer.faces, wording.face_names(reviewer), reviewer.face)
+        self.stage.set_faces(
+            reviewer.faces, wording.face_names(reviewer), wording.proposed_names(reviewer), reviewer.face
+        )
         self.filmstrip.set_photos(strip, photo, reviewer.selection)
         self.remaining.setText(wording.remaining(reviewer))
         self.panel.set_people(sheet.caption.people if sheet else (), sheet.attendees if sheet else ())
-        self.panel.set_slots(reviewer.slots.shown, wording.note(reviewer))
+        self.panel.set_slots(reviewer.slots.shown, reviewer.slots.folded, wording.note(reviewer))
         self.panel.offer([person.name for _, person in reviewer.likely])
         self._show_step()
         if sheet:  # until then the last photo's words stay, rather than flicker
@@ -259,6 +261,7 @@ class ReviewView(View):
     def _filtered(self) -> None:
         if self.session.filter != self._filter or self.reviewer.photo is None:
             self._read_queue()
+            self.refresh()
 
     def _notice(self, change: Change) -> None:
         is_foreign = change.touches(Topic.DECISIONS) and not self.reviewer.is_saving
@@ -278,6 +281,13 @@ class ReviewView(View):
             reviewer.select(list(reviewer.selection ^ {photo}))
         else:
             reviewer.go_to(photo)
+
+    def _stage_menu(self, at: QPoint) -> None:
+        if box := self.stage.box_at(at.toPointF()):
+            self.reviewer.pick(box)
+            face_menu(self.session, self.reviewer, self.panel).popup(self.stage.mapToGlobal(at))
+        else:
+            self._menu(self.reviewer.photo, self.stage.mapToGlobal(at))
 
     def _menu(self, photo: int | None, at: QPoint) -> None:
         from tagger.ui.photos.menu import show_photo_menu  # a launch can spare the events' dialogs

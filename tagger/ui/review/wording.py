@@ -1,6 +1,6 @@
 """What Review says about the state that it is in."""
 
-from tagger.library.review.reviewing import LIKELY
+from tagger.library.review.sheets import LIKELY
 from tagger.library.tagging.records import Box
 from tagger.library.text.words import counted
 from tagger.ui.review.reviewer import Reviewer
@@ -41,6 +41,18 @@ def note(reviewer: Reviewer) -> str:
 def face_names(reviewer: Reviewer) -> dict[Box, str]:
     everyone = reviewer.sheet.everyone if reviewer.sheet else {}
     return {face.box: everyone[face.person].name for face in reviewer.faces if face.person in everyone}
+
+
+def proposed_names(reviewer: Reviewer) -> dict[Box, str]:
+    """All that "Yes, just…" would confirm, and whoever else is more likely than not."""
+    ranked = reviewer.sheet.suggestions.regions if reviewer.sheet else {}
+    names = {
+        box: each.person.name
+        for box, some in ranked.items()
+        for each in some[:1]
+        if each.probability >= LIKELY
+    }
+    return names | {target.box: person.name for target, person in reviewer.likely if target.box}
 
 
 def finishing(reviewer: Reviewer) -> str:

@@ -64,7 +64,7 @@ class Menus(QObject):
         _add(menu, "&Search", self.wants_search.emit, "Ctrl+F")
 
     def _fill_view(self, menu: QMenu) -> None:
-        for number, page in enumerate(Page, 1):
+        for number, page in enumerate(Page):
             action = _add(menu, page.title, partial(self.wants_page.emit, page), f"Ctrl+{number}")
             bind_position(self._window, f"Ctrl+{number}", action.trigger)
         menu.addSeparator()

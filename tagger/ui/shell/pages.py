@@ -8,6 +8,7 @@ from tagger.ui.session import Session
 
 
 class Page(Enum):
+    TO_DO = "To do", "format-list-checks", "tagger.ui.to_do:ToDoView"
     REVIEW = "Review", "account-check-outline", "tagger.ui.review:ReviewView"
     PHOTOS = "Photos", "image-multiple-outline", "tagger.ui.photos.view:PhotosView"
     EVENTS = "Events", "calendar-blank-outline", "tagger.ui.events.view:EventsView"

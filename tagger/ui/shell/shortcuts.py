@@ -53,8 +53,15 @@ PEOPLE: Table = {
     "F2": "Rename",
     keymap.NEXT_TAB: "Next tab",
 }
+CAST: Table = {
+    "A–Z, 1–3": "Name the row",
+    "0": "Set the row aside as a stranger",
+    "Space": "Strike out a face",
+    "Enter": "See more, then confirm the ticked",
+    "Ctrl+Enter": "Confirm the likely ones too",
+}
 EVERYWHERE: Table = {
-    "Ctrl+1–5": "Switch views",
+    "Ctrl+0–5": "Switch views",
     "Ctrl+F": "Search",
     "Ctrl+Z": "Undo",
     "Ctrl+Shift+Z": "Redo",
@@ -75,7 +82,7 @@ class ShortcutSheet(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         tables = [
             _table({"Review": REVIEW}),
-            _table({"Faces in Review": FACES, "Everywhere": EVERYWHERE}),
+            _table({"Faces in Review": FACES, "The people of an event": CAST, "Everywhere": EVERYWHERE}),
             _table({"People": PEOPLE, "Photos": PHOTOS}),
         ]
         note = label(NUMBER_ROW.format(keymap.shown("F2")), "small")

@@ -1,7 +1,7 @@
 """The main window: it holds the views and leads from one to another."""
 
 import pkgutil
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -36,7 +36,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle("Tagger – generated sample library" if demo else "Tagger")
         self.session = session
         self.search_bar: Any = None
-        self.page = Page.__members__.get(str(session.settings.value("page")), Page.REVIEW)
+        self.page = Page.__members__.get(str(session.settings.value("page")), Page.TO_DO)
         self._folders = folders
         self._views: dict[Page, Any] = {}
         self._has_started = False
@@ -68,7 +68,6 @@ class MainWindow(QMainWindow):
         self.resize(QSize(1360, 860).boundedTo(self.screen().availableSize() - QSize(0, TITLE_BAR)))
         if geometry := session.settings.value("geometry"):
             self.restoreGeometry(geometry)
-        self.sidebar.mark(self.page)
         self._stack.setFocus()
         self._connect()
 
@@ -111,9 +110,9 @@ class MainWindow(QMainWindow):
     def _connect(self) -> None:
         session, go = self.session, self.session.go
         self._menus.wants_search.connect(self.focus_search)
-        self._menus.wants_page.connect(self.show_page)
+        self._menus.wants_page.connect(self._choose_page)
         self._menus.wants_theme.connect(self.set_theme)
-        self.sidebar.chosen.connect(self.show_page)
+        self.sidebar.chosen.connect(self._choose_page)
         self.sidebar.wants_import.connect(go.to_import)
         self.sidebar.wants_albums.connect(partial(upkeep.show_albums, session, self))
         self.status_bar.wants_problems.connect(partial(upkeep.show_problems, session, self))
@@ -123,12 +122,19 @@ class MainWindow(QMainWindow):
         session.noticed.connect(self.toast.tell)
         session.changed.connect(self._notice)
         go.to_event.connect(lambda event: self.show_page(Page.EVENTS).show_event(event))
+        go.to_cast.connect(lambda title, photos: self.show_page(Page.TO_DO).show_cast(title, photos))
+        go.to_groups.connect(lambda: self.show_page(Page.PEOPLE).show_groups())
         go.to_person.connect(lambda person: self.show_page(Page.PEOPLE).show_person(person))
         go.to_review.connect(lambda photos: self.show_page(Page.REVIEW).review(photos))
         go.to_photos.connect(lambda: self.show_page(Page.PHOTOS))
         go.to_map.connect(lambda: self.show_page(Page.MAP))
         go.to_view.connect(lambda: self.show_page(self.page))
         go.to_network.connect(self._show_network)
+
+    def _choose_page(self, page: Page) -> None:
+        is_again, view = page is self.page, self.show_page(page)
+        if is_again and page is Page.TO_DO:
+            view.show_overview()
 
     def _start(self) -> None:
         """Whatever the first paint can do without."""
@@ -138,13 +144,17 @@ class MainWindow(QMainWindow):
         session.courier.run(self._load_first_view, self._show_first_view, session.fail)
 
     def _load_first_view(self) -> Any:
-        self.page.load()
-        return pkgutil.resolve_name("tagger.ui.search:SearchBar")
+        has_work = pkgutil.resolve_name("tagger.library.review.to_do:has_work")
+        page = Page.TO_DO if self._folders or has_work(self.session.library) else self.page
+        page.load()
+        return page, *map(pkgutil.resolve_name, ("tagger.ui.search:SearchBar", "tagger.ui.shell.leads:Leads"))
 
-    def _show_first_view(self, search_bar: Callable[[Session], QWidget]) -> None:
-        self.search_bar = search_bar(self.session)
-        self._top.addWidget(self.search_bar)
-        self.show_page(self.page)
+    def _show_first_view(self, loaded: Any) -> None:
+        page, search_bar, leads = loaded
+        self.search_bar, self.leads = search_bar(self.session), leads(self.session)
+        self._top.addWidget(self.search_bar, 1)
+        self._top.addWidget(self.leads)
+        self.show_page(self.page if self._views else page)
         self.status_bar.start()
         self.session.courier.run(self._load_the_rest, lambda _: self.loaded.emit(), self.session.fail)
 

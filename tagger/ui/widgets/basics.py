@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QPushButton,
     QToolButton,
     QVBoxLayout,
@@ -78,6 +79,13 @@ def tool_button(icon: str, name: str, clicked: Callable[[], object], token: str 
     made.setToolTip(tooltip(name))
     made.setCursor(Qt.CursorShape.PointingHandCursor)
     made.clicked.connect(lambda: clicked())
+    return made
+
+
+def popup_menu(parent: QWidget) -> QMenu:
+    """For one showing."""
+    made = QMenu(parent)
+    made.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return made
 
 

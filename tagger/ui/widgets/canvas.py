@@ -13,6 +13,7 @@ from tagger.errors import TaggerError
 from tagger.library.analysis import pictures
 from tagger.library.catalogue.changes import Change, Topic
 from tagger.library.catalogue.library import Library
+from tagger.library.tagging.records import Box
 from tagger.ui import theme
 from tagger.ui.icons import paint_icon
 from tagger.ui.session import Session
@@ -78,6 +79,11 @@ class Canvas(QWidget):
     @property
     def play_button(self) -> QRectF:
         return QRectF(self.rect().toRectF().center() - QPointF(38, 38), QSizeF(76, 76))
+
+    def rect_of(self, box: Box) -> QRectF:
+        frame = self.frame
+        corner = frame.topLeft() + QPointF(box.left * frame.width(), box.top * frame.height())
+        return QRectF(corner, QSizeF(box.width * frame.width(), box.height * frame.height()))
 
     def fraction_at(self, point: QPointF) -> QPointF:
         frame = self.frame

@@ -36,6 +36,7 @@ class NameField(QLineEdit):
         self._allow_new = allow_new
         self._counts: dict[Person, int] = {}  # most tagged first
         self._ranked: list[int] = []
+        self.newcomers: Sequence[str] = ()  # names that were given, but are not saved yet
         self._background = session.background
         self._faces: Sequence[Region] = ()
         self._unlike: frozenset[int] | None = None  # whom the faces speak against; None until that is asked
@@ -189,6 +190,12 @@ class NameField(QLineEdit):
         others = [
             NameChoice(each.id, each.name, "looks different", each) for each in begun if each.id in unlike
         ]
+        unsaved = people.completions(
+            typed, [Person(0, name, None, False) for name in self.newcomers if typed]
+        )
+        fitting[len(exact) : len(exact)] = [
+            NameChoice(each.name, each.name, "just named") for each in unsaved
+        ]
         known, new = (fitting + others)[:MOST_OFFERED], list(filter(None, [self._newcomer()]))
         is_undecided = self._patience.isActive() and begun and not exact
         self._list.offer([] if is_undecided else known + new if fitting else new + known)
@@ -196,6 +203,8 @@ class NameField(QLineEdit):
 
     def _newcomer(self) -> NameChoice | None:
         if not (self._allow_new and (typed := tidy(self.text()))):
+            return None
+        if name_key(typed) in map(name_key, self.newcomers):
             return None
         if taken := next((each for each in self._counts if name_key(each.name) == name_key(typed)), None):
             return NameChoice(Namesake(taken.name), f"Another {taken.name}", "new person")

@@ -115,7 +115,7 @@ def test_a_child_is_followed_through_the_years():
     assert abs(graph.sightings.vector[0] @ graph.sightings.vector[19]) < 0.2
     names = name(graph, labels(2, [(0, 0), (20, 1)]), [19])
     assert names.people[0, 0] == 0
-    assert names.probability[0, 0] > 0.5
+    assert names.probability[0, 0] > max(0.4, 10 * names.probability[0, 1])
     assert Ground.CHAIN in names.grounds(0, 0)
 
 

@@ -59,7 +59,8 @@ def test_suggest_has_a_line_per_face_and_one_that_agrees_for_the_photo(
     ana, stranger, whole = tagger("suggest", album / "IMG_06.jpg", "--json").json
     assert ana["candidates"][0]["name"] == "Ana"
     assert ana["candidates"][0]["reasons"][0] == "looks like their 1 confirmed face"
-    assert stranger["nobody"] > 0.8
+    assert stranger["nobody"] > 2 * stranger["candidates"][0]["score"]  # though Ben is in every other photo
+    assert not any("looks like" in reason for reason in stranger["candidates"][0]["reasons"])
     assert whole["box"] is None
     assert [c["name"] for c in whole["candidates"]] == ["Ana", "Ben"]
     assert whole["candidates"][0]["score"] == pytest.approx(ana["candidates"][0]["score"], abs=0.01)

@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QListView, QStyle, QStyleOptionViewItem
 from tagger.ui import theme
 from tagger.ui.icons import paint_icon
 from tagger.ui.session import Session
-from tagger.ui.widgets import ENTER_KEYS, is_repeat
+from tagger.ui.widgets.binding import ENTER_KEYS
 from tagger.ui.widgets.painted_list import PaintedList
 from tagger.ui.widgets.painting import paint_box
+from tagger.ui.widgets.repeats import is_repeat
 
 CENTRED = Qt.AlignmentFlag.AlignHCenter
 SCROLL_BAR = 12
@@ -58,6 +59,13 @@ class TileGrid(PaintedList):
             self.replace_rows(list(map(self.key, items)), list(map(self.spoken, items)), from_top=from_top)
             if self.current is None:
                 self.go_to(0)
+
+    def fit_height(self) -> None:
+        """For a grid that does not scroll."""
+        across = max(1, (self.width() - SCROLL_BAR - 4) // self.least_width)
+        self.setFixedHeight(
+            -(-len(self.items) // across) * self.tile_height(max(self.gridSize().width(), 0)) + 2
+        )
 
     def go_to(self, row: int) -> None:
         self.setCurrentIndex(self._spoken.index(row))
