@@ -125,12 +125,15 @@ def test_enter_shows_the_rest_before_it_confirms(
     qtbot.waitUntil(lambda: page.primary.text() == "See more" and page.rows.shown[0].grid.was_seen)
     grid = page.rows.shown[0].grid
     assert len(grid.approved) < 60
+
+    def on_screen():
+        sight = grid.viewport().visibleRegion().boundingRect()
+        return {tile.target for row, tile in enumerate(grid.items) if sight.contains(grid.tile_rect(row))}
+
     while page.primary.text() == "See more":
+        qtbot.waitUntil(lambda: grid.unseen[0].target not in on_screen())
         qtbot.keyClick(QApplication.focusWidget(), ENTER)
-        qtbot.waitUntil(lambda: not grid._glance.isActive() and not set(grid._in_plain_sight()) - grid._seen)
-        qtbot.wait(150)
-    print(page.primary.text(), len(grid.items), len(grid.unseen), sum(t.is_sure for t in grid.items))
-    window.grab().save("/tmp/x/a.png")
+        qtbot.wait(20)
     qtbot.waitUntil(lambda: page.primary.text() == "Confirm 87 tags")
     assert people.photo_counts(library) == {1: 3}
 

@@ -33,7 +33,7 @@ def many(library, make_photo, add_faces, tmp_path):
 @pytest.fixture
 def chances(ana, faces, session, monkeypatch):
     """Name it before `sheet`. Caps the chance of a face, by its photo; Ana's last four start low."""
-    caps = dict(zip((face.photo for face in faces["ana"][4:]), (0.949, 0.8, 0.5, 0.25), strict=True))
+    caps = dict(zip((face.photo for face in faces["ana"][4:]), (0.899, 0.8, 0.5, 0.25), strict=True))
     photo_of = session.background.suggestions.recognition().decided.index.graph.sightings.photo
     ranked = Guess.ranked
 
@@ -79,8 +79,8 @@ def rejected(library, faces):
     return [face for face in faces if decided[face.photo].region_at(face.box).rejected]
 
 
-def test_a_run_of_enters_confirms_only_the_very_likely(chances, faces, sheet, press, look, tagged, library):
-    assert [tile.caption for tile in sheet.grid.items[2:]] == ["94%", "80%", "50%", "25%"]
+def test_a_run_of_enters_confirms_only_the_sure(chances, faces, sheet, press, look, tagged, library):
+    assert [tile.caption for tile in sheet.grid.items[2:]] == ["89%", "80%", "50%", "25%"]
     said = []
     for _ in range(6):
         said.append(sheet.confirm.text())
@@ -112,7 +112,7 @@ def test_a_face_that_becomes_sure_is_ticked_only_when_asked(chances, faces, shee
     press(Qt.Key_Return)
     look(sheet)
     assert (sheet.grid.items[-1].caption, sheet.grid.approved) == ("99%", [])
-    assert (sheet.confirm.text(), sheet.more.text()) == ("Go on to Ben", "Tick 1 now very likely (R)")
+    assert (sheet.confirm.text(), sheet.more.text()) == ("Go on to Ben", "Tick 1 now sure (R)")
     press(Qt.Key_R)
     look(sheet)
     assert [tile.target for tile in sheet.grid.approved] == faces["ana"][-1:]

@@ -5,14 +5,14 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from tagger.library.tagging.records import decisions_of
-from tagger.ui.review.models_offer import ModelsOffer
 from tagger.ui.review.slots import WORTH_A_LATE_KEY
 from tagger.ui.shell.pages import Page
+from tagger.ui.widgets.face_models import ModelsOffer
 from tests.ui.driving import click, drag, press, tagged, type_name
 
 
 def test_each_face_has_its_own_candidates(two_faces, review, offered, settle, faces, library, imported):
-    assert (review.panel.detail.text(), offered()[1]) == ("Face 1 of 2", "Ben")
+    assert (review.panel.detail.text(), offered()[1]) == ("Person 1 of 2", "Ben")
     press("Tab")
     assert (review.panel.detail.text(), offered()[1]) == ("Face 2 of 2", "Ana")
     press("Tab")

@@ -74,6 +74,7 @@ def test_the_whole_loop_survives_a_restart(open_window, tmp_path, album, qtbot):
 
 def test_the_keyboard_is_on_the_photo_once_a_first_folder_is_in(window, session, settle, album, library):
     review = window.show_page(Page.REVIEW)
+    settle()
     assert review.empty.title.text() == "Drop a folder of photos here"
     session.background.import_folders([album])
     settle()
@@ -197,7 +198,7 @@ def test_space_selects_the_burst_and_then_more(tmp_path, make_photo, window, ses
     type_name("Ben")
     settle()
     assert [tagged(library, photo) for photo in photos] == [["Ana", "Ben"]] * 3 + [["Ben"]] * 2
-    assert window.toast.notice.text == "Tag Ben in 5 photos"
+    assert window.toast.notice.text == "Tagged Ben in 5 photos"
     click(window.toast.button)
     settle()
     assert [tagged(library, photo) for photo in photos] == [["Ana"]] * 3 + [[]] * 2

@@ -157,7 +157,8 @@ def test_long_work_shows_and_can_be_stopped(window, session, qtbot, settle):
     assert finished == []
 
 
-def test_view_theme_and_size_are_remembered(window, open_window, library):
+def test_view_theme_and_size_are_remembered(imported, window, open_window, library):
+    decisions.set_complete(library, imported)  # with work to do, it would open there
     press("Ctrl+2")
     choose(window, "View", "Theme", "Dark")
     window.close()
