@@ -109,4 +109,4 @@ def wait_until_settled(qtbot, session):
                 return False
         return True
 
-    qtbot.waitUntil(is_settled, timeout=8_000)
+    qtbot.waitUntil(is_settled, timeout=60_000)

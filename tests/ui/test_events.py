@@ -245,7 +245,9 @@ def test_a_dropped_calendar_offers_title_and_class(window, view, card_of, settle
     assert (card.kind, card.kind_is_users, view.page.offers) == ("wedding", True, [])
 
 
-def test_the_network_speaks_plainly_then_shows_the_five_ratios_and_leads_on(library, window, view, card_of, press, settle):
+def test_the_network_speaks_plainly_then_shows_the_five_ratios_and_leads_on(
+    library, window, view, card_of, press, settle
+):
     select(view, card_of("rome"))
     press("n")
     drawing, link = dialog(window).drawing, event_network(library, card_of("rome").id).links[0]

@@ -81,7 +81,7 @@ def cast_of(suggestions: "Suggestions", photos: Ints, passed: Collection[int | N
     people = sorted(proposed, key=lambda person: -sum(guess.first[1] for guess in proposed[person]))
     known = [_row(recognition, proposed[person], person) for person in people[:MOST_ROWS]]
 
-    promise = Counter[int]()
+    promise: dict[int, float] = defaultdict(float)
     for guess in ranked.values():
         promise[guess.photo] += float(index.graph.sightings.size[guess.row]) ** 2
     to_review = suggestions.review_queue(photos)

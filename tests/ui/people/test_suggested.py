@@ -21,7 +21,7 @@ def ana(library, faces):
 @pytest.fixture
 def many(library, make_photo, add_faces, tmp_path):
     """More faces of Ana than fit on a screen."""
-    paths = [tmp_path / "many" / f"{number:02}.jpg" for number in range(45)]
+    paths = [tmp_path / "many" / f"{number:02}.jpg" for number in range(60)]
     for number, path in enumerate(paths):
         make_photo(path, datetime(2020, 5, 1) + timedelta(minutes=number))
     import_folders(library, [tmp_path / "many"])
