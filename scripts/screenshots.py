@@ -41,7 +41,9 @@ def script(driver):
     settle()
     review.models_offer.hide()
     take("review")
+    window.show_page(Page.TO_DO).overview.models_offer.dismiss.click()
     for page, theme in (
+        (Page.TO_DO, "light"),
         (Page.PHOTOS, "dark"),
         (Page.MAP, "dark"),
         (Page.EVENTS, "light"),
