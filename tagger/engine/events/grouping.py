@@ -19,7 +19,7 @@ from tagger.engine.events.labels import (
     runs,
 )
 from tagger.engine.events.sessions import LEAST_OCCASION, shared_sessions, snapshots, usual_pause
-from tagger.engine.events.trips import FAR_KM, full_day_ties, trips
+from tagger.engine.events.trips import FAR_KM, as_whole_journeys, full_day_ties, lone_journeys, trips
 from tagger.engine.events.untimed import with_untimed
 from tagger.engine.events.usual_places import Chosen, find_usual_places, km_from_home
 from tagger.engine.photos import Bools, Floats, Ints
@@ -71,6 +71,9 @@ def _occasions(
 ) -> tuple[Ints, Bools]:
     """Label timed photos, and tell which of them are mere snapshots."""
     trip = trips(captures, hint, from_home)
+    if habits.journeys is None:
+        habits.journeys = lone_journeys(captures, trip, from_home)
+    trip = as_whole_journeys(captures, trip, habits.journeys)
     session = shared_sessions(captures, hint, from_home, pause)
     trip = np.where(trip >= 0, trip, commonest(session, trip, count(session))[session])  # as it sets out
     rest = trip < 0

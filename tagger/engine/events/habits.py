@@ -17,6 +17,7 @@ class Habits:
     zones: Floats | None = None  # rows of a day, the UTC offset in force, and home's offset that season
     occasion_albums: Ints | None = None
     places: Floats | None = None  # the rows of `UsualPlaces`
+    journeys: Floats | None = None  # see `lone_journeys`
     pause: float | None = None  # see `usual_pause`
     snapshot_years: Floats | None = None  # rows of a year, and how its sessions' sizes fall
     handful_weeks: Ints | None = None

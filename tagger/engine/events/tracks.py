@@ -44,10 +44,11 @@ def reach_km(seconds: Floats | float) -> Floats:
 def clashes(camera: Ints, time: Floats, lat: Floats, lon: Floats) -> tuple[Ints, Ints]:
     """Pairs of rows between which a camera would have had to jump, and within a day to go back.
 
-    Photos from a plane jump too, but go on.
+    Photos from a plane jump too, but go on. One photo far from all around it has a wrong position.
     """
     rows = np.flatnonzero(np.isfinite(time + lat))
     rows = rows[np.lexsort((time[rows], camera[rows]))]
+    rows = rows[~_is_stray(unit_vectors(lat[rows], lon[rows]))]
     camera, time, position = camera[rows], time[rows], unit_vectors(lat[rows], lon[rows])
     moved, same = km_between(position[:-1], position[1:]), np.diff(camera) == 0
     steps = np.flatnonzero(same & (moved > STOP_KM))
@@ -60,6 +61,15 @@ def clashes(camera: Ints, time: Floats, lat: Floats, lon: Floats) -> tuple[Ints,
     returns[:-1] |= back
     returns[1:] |= back
     return rows[steps[jumps & returns]], rows[steps[jumps & returns] + 1]
+
+
+def _is_stray(position: Floats) -> Bools:
+    stray = np.ones(len(position), bool)
+    for lag in (1, 2, 3):
+        rows = np.flatnonzero(stray[:-lag] | stray[lag:])
+        near = rows[km_between(position[rows], position[rows + lag]) < STOP_KM]
+        stray[near] = stray[near + lag] = False
+    return stray
 
 
 def owners(one: Ints, other: Ints, folders: list[str]) -> Ints:

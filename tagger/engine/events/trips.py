@@ -10,12 +10,13 @@ from tagger.engine.events.labels import (
     around_in,
     closer,
     combined,
+    count,
     day_number,
+    distinct,
     highest,
     lowest,
     runs,
 )
-from tagger.engine.events.sessions import km_moved
 from tagger.engine.events.tracks import joined_by_vote, meetings
 from tagger.engine.geo import great_circle_km
 from tagger.engine.photos import Bools, Floats, Ints
@@ -24,7 +25,8 @@ AWAY_KM = 60.0
 FAR_KM = 300.0
 TOGETHER_KM = 30.0
 FULL_DAY = 5 * HOUR
-JOURNEY_SILENCE, TOUR_SILENCE = 5.5 * DAY, 12 * DAY  # with no home known; the second if it went on elsewhere
+JOURNEY_SILENCE = 5.5 * DAY  # far from home, or with none known
+TOUR_SILENCE, LONGEST_TOUR = 12 * DAY, 366 * DAY
 
 
 def trips(captures: Captures, hint: Ints, from_home: Floats) -> Ints:
@@ -64,15 +66,27 @@ def trips(captures: Captures, hint: Ints, from_home: Floats) -> Ints:
     one, other = meetings(away.track)
     hours = (away.time[other] - away.time[one]) / HOUR
     km = great_circle_km(away.lat[one], away.lon[one], away.lat[other], away.lon[other])
-    votes = np.select(
-        [km > TOGETHER_KM + 50 * hours, ~goes_on(one, other), (km < TOGETHER_KM) & (hours < 12)],
-        [-1, 0, 1],
-        0.01 * (km < np.fmin(distance[one], FAR_KM)),
-    )
     day = combined(*np.sort([own[one], own[other]], axis=0), day_number(away.local_time[one]))
+    same_camera = away.camera[one] == away.camera[other]
+    votes = np.select(
+        [
+            np.bincount(day, _passed_by(away, one, other))[day] > 0,
+            km > TOGETHER_KM + 50 * hours,
+            ~goes_on(one, other),
+            (km < TOGETHER_KM) & (hours < 12),
+        ],
+        [1, -1, 0, 1],
+        0.01 * (same_camera | (km < np.fmin(distance[one], FAR_KM))),
+    )
     votes /= np.bincount(day, votes != 0).clip(1)[day]  # each day has one
     trip[rows] = _journeys(away, np.isnan(distance), joined_by_vote(own, one, other, votes))
     return _with_the_unplaced(captures, trip)
+
+
+def _passed_by(away: Captures, one: Ints, other: Ints) -> Bools:
+    """Whether the other's track came past the place of `one` that day. Its clock may be hours out."""
+    visit = combined(day_number(away.local_time), away.lat // 0.2, away.lon // 0.2) * count(away.track)
+    return np.isin(visit[one] + away.track[other], visit + away.track)
 
 
 def _door_to_door(km: Floats) -> Floats:
@@ -89,13 +103,32 @@ def _journeys(away: Captures, homeless: Bools, trip: Ints) -> Ints:
     day = combined(trip, day_number(away.local_time))
     days = np.bincount(lowest(day, trip).astype(int))
     is_trip = ((highest(trip, strayed) > AWAY_KM) | (days >= 3))[trip] | ~homeless
-    # A tour goes on after a week with no photos, if that is somewhere else but not a flight away.
-    one = np.flatnonzero(np.diff(trip))
-    gap, km = np.diff(away.time)[one], km_moved(away)[one]
-    resumed = (gap > JOURNEY_SILENCE) & (gap < TOUR_SILENCE) & (km > AWAY_KM) & (km < 2000)
-    one = one[resumed & homeless[one] & (is_trip[one] | is_trip[one + 1])]
-    trip = joined_by_vote(trip, one, one + 1, np.ones(len(one)))
-    return np.where(np.bincount(trip, is_trip)[trip] > 0, trip, -1)
+    return np.where(is_trip, trip, -1)
+
+
+def lone_journeys(captures: Captures, trip: Ints, from_home: Floats) -> Floats:
+    """The first and last instants of the stretches of photos that show travel, with no home known."""
+    stretch, day = runs(np.diff(captures.time) > TOUR_SILENCE), combined(captures.time // DAY)
+    days = lowest(day, stretch).astype(int)
+    first, last = lowest(stretch, captures.time), highest(stretch, captures.time)
+    travelled = np.bincount(days, np.bincount(day, trip >= 0) > 0) >= np.maximum(np.bincount(days) / 6, 3)
+    homeless = np.isnan(from_home).all()
+    return np.column_stack([first, last])[travelled & (last - first < LONGEST_TOUR) & homeless]
+
+
+def as_whole_journeys(captures: Captures, trip: Ints, journeys: Floats) -> Ints:
+    """Within each of these, all is one trip, through days with no photos or no places.
+
+    Only trips that go on at the same time stay apart.
+    """
+    trip = trip.copy()
+    for first, last in journeys.tolist():
+        rows = slice(np.searchsorted(captures.time, first), np.searchsorted(captures.time, last, "right"))
+        own, time = trip[rows], captures.time[rows]
+        closest = closer(time, *around(own >= 0))[0]
+        take_turns = np.count_nonzero(np.diff(own[closest])) >= len(distinct(own[closest]))
+        own[:] = own[closest] if take_turns else own.max(initial=-1)
+    return trip
 
 
 def _with_the_unplaced(captures: Captures, trip: Ints) -> Ints:

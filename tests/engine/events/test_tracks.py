@@ -1,6 +1,7 @@
 """Families in several places, their usual places, and libraries that are one journey."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from tagger.engine.events.capture import settle
@@ -99,6 +100,43 @@ def test_the_user_has_the_last_word_on_usual_places():
     assert everyday() == [True, True, False]
     assert everyday(Chosen(*LYON, False), Chosen(*ROME, True)) == [True, False, True]
     assert everyday(Chosen(*ROME, True, camera=1)) == [True, True, False]
+
+
+def troubled(rows, trouble, rng):
+    """Rows of clock, offset, latitude, longitude, album and camera, as real trips come."""
+    some, half = rng.random(len(rows)) < 0.4, len(rows) // 2
+    if trouble == "a few photos for a diary":
+        return rows[rng.random(len(rows)) < 0.15]
+    if trouble == "GPS off for the second half":
+        rows[half:, 2:4] = np.nan
+    elif trouble == "a second camera with no GPS":
+        rows[some, 2:4], rows[some, 5] = np.nan, 1
+    elif trouble == "a second phone on home time":
+        rows[some, 0], rows[some, 5] = rows[some, 0] + 3 * 3600, 1
+    elif trouble == "a phone lost on the way":
+        rows[half:, 5] = 1
+    elif trouble == "wrong positions":
+        rows[rng.integers(len(rows), size=3), 2] -= rng.uniform(2, 20, 3)
+    return rows
+
+
+@pytest.mark.parametrize(
+    "trouble",
+    [
+        "a few photos for a diary",
+        "GPS off for the second half",
+        "a second camera with no GPS",
+        "a second phone on home time",
+        "a phone lost on the way",
+        "wrong positions",
+    ],
+)
+def test_a_real_tour_stays_whole(shared, trouble):
+    table = pd.read_csv(shared / "cases" / "trips" / "coast.csv")
+    clock = (pd.to_datetime(table.taken) - pd.Timestamp(0)).dt.total_seconds()
+    rows = np.column_stack([clock, clock * np.nan, table.lat, table.lon, 0 * clock, 0 * clock])
+    for seed in range(20):
+        assert pattern(troubled(rows.copy(), trouble, np.random.default_rng(seed))) == "a"
 
 
 def wander(days, place, count, seed):
