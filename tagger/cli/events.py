@@ -56,6 +56,20 @@ def reclassify(context: typer.Context, event: EventId, name: str, as_json: Json 
 
 
 @edits.command()
+def cover(
+    context: typer.Context,
+    event: EventId,
+    photo: Annotated[Path | None, typer.Argument(help="Without one, Tagger chooses again.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Choose the photo that stands for an event."""
+    from tagger.library.browsing.covers import set_event_cover
+
+    with changing(context) as library:
+        report(set_event_cover(library, event, photo_at(library, photo) if photo else None), as_json)
+
+
+@edits.command()
 def merge(
     context: typer.Context,
     ids: Annotated[list[int], typer.Argument(metavar="EVENT...", max=2**53)],

@@ -6,6 +6,7 @@ import typer
 
 from tagger.cli import (
     circles,
+    classes,
     decisions,
     events,
     export,
@@ -30,6 +31,7 @@ for module in (
     people,
     circles,
     events,
+    classes,
     usual_places,
     tracks,
     export,

@@ -24,6 +24,7 @@ _ABOUT_PHOTOS = (
     "corrections",
     "tracked",
     "event_pins",
+    "covers",
     "doubts",
     "versions",
     "unexported",
@@ -36,7 +37,7 @@ def forget(library: Library, chosen: Iterable[Removed]) -> int:
 
     chosen = list(chosen)
     albums = [each.album for each in chosen if each.album]
-    with library.write(Topic.DECISIONS, Topic.FILES, Topic.EVENTS) as db:
+    with library.write(Topic.DECISIONS, Topic.FILES, Topic.EVENTS, Topic.PLACES) as db:
         rows = db.execute(
             f"SELECT DISTINCT photo_id FROM files WHERE (photo_id {_AMONG} OR album_id {_AMONG}) "
             "AND photo_id NOT IN (SELECT photo_id FROM shown_files)",

@@ -89,7 +89,7 @@ def import_tracks(session: Session, paths: Sequence[Path]) -> None:
 
     def tell(placed: int) -> None:
         text = f"Placed {counted(placed, 'photo')}." if placed else "No photo was placed."
-        session.notify(f"{text} To check the camera’s clock, press T on the map.")
+        session.notify(f"{text} To check the camera’s clock, choose File › GPS tracks.")
 
     if paths:
         session.perform(read, then=tell)

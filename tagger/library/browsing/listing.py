@@ -34,6 +34,10 @@ class Listing:
         words = _in_words(start, end, precision)
         return f"{start:%A}, {words}" if start and start == end and precision is Precision.DAY else words
 
+    def photos_of(self, section: int) -> Ints:
+        end = self.starts[section + 1] if section + 1 < len(self.starts) else None
+        return self.ids[self.starts[section] : end]
+
     def month(self, position: int) -> str:
         day = _date(self.days[position])
         return _in_words(day, day, Precision(max(self.precision[position], Precision.MONTH)))

@@ -11,6 +11,7 @@ class Topic(StrEnum):
     GROUPING = "grouping"  # what events are made from: photos, albums, corrections, merges and splits
     TIMELINE = "timeline"  # which photos there are, in which order and events
     EVENTS = "events"  # titles, classes, place names, calendars
+    PLACES = "places"  # place names alone, which are too many to read again after each title
     THUMBNAILS = "thumbnails"
     FIGURES = "figures"
     FACES = "faces"

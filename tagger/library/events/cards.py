@@ -15,6 +15,7 @@ from tagger.library.catalogue.changes import Topic
 from tagger.library.catalogue.connection import id_list
 from tagger.library.catalogue.library import Library
 from tagger.library.events.ontology import ontology_of
+from tagger.library.events.pins import COLUMNS
 from tagger.library.events.tables import BATCH, IS_EVERYDAY
 from tagger.library.events.titles import Subject, dates_in_words, suggested_title
 from tagger.library.runtime.batching import batches
@@ -33,6 +34,10 @@ _EVENTS = f"""
     LEFT JOIN event_descriptions about ON about.event_id = events.id
     LEFT JOIN events parent ON parent.id = events.parent_id
     LEFT JOIN albums ON albums.id = events.album_id"""
+_BY_TIER = " ".join(f"WHEN {tier:d} THEN {column}" for tier, column in COLUMNS.items())
+_COVERS = (
+    f"SELECT CASE tier {_BY_TIER} END, photo_id FROM covers JOIN timeline USING (photo_id) ORDER BY number"
+)
 _PEOPLE = " UNION ALL ".join(
     f"SELECT {column} AS event, person_id FROM timeline JOIN tags USING (photo_id) WHERE {column} IN wanted"
     for column in ("event_id", "leg_id", "day_id", "moment_id")
@@ -56,7 +61,8 @@ class EventCard:
     lon: float | None
     people: tuple[tuple[int, str], ...]  # id and name, most seen first
     photos: int
-    cover: int  # a photo's id
+    cover: int  # a photo's id; `covered_cards` finds a better one
+    cover_is_users: bool
     everyday: bool
     offers: tuple[str, ...]  # the titles of calendar entries that cover it
 
@@ -65,9 +71,11 @@ def event_cards(library: Library, ids: Iterable[int]) -> list[EventCard]:
     """In the order asked for, without those that are no more."""
     ids, ontology = [int(each) for each in ids], ontology_of(library)
     with library.read() as db:
-        people = _people(db, ids)
+        people, covers = _people(db, ids), dict(db.execute(_COVERS))
         rows = _rows(db, "events.id IN (SELECT value FROM json_each(?))", id_list(ids))
-        cards = {row["id"]: _card(row, ontology, tuple(people[row["id"]])) for row in rows}
+        cards = {
+            row["id"]: _card(row, ontology, tuple(people[row["id"]]), covers.get(row["id"])) for row in rows
+        }
     return [cards[each] for each in ids if each in cards]
 
 
@@ -158,7 +166,9 @@ def _subject(row: Row, ontology: Ontology) -> Subject:
     )
 
 
-def _card(row: Row, ontology: Ontology, people: tuple[tuple[int, str], ...]) -> EventCard:
+def _card(
+    row: Row, ontology: Ontology, people: tuple[tuple[int, str], ...], own_cover: int | None
+) -> EventCard:
     subject = _subject(row, ontology)
     return EventCard(
         id=row["id"],
@@ -176,7 +186,8 @@ def _card(row: Row, ontology: Ontology, people: tuple[tuple[int, str], ...]) -> 
         lon=row["lon"],
         people=people,
         photos=row["photos"],
-        cover=row["cover_id"],
+        cover=own_cover or row["cover_id"],
+        cover_is_users=own_cover is not None,
         everyday=subject.everyday,
         offers=tuple(json.loads(row["offers"] or "[]")),
     )

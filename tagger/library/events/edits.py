@@ -11,7 +11,8 @@ from tagger.library.catalogue.changes import Change
 from tagger.library.catalogue.connection import id_list
 from tagger.library.catalogue.library import Library
 from tagger.library.events import pins
-from tagger.library.events.ontology import add_class, ontology_of
+from tagger.library.events.classes import add_class, class_called
+from tagger.library.events.ontology import ontology_of
 from tagger.library.events.queries import event_photos
 from tagger.library.text.words import counted, tidy
 
@@ -28,10 +29,8 @@ def rename_event(library: Library, event_id: int, title: str | None) -> Change:
 
 def reclassify_event(library: Library, event_id: int, kind: str | None) -> Change:
     """`kind` is a class's name or label. With none, the suggested class comes back."""
-    if kind and kind not in (ontology := ontology_of(library)):
-        if not (name := ontology.called(kind)):
-            raise TaggerError(f"There is no event class “{kind}”.")
-        kind = name
+    if kind and kind not in ontology_of(library):
+        kind = class_called(library, kind)
     return _edit(library, "Set the event's class", event_id, "kind", kind or None)
 
 

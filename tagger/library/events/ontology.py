@@ -1,20 +1,21 @@
-"""A library's event classes: the shipped ones or the user's edited file, and those added in the window."""
+"""A library's event classes: the shipped ones or the user's edited file, and the user's changes to them."""
 
+import graphlib
 import tomllib
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
 from tagger.bundled import RESOURCES
-from tagger.engine.ontology import MAX_CLASSES, EventClass, Ontology, plain_words
+from tagger.engine.ontology import EventClass, Ontology
 from tagger.errors import TaggerError
 from tagger.library.catalogue.library import Library
-from tagger.library.text.words import folded, tidy
+from tagger.library.text.words import folded
 
 FILE_NAME = "ontology.toml"
 MAX_BYTES = 1_000_000
 MAX_TREE_ROWS = 5000
-LONGEST_LABEL = 100
 _LISTS = ("is_a", "subevents", "keywords")
 
 
@@ -27,7 +28,13 @@ class ClassNode:
 
 
 def ontology_of(library: Library) -> Ontology:
-    """The same object for as long as the file and the user's own classes stay the same."""
+    """The same object for as long as the file and the user's changes stay the same."""
+    edits = library.rows("SELECT name, label, parent, is_deleted FROM class_edits ORDER BY name")
+    return _edited(defined_ontology(library), tuple(edits))
+
+
+def defined_ontology(library: Library) -> Ontology:
+    """The file's classes and the user's own, before any was renamed, moved or deleted."""
     edited = library.folder / FILE_NAME
     own = library.rows("SELECT name, label, parent FROM own_classes ORDER BY name")
     return _extended(read_ontology(edited) if edited.exists() else read_ontology(), tuple(map(tuple, own)))
@@ -47,23 +54,6 @@ def class_tree(library: Library) -> tuple[ClassNode, ...]:
         return ClassNode(each.name, each.label, each.name in own, tuple(children))
 
     return tuple(node(each) for each in classes if not each.is_a)
-
-
-def add_class(library: Library, label: str, parent: str) -> str:
-    """Add a class of the user's own under `parent`, and return its name. Its label is also its keyword."""
-    label = tidy(label)
-    name = plain_words(label).replace(" ", "-") or label
-    if not 0 < len(label) <= LONGEST_LABEL:
-        raise TaggerError(f"A class needs a name of 1 to {LONGEST_LABEL} characters.")
-    with library.action(f"Add the class {label}") as action:
-        ontology = ontology_of(library)
-        for each in ontology.classes:
-            if each.name == name or folded(each.label) == folded(label):
-                raise TaggerError(f"There is already a class called {each.label}.")
-        if len(ontology) == MAX_CLASSES:
-            raise TaggerError(f"The ontology already has {MAX_CLASSES} classes, which is the limit.")
-        action.db.execute("INSERT INTO own_classes VALUES (?, ?, ?)", (name, label, ontology[parent].name))
-    return name
 
 
 def read_ontology(path: Path = RESOURCES / FILE_NAME) -> Ontology:
@@ -86,6 +76,39 @@ def _extended(base: Ontology, own: tuple[tuple[str, str, str], ...]) -> Ontology
         if name not in base
     ]
     return Ontology([*base.classes, *added]) if added else base
+
+
+@lru_cache(maxsize=4)
+def _edited(base: Ontology, edits: tuple[tuple[str, str | None, str | None, int], ...]) -> Ontology:
+    if not edits:
+        return base
+    classes = {each.name: each for each in base.classes}
+    for name, label, _, _ in edits:
+        if name in classes and label:
+            classes[name] = replace(classes[name], label=label, keywords=(*classes[name].keywords, label))
+    parents = {name: each.is_a for name, each in classes.items()}
+    moved = parents | {
+        name: (parent,) for name, _, parent, _ in edits if name in classes and parent in classes
+    }
+    with suppress(graphlib.CycleError):  # the file has changed since, and has the last word
+        graphlib.TopologicalSorter(moved).prepare()
+        parents = moved
+    deleted = {name for name, _, _, is_deleted in edits if is_deleted}
+
+    def above(name: str) -> list[str]:
+        return [
+            kept for parent in parents[name] for kept in (above(parent) if parent in deleted else [parent])
+        ]
+
+    return Ontology(
+        replace(
+            each,
+            is_a=tuple(dict.fromkeys(above(name))),
+            subevents=tuple(part for part in each.subevents if part not in deleted),
+        )
+        for name, each in classes.items()
+        if name not in deleted
+    )
 
 
 @lru_cache(maxsize=4)

@@ -8,7 +8,7 @@ from tagger.engine.events.identity import Hold, Tier
 from tagger.errors import TaggerError
 from tagger.library.catalogue.connection import id_list
 
-_COLUMNS = {Tier.EVENT: "event_id", Tier.LEG: "leg_id", Tier.DAY: "day_id", Tier.MOMENT: "moment_id"}
+COLUMNS = {Tier.EVENT: "event_id", Tier.LEG: "leg_id", Tier.DAY: "day_id", Tier.MOMENT: "moment_id"}
 _NEWEST = "(SELECT max(id) FROM photos)"
 
 
@@ -53,7 +53,7 @@ def lineage(db: Connection, event_id: int) -> list[Event]:
 
 
 def photos_in(db: Connection, event: Event) -> list[int]:
-    query = f"SELECT photo_id FROM timeline WHERE {_COLUMNS[event.tier]} = ?"
+    query = f"SELECT photo_id FROM timeline WHERE {COLUMNS[event.tier]} = ?"
     return [photo for (photo,) in db.execute(query, (event.id,))]
 
 
@@ -63,7 +63,7 @@ def anchor(db: Connection, event_id: int) -> Event:
     for event in events:
         db.execute(
             f"""INSERT INTO event_pins SELECT photo_id, :tier, :id, :hold, {_NEWEST} FROM timeline
-            WHERE {_COLUMNS[event.tier]} = :id ON CONFLICT DO NOTHING""",
+            WHERE {COLUMNS[event.tier]} = :id ON CONFLICT DO NOTHING""",
             {"tier": event.tier, "id": event.id, "hold": event.hold},
         )
     return events[0]

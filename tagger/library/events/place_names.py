@@ -22,7 +22,7 @@ LOOKUPS_AT_ONCE = 20_000
 
 def place_names(library: Library) -> dict[int, Place]:
     """By the keys in `Timeline.place`, as far as `describe_events` has got."""
-    return library.memo(_stored_names, Topic.EVENTS)
+    return library.memo(_stored_names, Topic.PLACES)
 
 
 def whereabouts(library: Library) -> list[Position]:
@@ -58,7 +58,7 @@ def name_new_places(library: Library, timeline: Timeline, isolated: bool) -> boo
         with library.write() as db:
             db.executemany("REPLACE INTO places VALUES (?, ?)", batch)
     if rows or len(gone):
-        with library.write(Topic.EVENTS) as db:
+        with library.write(Topic.EVENTS, Topic.PLACES) as db:
             db.execute("DELETE FROM places WHERE key IN (SELECT value FROM json_each(?))", (id_list(gone),))
     return bool(rows)
 

@@ -8,7 +8,7 @@ from tagger.library.catalogue.journal import Row
 from tagger.library.photos.versions import copy_versions, note_versions
 from tagger.library.tagging import boxes, seen
 
-_DECIDED = ("decisions", "vouched_tags", "corrections", "event_pins", "removed_photos")
+_DECIDED = ("decisions", "vouched_tags", "corrections", "event_pins", "covers", "removed_photos")
 
 
 def branch(db: Connection, photo: int, *, in_action: bool = False) -> int:

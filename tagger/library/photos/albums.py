@@ -40,6 +40,12 @@ def albums_under(library: Library, folder: Path) -> list[Album]:
     return found
 
 
+def album_ids_under(library: Library, folder: Path) -> list[int]:
+    inside = os.fsencode(os.path.join(folder, ""))
+    paths = library.rows("SELECT id, path FROM albums WHERE id NOT IN removed_albums")
+    return [id for id, path in paths if os.path.join(path, b"").startswith(inside)]
+
+
 def remove_albums(library: Library, removed: Iterable[Album]) -> Change:
     """Take albums out of the library. Their files are untouched, and their tags wait for their return."""
     removed = list(removed)

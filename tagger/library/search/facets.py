@@ -13,6 +13,7 @@ from tagger.library.search.filter import Area, Filter, Spot
 from tagger.library.search.query import read_query, written
 from tagger.library.search.selecting import select
 from tagger.library.search.vocabulary import PLACES, NameKind
+from tagger.library.text.words import displayed
 
 _NEARLY_ALL = 0.9
 
@@ -74,6 +75,10 @@ def _chosen(library: Library, wanted: Filter) -> Iterator[Facet]:
     if wanted.album is not None:
         found = library.rows("SELECT name FROM albums WHERE id = ?", wanted.album)
         yield named(NameKind.ALBUM, [name for (name,) in found], replace(wanted, album=None))
+    if wanted.folder:
+        yield Facet(
+            NameKind.ALBUM, displayed(wanted.folder.name or wanted.folder), replace(wanted, folder=None)
+        )
     if wanted.event is not None:
         titles = [card.title for card in event_cards(library, [wanted.event])]
         yield named(NameKind.EVENT, titles, replace(wanted, event=None))

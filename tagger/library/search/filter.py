@@ -1,6 +1,7 @@
 """What the user is looking for."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from tagger.library.text.spans import Span
 
@@ -35,6 +36,7 @@ class Filter:
     event: int | None = None
     album: int | None = None
     anyone_of: tuple[int, ...] = ()  # people, such as a circle that has no name yet
+    folder: Path | None = None  # every album in it and below
 
     def __bool__(self) -> bool:
         return self != Filter()

@@ -11,6 +11,7 @@ from tagger.library.analysis import content_index
 from tagger.library.catalogue.connection import id_list
 from tagger.library.catalogue.library import Library
 from tagger.library.events.loading import load_timeline
+from tagger.library.photos.albums import album_ids_under
 from tagger.library.photos.timeline import Timeline
 from tagger.library.places import mercator
 from tagger.library.search.filter import Area, Filter, Spot
@@ -45,6 +46,8 @@ def select(library: Library, wanted: Filter) -> Selection:
     ):
         if key is not None:
             masks.append(sieve.named(kind, [key]))
+    if wanted.folder:
+        masks.append(sieve.named(NameKind.ALBUM, album_ids_under(library, wanted.folder)))
     if wanted.anyone_of:
         masks.append(sieve.named(NameKind.PERSON, list(wanted.anyone_of)))
     if wanted.span:

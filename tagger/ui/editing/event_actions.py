@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
 from tagger.library import events
+from tagger.library.browsing.covers import set_event_cover
 from tagger.library.browsing.nearby import events_around
 from tagger.library.catalogue.library import Library
 from tagger.library.events import EventCard
@@ -17,6 +19,7 @@ from tagger.ui.editing.event_picker import EventPicker
 from tagger.ui.editing.photo_actions import add_corrections
 from tagger.ui.editing.prompt import Prompt
 from tagger.ui.session import Session
+from tagger.ui.slideshow import start_slideshow
 from tagger.ui.widgets import bind
 
 
@@ -34,11 +37,13 @@ class EventActions:
         """The keys work while the focus is in the widget, on whatever is chosen at that moment."""
         self._session, self._widget, self._chosen = session, widget, chosen
         self._reviewer = session.reader(widget, session.go.to_review.emit)
+        self._projector = session.reader(widget, partial(start_slideshow, session, widget))
         self._namer = session.reader(widget, lambda found: session.go.to_cast.emit(*found))
         self.name = Command(
             "Name people", "account-multiple-check-outline", "T", self._name, takes_several=True
         )
         self.review = Command("Review", "account-check-outline", "R", self._review, takes_several=True)
+        self.slideshow = Command("Slideshow", "play-box-outline", "S", self._play, takes_several=True)
         self.map = Command("Show on the map", "map-marker-path", "M", self._show_on_map)
         self.network = Command("Show the context network", "graph-outline", "N", self._show_network)
         self.rename = Command("Rename…", "pencil-outline", "F2", self._rename)
@@ -47,6 +52,7 @@ class EventActions:
         self._commands = (
             self.name,
             self.review,
+            self.slideshow,
             self.map,
             self.network,
             self.rename,
@@ -67,6 +73,11 @@ class EventActions:
             if command.takes_several or len(cards) == 1:
                 text = f"Merge these {len(cards)}" if command is self.merge and cards[1:] else command.text
                 menu.addAction(f"{text}\t{command.key}", self.runner(command))
+        if len(cards) == 1 and cards[0].cover_is_users:
+            menu.addAction(
+                "Let Tagger choose the cover",
+                partial(self._session.perform, set_event_cover, cards[0].id, None),
+            )
         menu.addSeparator()
         add_corrections(self._session, menu, lambda library: _photos_of(library, cards), self._widget)
         return menu
@@ -77,6 +88,9 @@ class EventActions:
 
     def _review(self, cards: list[EventCard]) -> None:
         self._reviewer.request(_photos_of, self._session.library, cards)
+
+    def _play(self, cards: list[EventCard]) -> None:
+        self._projector.request(_photos_of, self._session.library, cards)
 
     def _show_on_map(self, cards: list[EventCard]) -> None:
         self._session.set_filter(Filter(event=cards[0].id))

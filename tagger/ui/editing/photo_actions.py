@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QButtonGroup, QMenu, QRadioButton, QWidget
 
 from tagger.errors import TaggerError
 from tagger.library import events
+from tagger.library.browsing import covers
 from tagger.library.browsing.nearby import events_around
 from tagger.library.catalogue.changes import Change
 from tagger.library.catalogue.library import Library
@@ -23,6 +24,9 @@ def add_photo_actions(session: Session, menu: QMenu, photo_ids: list[int], paren
     menu.addAction("Move to another event…", partial(_move, session, parent, photo_ids))
     if len(photo_ids) == 1:
         menu.addAction("Start a new event here", partial(_split, session, parent, photo_ids))
+        cover = menu.addMenu("Use as the cover of")
+        cover.addAction("Its event", partial(_cover_event, session, parent, photo_ids[0]))
+        cover.addAction("Its album", partial(session.perform, _cover_album, photo_ids[0]))
     menu.addSeparator()
     add_corrections(session, menu, lambda _: photo_ids, parent)
 
@@ -54,10 +58,21 @@ def _move(session: Session, parent: QWidget, photos: Sequence[int]) -> None:
 
 def _split(session: Session, parent: QWidget, photos: Sequence[int]) -> None:
     """In an event's own page, that event is split, even if it is part of another."""
-    shown = next((found for each in _upwards(parent) if (found := each.property("event"))), None)
+    shown = _open_event(parent)
     session.perform(
         lambda library: events.split_event(library, shown or _event_at(library, photos[0]), photos[0])
     )
+
+
+def _cover_event(session: Session, parent: QWidget, photo: int) -> None:
+    shown = _open_event(parent)
+    session.perform(
+        lambda library: covers.set_event_cover(library, shown or _event_at(library, photo), photo)
+    )
+
+
+def _cover_album(library: Library, photo: int) -> Change:
+    return covers.set_album_cover(library, covers.album_of(library, photo), photo)
 
 
 def _ask_place(session: Session, parent: QWidget, photos: Sequence[int]) -> None:
@@ -105,6 +120,10 @@ def _event_at(library: Library, photo: int) -> int:
     if (event := events.event_at(library, photo)) is None:
         raise TaggerError("This photo is not in an event yet: try again when the import is done.")
     return event
+
+
+def _open_event(widget: QWidget) -> int | None:
+    return next((found for each in _upwards(widget) if (found := each.property("event"))), None)
 
 
 def _upwards(widget: QWidget | None) -> list[QWidget]:

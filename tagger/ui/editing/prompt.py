@@ -30,7 +30,8 @@ class EditDialog(QDialog):
         self.ok = button(verb, self.submit, "primary")
         self.ok.setDefault(True)
         self.body = column()
-        self.buttons = row(None, button("Cancel", self.reject), self.ok)
+        self.cancel = button("Cancel", self.reject)
+        self.buttons = row(None, self.cancel, self.ok)
         words = label(title, "heading"), label(explanation, "muted", wrap=True)
         self.setLayout(column(*words, self.body, self.error, 6, self.buttons, margins=20))
 

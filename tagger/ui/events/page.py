@@ -47,6 +47,7 @@ class EventPage(QWidget):
         self.kind = self._button(self.commands.classify, "Set class", "flat")
         self.participants = Participants(session)
         self.browser, self.empty = PhotoBrowser(session), EmptyState()
+        self.browser.grid.headings.shows_events = False  # the title says it
         self.parts = EventList(session, "Sub-events")
         self.parts.menu_wanted.connect(self._show_menu)
         self.offers: list[Banner] = []
@@ -114,6 +115,7 @@ class EventPage(QWidget):
         top = row(
             self.back,
             names,
+            tool_button(actions.slideshow.icon, "Slideshow (S)", actions.runner(actions.slideshow), "text"),
             self._button(actions.map, "Map"),
             self._button(actions.network, "Context"),
             self._button(actions.review, "Review"),

@@ -22,6 +22,7 @@ HINTS = [
     ("F2", "Rename"),
     ("C", "Class"),
     ("J", "Merge"),
+    ("S", "Slideshow"),
     ("M", "Map"),
     ("N", "Context"),
     ("Ctrl+click", "Select"),

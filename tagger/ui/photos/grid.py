@@ -16,8 +16,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QToolTip
 
 from tagger.library.browsing.listing import NOTHING, Listing
-from tagger.library.text.words import counted
-from tagger.ui import theme
+from tagger.ui.photos.headings import Headings
 from tagger.ui.photos.layout import FOOT, HEADING, GridLayout
 from tagger.ui.photos.tiles import Tiles
 from tagger.ui.session import Session
@@ -44,6 +43,9 @@ class PhotoGrid(QAbstractScrollArea):
             TILE_SIDES, key=lambda side: abs(side - int(str(session.settings.value("tile", 144))))
         )
         self.tiles = Tiles(session, self.viewport())
+        self.headings = Headings(session, self.viewport())
+        self._go_to_event = session.go.to_event.emit
+        self.viewport().setMouseTracking(True)
         self.listing = NOTHING
         self.tiling = GridLayout(NOTHING, 0, self._side)
         self.current: int | None = None
@@ -117,8 +119,9 @@ class PhotoGrid(QAbstractScrollArea):
         current = self.current if self.hasFocus() else None
         with QPainter(self.viewport()) as painter:
             painter.translate(0, -top)
-            for section in self.tiling.sections_between(top, bottom):
-                self._paint_heading(painter, section)
+            self.headings.begin(self.listing, sections := list(self.tiling.sections_between(top, bottom)))
+            for section in sections:
+                self.headings.paint(painter, self.tiling.heading(section).adjusted(0, 10, 0, 0), section)
             for (at, tile), photo in zip(tiles, photos, strict=True):
                 self.tiles.paint(painter, tile, photo, selected=self._is_selected[at], current=at == current)
 
@@ -149,12 +152,18 @@ class PhotoGrid(QAbstractScrollArea):
             if modifiers == CONTROL:
                 self.select(range(at, at + 1), on=not self._is_selected[at], only=False)
             self.go_to(at, modifiers)
+        elif (linked := self.headings.event_at(point)) is not None:
+            self._go_to_event(linked)
         elif self.tiling.heading(section).contains(point):
             self.select(self.tiling.positions_of(section), only=not modifiers)
         elif not modifiers:
             self.select(range(0))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        is_on_link = self.headings.event_at(self._unscrolled(event.position().toPoint())) is not None
+        self.viewport().setCursor(
+            Qt.CursorShape.PointingHandCursor if is_on_link else Qt.CursorShape.ArrowCursor
+        )
         travelled = (event.position() - self._pressed).manhattanLength()
         if self._is_dragging and len(self.listing.ids) and travelled >= QApplication.startDragDistance():
             at = self.tiling.nearest(self._unscrolled(event.position().toPoint()))
@@ -218,16 +227,6 @@ class PhotoGrid(QAbstractScrollArea):
             Qt.Key.Key_End: len(self.listing.ids) - 1,
         }
         return destinations.get(key)
-
-    def _paint_heading(self, painter: QPainter, section: int) -> None:
-        line, text = self.tiling.heading(section).adjusted(0, 10, 0, 0), self.listing.heading(section)
-        painter.setFont(theme.font(14, bold=True))
-        painter.setPen(theme.colour("text"))
-        painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, text)
-        line.setLeft(line.left() + painter.fontMetrics().horizontalAdvance(text) + 10)
-        painter.setFont(theme.font(12))
-        painter.setPen(theme.colour("muted"))
-        painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, counted(self.tiling.counts[section], "photo"))
 
     def _unscrolled(self, point: QPoint) -> QPoint:
         return point + QPoint(0, self.scrolled)

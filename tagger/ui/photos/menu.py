@@ -16,6 +16,7 @@ from tagger.library.tagging.decisions import Target
 from tagger.ui.editing.photo_actions import add_photo_actions
 from tagger.ui.exporting import copy_photos
 from tagger.ui.session import Session
+from tagger.ui.slideshow import start_slideshow
 from tagger.ui.widgets import literal, open_outside
 
 LOOKED_AT = 500  # of a large selection, for the names that can be removed from it
@@ -33,6 +34,8 @@ def _menu(session: Session, parent: QWidget, photos: list[int], known: list[Capt
     menu, first = QMenu(parent), known[0].photo
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     menu.addAction("View", partial(session.go.to_viewer.emit, photos, 0))
+    if photos[1:]:
+        menu.addAction("Slideshow", partial(start_slideshow, session, parent, photos))
     menu.addAction("Review", partial(session.go.to_review.emit, photos))
     if first.event is not None:
         menu.addAction("Show event", partial(session.go.to_event.emit, first.event))

@@ -173,14 +173,13 @@ def _size(bytes: int) -> str:
 def _facts(caption: Caption, event: str) -> dict[str, str | None]:
     photo = caption.photo
     position = None if photo.lat is None else f"{photo.lat:.5f}, {photo.lon:.5f}"
-    inferred = "Inferred from a photo taken about the same time" if photo.is_place_inferred else None
     files = [
         f"{displayed(Path(file.path).name)} ({_size(file.size) if file.is_online else 'offline'})"
         for file in photo.files
     ]
     return {
         "Taken": caption.when,
-        "Place": "\n".join(filter(None, (caption.place, position, inferred))),
+        "Place": "\n".join(filter(None, (caption.place, position, caption.inference))),
         "Event": event,
         "People": ", ".join(person.name for person in caption.people),
         "Camera": photo.camera,

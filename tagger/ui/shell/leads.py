@@ -9,8 +9,9 @@ from tagger.library.review.sheets import likely_photos
 from tagger.library.search import Filter
 from tagger.library.text.words import counted
 from tagger.ui.session import Session
+from tagger.ui.slideshow import start_slideshow
 from tagger.ui.view import View
-from tagger.ui.widgets import button, row, tooltip
+from tagger.ui.widgets import button, row, tool_button, tooltip
 
 _Likely = tuple[Person, np.ndarray] | None
 
@@ -24,13 +25,20 @@ class Leads(View):
         self.more = button("", self._confirm_likely, "chip")
         self.name = button("Name people", self._name_people, icon="account-multiple-check-outline")
         self.name.setToolTip("Name everyone in the photos of this search")
-        self.setLayout(row(self.more, self.name))
+        self.slideshow = tool_button(
+            "play-box-outline",
+            "Slideshow (F9)",
+            lambda: start_slideshow(session, self, session.photo_ids),
+            "text",
+        )
+        self.setLayout(row(self.more, self.slideshow, self.name))
         self._reader = session.reader(self, self._show, lambda _: None)  # the session tells of errors
         self.refresh()
 
     def refresh(self) -> None:
         found, wanted = self.session.photo_ids, self.session.filter
-        self.name.setVisible(found is not None and len(found) > 0)
+        for each in (self.slideshow, self.name):
+            each.setVisible(found is not None and len(found) > 0)
         if wanted:
             self._reader.request(_read, self.session.background, wanted)
         else:

@@ -46,6 +46,7 @@ class Menus(QObject):
         session, window = self._session, self._window
         _add(menu, "&Add a folder…", session.go.to_import.emit, "Ctrl+O")
         _add(menu, "Import &calendars…", partial(importing.choose_calendars, session, window))
+        _add(menu, "&GPS tracks", self._show_tracks)
         menu.addSeparator()
         _add(menu, "&Export sidecars", partial(exporting.export_sidecars, session), "Ctrl+Shift+E")
         self._in_step = _add(menu, "&Keep sidecars in step", self._switch_sidecars)
@@ -68,6 +69,7 @@ class Menus(QObject):
             action = _add(menu, page.title, partial(self.wants_page.emit, page), f"Ctrl+{number}")
             bind_position(self._window, f"Ctrl+{number}", action.trigger)
         menu.addSeparator()
+        _add(menu, "&Slideshow", self._start_slideshow, "F9")
         themes = menu.addMenu("&Theme")
         group = QActionGroup(themes)
         for choice in theme.CHOICES:
@@ -80,6 +82,7 @@ class Menus(QObject):
     def _fill_library(self, menu: QMenu) -> None:
         session, window = self._session, self._window
         _add(menu, "&Albums", partial(upkeep.show_albums, session, window), "Ctrl+L")
+        _add(menu, "&Event classes", self._edit_classes)
         _add(menu, "&Rescan folders", session.background.rescan, "F5")
         _add(menu, "&Unreadable files", partial(upkeep.show_problems, session, window))
         _add(menu, "&Doubts", partial(show_doubts, session, window))
@@ -108,6 +111,21 @@ class Menus(QObject):
         for action, verb, step in ((self._undo, "Undo", state[0]), (self._redo, "Redo", state[1])):
             action.setText(f"{verb}: {literal(step)}" if step else verb)
         self._in_step.setChecked(state[2])
+
+    def _show_tracks(self) -> None:
+        from tagger.ui.map.tracks import TracksDialog
+
+        TracksDialog(self._session, self._window)
+
+    def _start_slideshow(self) -> None:
+        from tagger.ui.slideshow import start_slideshow
+
+        start_slideshow(self._session, self._window, self._session.photo_ids)
+
+    def _edit_classes(self) -> None:
+        from tagger.ui.editing.class_picker import ClassPicker
+
+        ClassPicker(self._session, self._window, []).open()
 
     def _switch_sidecars(self) -> None:
         self._session.perform(export.set_keep_in_step, self._in_step.isChecked())

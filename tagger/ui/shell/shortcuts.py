@@ -67,6 +67,7 @@ EVERYWHERE: Table = {
     "Ctrl+Shift+Z": "Redo",
     "Ctrl+O": "Add a folder",
     "Ctrl+L": "Albums",
+    "F9": "Slideshow of the search",
     "F5": "Rescan folders",
 }
 NUMBER_ROW = (

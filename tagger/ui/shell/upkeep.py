@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QAbstractItemView, QFileDialog, QMessageBox, QWidg
 
 from tagger.library import backups, forgetting
 from tagger.library.photos import removal
-from tagger.library.photos.albums import Album, albums, remove_albums
 from tagger.library.photos.problems import problems
 from tagger.library.text.words import counted, displayed
 from tagger.ui.session import Session
@@ -23,27 +22,10 @@ REASONS = {
 }
 
 
-def show_albums(session: Session, parent: QWidget) -> ListDialog:
-    def show(chosen: list[Album]) -> None:
-        from tagger.library.search import Filter
+def show_albums(session: Session, parent: QWidget) -> QWidget:
+    from tagger.ui.shell.albums import AlbumsDialog  # a launch can spare search and numpy
 
-        session.set_filter(Filter(album=chosen[0].id))
-        session.go.to_photos.emit()
-        dialog.close()
-
-    columns: Columns = {
-        "Album": (200, lambda album: album.name),
-        "Photos": (120, lambda album: f"{album.photos:,}" + " (offline)" * album.is_offline),
-        "Folder": (0, lambda album: displayed(album.path)),
-    }
-    text = "Each folder is an album. Removing one leaves its files alone, and its tags return when it does."
-    dialog = ListDialog(session, parent, "Albums", text, albums, columns, "No albums yet: add a folder.")
-    dialog.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
-    dialog.add_button("Add a folder…", session.go.to_import.emit)
-    dialog.add_button("Rescan", session.background.rescan)
-    dialog.add_item_button("Remove from library", partial(session.perform, remove_albums))
-    dialog.table.activated.connect(dialog.add_item_button("Show photos", show).click)
-    return dialog
+    return AlbumsDialog(session, parent)
 
 
 def show_problems(session: Session, parent: QWidget) -> ListDialog:

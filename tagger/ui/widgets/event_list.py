@@ -16,7 +16,8 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QListView, QStyle, QStyleOptionViewItem
 
-from tagger.library.events import EventCard, event_cards
+from tagger.library.browsing.covers import covered_cards
+from tagger.library.events import EventCard
 from tagger.ui import theme
 from tagger.ui.session import Session
 from tagger.ui.widgets import ENTER_KEYS
@@ -98,7 +99,7 @@ class EventList(PaintedList):
         if self._painted and not self._reader.is_busy and self._unread(self._painted + selected):
             around = range(max(min(self._painted) - READ_AHEAD, 0), max(self._painted) + READ_AHEAD)
             wanted, library = self._unread([*around, *selected]), self.session.library
-            self._reader.request(lambda: (wanted, event_cards(library, wanted.values())))
+            self._reader.request(lambda: (wanted, covered_cards(library, wanted.values())))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         """A plain click opens; with Ctrl or Shift, or as a drag, it selects."""

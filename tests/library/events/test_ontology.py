@@ -1,7 +1,8 @@
 import pytest
 
 from tagger.errors import TaggerError
-from tagger.library.events.ontology import add_class, class_tree, ontology_of, read_ontology
+from tagger.library.events.classes import add_class
+from tagger.library.events.ontology import class_tree, ontology_of, read_ontology
 
 
 def paths_to(name, nodes, above=()):

@@ -46,7 +46,7 @@ def finds(library, *queries):
 def test_a_written_town_places_a_photo_with_no_gps(library, shown):
     seen = shown(PRAGUE)
     assert (seen.place, round(seen.photo.lat, 1)) == ("Charles Bridge, Prague, Czech Republic", 50.1)
-    assert library.rows("SELECT inferred FROM timeline") == [(1,)]
+    assert seen.inference == "Inferred from the town written in it"
     assert finds(library, "Prague", "Charles Bridge", "Tschechien", "Staré Město") == [
         True,
         True,

@@ -24,6 +24,7 @@ from tagger.library.tagging.decisions import Target
 from tagger.ui import app, theme
 from tagger.ui.copy_dialog import CopyDialog
 from tagger.ui.session import Session, log
+from tagger.ui.shell.albums import AlbumsDialog
 from tagger.ui.shell.pages import Page
 from tagger.ui.shell.upkeep import ListDialog
 from tests.media.samples import facts
@@ -79,14 +80,13 @@ def test_unreadable_files_are_listed_with_their_cause(window, settle, album, mon
 def test_an_album_is_removed_and_comes_back_on_undo(imported, window, settle):
     press("Ctrl+L")
     settle()
-    dialog = window.findChild(ListDialog)
-    dialog.table.selectAll()
-    click(dialog.buttons["Remove from library"])
+    dialog = window.findChild(AlbumsDialog)
+    click(dialog.remove)
     settle()
-    assert (dialog.items, window.status_bar.count.text()) == ([], "0 photos")
+    assert (dialog.tree.folders, window.status_bar.count.text()) == ([], "0 photos")
     click(window.toast.button)
     settle()
-    assert (len(dialog.items), window.status_bar.count.text()) == (1, "12 photos")
+    assert (len(dialog.tree.folders), window.status_bar.count.text()) == (1, "12 photos")
 
 
 def test_a_backup_is_made_and_restored(imported, window, settle, library):
