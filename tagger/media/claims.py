@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import NamedTuple
 
 from tagger.media.dates import Moment
-from tagger.media.facts import UNCORRECTED, Box, Correction, PersonTag, WrittenPlace
+from tagger.media.facts import UNCORRECTED, Box, Correction, Exposure, PersonTag, WrittenPlace
 from tagger.media.names import tidy
 
 LONGEST_PLACE_NAME = 60
@@ -32,6 +32,13 @@ class Claims:
     camera: str | None = None
     camera_serial: str | None = None
     software: str | None = None
+    exposure: Exposure | None = None
+    # None says nothing; an empty value overrides that of a lesser source.
+    title: str | None = None
+    caption: str | None = None
+    keywords: tuple[str, ...] | None = None
+    rating: int | None = None
+    is_favourite: bool | None = None
     is_screenshot: bool = False
     live_photo_id: str | None = None
     people: Mapping[str, tuple[PersonTag, ...]] = field(default_factory=dict)  # by field; stored frame

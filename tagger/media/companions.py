@@ -11,6 +11,7 @@ from tagger.media.formats import kind_of
 from tagger.media.takeout_names import TakeoutIndex
 
 PICASA_NAMES = (".picasa.ini", "Picasa.ini", "picasa.ini")
+PICASA_CONTACTS = "contacts.xml"
 CAMERA_NOTES = (".thm", ".moi")
 SUFFIXES = (".xmp", ".json", ".ini", ".csv", *CAMERA_NOTES)
 

@@ -67,7 +67,8 @@ def _rewritten(path: Path, container: Container, metadata: CopyMetadata, bare: b
         raise ValueError("not a format that we write")
     changes = metadata.exif_changes()
     changes.main[tiff.XMP] = metadata.xmp(bare=False)
-    return tiff.amended(path.read_bytes(), changes)
+    tiff.check_sound(data := path.read_bytes())
+    return tiff.amended(data, changes)
 
 
 def _as_it_is(path: Path, metadata: CopyMetadata, draft: Path) -> Made:

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from tagger.media import dates
+from tagger.media import dates, descriptions
 from tagger.media.claims import Position
 from tagger.media.contents import Contents
 from tagger.media.dates import Moment
@@ -53,7 +53,8 @@ class CopyMetadata:
         """Whether an exact copy would lack anything."""
         contents, sources = self.statement.contents, self.sources
         is_turned = sources.orientation != (sources.embedded.claims.orientation or 1)
-        return bool(contents.tags or contents.removed or sources.sidecars or is_turned or self.is_corrected)
+        is_described = sources.sidecars or self._is_described_beside
+        return bool(contents.tags or contents.removed or is_described or is_turned or self.is_corrected)
 
     @property
     def is_corrected(self) -> bool:
@@ -88,6 +89,7 @@ class CopyMetadata:
             whole, rdf = rdf, packet.parse(b"")
             for name in _BARE_FIELDS:
                 editing.copy_field(whole, rdf, name)
+        self._describe(rdf)
         tags, orientation = contents.tags, self.sources.orientation
         if redrawn_size:
             tags = tuple(replace(tag, box=tag.box and upright_box(tag.box, orientation)) for tag in tags)
@@ -127,6 +129,19 @@ class CopyMetadata:
         if not (own and ours):
             return bool(ours)
         return max(abs(own.lat - ours.lat), abs(own.lon - ours.lon)) > _SAME_SPOT
+
+    @property
+    def _is_described_beside(self) -> bool:
+        return any(each.caption or each.keywords for each in (self.sources.takeout, self.sources.picasa))
+
+    def _describe(self, rdf: Element) -> None:
+        """The words may have come from a companion, or from IPTC records that a bare copy loses."""
+        written = descriptions.settled(self.sources.describers, self.sources.name)
+        for field, text in (("dc:title", written.title), ("dc:description", written.caption)):
+            if text and text.split() != (packet.in_default_language(rdf, field) or "").split():
+                editing.set_alternative(rdf, field, text)
+        if not packet.texts(rdf, "dc:subject"):
+            editing.set_texts(rdf, "dc:subject", list(written.keywords))
 
     def _merged(self) -> Element:
         """The file's XMP under its sidecars' fields, less what we wrote there."""

@@ -13,6 +13,7 @@ from exifread.core.exif_header import ExifHeader
 from tagger.media import claims, dates, orientation
 from tagger.media.claims import Claims
 from tagger.media.dates import Moment
+from tagger.media.facts import Exposure
 from tagger.media.names import tidy
 
 logging.getLogger("exifread").setLevel(logging.ERROR)
@@ -28,18 +29,23 @@ _MAIN_TAGS = {
     0x0112: "Orientation",
     0x0131: "Software",
     0x0132: "DateTime",
+    0x829A: "ExposureTime",
+    0x829D: "FNumber",
     0x8769: "ExifDirectory",
     0x8825: "GPSDirectory",
+    0x8827: "ISO",
     0x9003: "DateTimeOriginal",
     0x9004: "DateTimeDigitized",
     0x9010: "OffsetTime",
     0x9011: "OffsetTimeOriginal",
     0x9012: "OffsetTimeDigitized",
+    0x920A: "FocalLength",
     0x9291: "SubSecTimeOriginal",
     0x9292: "SubSecTimeDigitized",
     0xA002: "PixelXDimension",
     0xA003: "PixelYDimension",
     0xA431: "SerialNumber",
+    0xA434: "LensModel",
     0xC62F: "SerialNumber",  # DNG's
 }
 _GPS_TAGS = {1: "LatitudeRef", 2: "Latitude", 3: "LongitudeRef", 4: "Longitude", 7: "GPSTime", 29: "GPSDate"}
@@ -106,6 +112,7 @@ def read_claims(tags: Tags) -> Claims:
         camera=claims.camera_name(text(tags, "Make"), text(tags, "Model")),
         camera_serial=tidy(text(tags, "SerialNumber")) or None,
         software=text(tags, "Software") or None,
+        exposure=_exposure(tags),
         is_screenshot=tags.get("IsScreenshot", False),
         live_photo_id=tidy(text(tags, "ContentIdentifier")) or None,
     )
@@ -138,6 +145,15 @@ def _numbers(tags: Tags, name: str) -> list[float]:
         else:
             return []
     return numbers
+
+
+def _exposure(tags: Tags) -> Exposure | None:
+    def number(name: str) -> float | None:
+        return next((value for value in _numbers(tags, name)[:1] if 1e-6 < value < 1e7), None)
+
+    lens = tidy(text(tags, "LensModel")[:100]).strip("- ") or None
+    found = Exposure(number("ExposureTime"), number("FNumber"), number("ISO"), number("FocalLength"), lens)
+    return found if any(found) else None
 
 
 def _degrees(tags: Tags, axis: str) -> float | None:

@@ -89,6 +89,27 @@ class WrittenPlace(NamedTuple):
     country_code: str = ""
 
 
+class Exposure(NamedTuple):
+    seconds: float | None = None
+    aperture: float | None = None
+    iso: float | None = None
+    focal_length: float | None = None  # in millimetres
+    lens: str | None = None
+
+
+class Description(NamedTuple):
+    """What someone has written of a photo, and thinks of it."""
+
+    title: str = ""
+    caption: str = ""
+    keywords: tuple[str, ...] = ()
+    rating: int = 0  # stars
+    is_favourite: bool = False
+
+
+UNDESCRIBED = Description()
+
+
 @dataclass(frozen=True)
 class Facts:
     kind: Kind
@@ -104,6 +125,9 @@ class Facts:
     orientation: int = 1  # EXIF's 1 to 8: how the stored pixels become upright
     camera: str | None = None
     camera_serial: str | None = None
+    exposure: Exposure | None = None
+    duration: float | None = None  # of a video, in seconds
+    description: Description = UNDESCRIBED
     is_screenshot: bool = False
     live_photo_id: str | None = None  # shared by the still and the clip of a Live Photo
     people: tuple[PersonTag, ...] = ()

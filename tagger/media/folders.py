@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+import platformdirs
+
 from tagger.media import companions, takeout_names
 from tagger.media.facts import UnreadableFile
 from tagger.media.formats import APPLE_LIBRARIES, KINDS
@@ -158,14 +160,18 @@ def _media_files(
 
 
 def _picasa_files(folder: str) -> dict[str, os.stat_result]:
-    """The folder's own, then its parents', which may hold the names of its contacts."""
+    """The folder's own, then those that may hold its contacts' names: its parents', and Picasa's list."""
+    places = (Path(folder), *Path(folder).absolute().parents)
+    programs = platformdirs.user_data_path() / "Google"
+    homes = (programs / "Picasa2" / "contacts", programs / "Picasa3" / "contacts")  # on Windows and macOS
+    choices = [[place / name for name in companions.PICASA_NAMES] for place in places]
+    choices += [[place / companions.PICASA_CONTACTS] for place in (*places, *homes)]
     found = {}
-    for place in (Path(folder), *Path(folder).absolute().parents):
-        for name in companions.PICASA_NAMES:
+    for paths in choices:
+        for path in paths:
             with suppress(OSError):
-                status = (place / name).stat()
-                if stat.S_ISREG(status.st_mode):
-                    found[str(place / name)] = status
+                if stat.S_ISREG((status := path.stat()).st_mode):
+                    found[str(path)] = status
                     break
     return found
 

@@ -35,7 +35,9 @@ def _claims(row: dict[str, str]) -> Claims:
     if text and not moment:
         raise UnreadableFile(f"“{text[:60]}” is not a date as iCloud writes them.")
     return Claims(
-        original=moment and dates.as_instant(moment), is_deleted=row.get(_DELETED, "").lower() == "yes"
+        original=moment and dates.as_instant(moment),
+        is_deleted=row.get(_DELETED, "").lower() == "yes",
+        is_favourite=row.get("favorite", "").lower() == "yes",
     )
 
 

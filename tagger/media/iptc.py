@@ -1,6 +1,7 @@
 """IPTC's older records, which came before XMP."""
 
 import re
+from collections.abc import Iterator
 
 from tagger.media import dates
 from tagger.media.claims import SILENT, Claims, written_place
@@ -10,7 +11,7 @@ Datasets = dict[tuple[int, int], list[bytes]]  # by record and number
 
 _CREATED, _DIGITIZED = ((2, 55), (2, 60)), ((2, 62), (2, 63))  # a date, and its time
 _PLACE = (2, 92), (2, 90), (2, 95), (2, 101), (2, 100)  # in the order of WrittenPlace
-_CHARACTER_SET, _UTF_8 = (1, 90), b"\x1b%G"
+_TITLE, _KEYWORD, _HEADLINE, _CAPTION = (2, 5), (2, 25), (2, 105), (2, 120)
 _MARK = 0x1C
 _MAX_DATASETS = 10_000
 
@@ -22,6 +23,9 @@ def read_claims(block: bytes) -> Claims:
     return Claims(
         created=_moment(found, *_CREATED) or _moment(found, *_DIGITIZED),
         place=written_place(_text(found, key) for key in _PLACE),
+        title=_text(found, _TITLE) or _text(found, _HEADLINE) or None,
+        caption=_text(found, _CAPTION) or None,
+        keywords=tuple(_texts(found, _KEYWORD)) or None,
     )
 
 
@@ -41,8 +45,16 @@ def _datasets(block: bytes) -> Datasets:
 
 
 def _text(found: Datasets, key: tuple[int, int]) -> str:
-    encoding = "utf-8" if _UTF_8 in found.get(_CHARACTER_SET, ()) else "cp1252"
-    return found.get(key, [b""])[0].decode(encoding, "replace").strip("\0")
+    return next(_texts(found, key), "")
+
+
+def _texts(found: Datasets, key: tuple[int, int]) -> Iterator[str]:
+    """Many programs write UTF-8 without saying so. Western text is hardly ever valid as that."""
+    for value in found.get(key, ()):
+        try:
+            yield value.decode().strip("\0")
+        except UnicodeError:
+            yield value.decode("cp1252", "replace").strip("\0")
 
 
 def _moment(found: Datasets, *keys: tuple[int, int]) -> Moment | None:

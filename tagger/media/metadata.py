@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from tagger.media import scans, timing
+from tagger.media import descriptions, scans, timing
 from tagger.media.claims import Claims
 from tagger.media.dates import Moment
 from tagger.media.facts import UNCORRECTED, Facts, UnreadableFile
@@ -59,6 +59,9 @@ def read_facts(file: MediaFile) -> Facts:
         camera_serial=next(
             (each.camera_serial for each in (embedded.claims, *ranked) if each.camera_serial), None
         ),
+        exposure=embedded.claims.exposure,
+        duration=embedded.duration,
+        description=descriptions.settled(sources.describers, sources.name),
         is_screenshot=any(claims.is_screenshot for claims in ranked)
         or bool(_SCREENSHOT_NAME.search(sources.name)),
         live_photo_id=embedded.claims.live_photo_id,

@@ -23,6 +23,11 @@ def inverse(orientation: int) -> int:
     return {6: 8, 8: 6}.get(orientation, orientation)
 
 
+def turned_right(orientation: int, quarters: int) -> int:
+    cycle = (1, 6, 3, 8) if orientation in (1, 6, 3, 8) else (2, 7, 4, 5)
+    return cycle[(cycle.index(orientation) + quarters) % 4]
+
+
 def turned_size(width: int, height: int, orientation: int) -> tuple[int, int]:
     return (height, width) if _STEPS[orientation][0] else (width, height)
 

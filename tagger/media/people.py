@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from tagger.media.facts import SAME_FACE_OVERLAP, Kind, Origin, PersonTag
+from tagger.media.facts import SAME_FACE_OVERLAP, Origin, PersonTag
 from tagger.media.names import digest, name_key
 from tagger.media.orientation import upright_box
 from tagger.media.sources import Sources
@@ -44,7 +44,8 @@ def people_in(sources: Sources) -> list[PersonTag]:
             hidden_fields.update(claims.people)
         else:
             hidden_names.update(claims.supersedes)
-    add(sources.picasa, 1 if sources.embedded.kind is Kind.RAW else sources.orientation, Origin.COMPANION)
+    for tags in sources.picasa.people.values():
+        add(tags, sources.orientation, Origin.COMPANION)
     return _merged(fields)
 
 

@@ -154,10 +154,12 @@ def _superseded(sources: Sources, destination: Destination, ours: Set[str]) -> s
     """The names in what we never write to, except for those that the library has yet to learn."""
     shared = [claims for path, claims in sources.sidecars.items() if path not in destination.sidecars]
     fields = [
-        tags for claims in (*shared, *sources.packets, sources.takeout) for tags in claims.people.values()
+        tags
+        for claims in (*shared, *sources.packets, sources.takeout, sources.picasa)
+        for tags in claims.people.values()
     ]
     news = {name_key(tag.name) for tag in people_in(sources)} - ours
-    return {name_key(tag.name) for tags in (*fields, sources.picasa) for tag in tags} - news
+    return {name_key(tag.name) for tags in fields for tag in tags} - news
 
 
 def _rewrite(path: str, revised: Callable[[str, bytes | None], bytes | None]) -> bool:

@@ -10,7 +10,7 @@ from tagger.media import claims, companions, containers
 from tagger.media.claims import SILENT, Claims
 from tagger.media.containers import camcorders
 from tagger.media.containers.embedded import Embedded
-from tagger.media.facts import Kind, PersonTag, UnreadableFile
+from tagger.media.facts import Kind, UnreadableFile
 from tagger.media.folders import MediaFile
 from tagger.media.formats import check_pixels, kind_of, opened, read_companion
 from tagger.media.frames import Frame
@@ -29,15 +29,22 @@ class Sources:
     strays: list[str] = field(default_factory=list)  # sidecars that we wrote for another picture
     takeout: Claims = SILENT
     icloud: Claims = SILENT
-    picasa: tuple[PersonTag, ...] = ()
+    picasa: Claims = SILENT
     warnings: list[str] = field(default_factory=list)
 
     @property
     def orientation(self) -> int:
         own = self.embedded.claims
         # Players follow a video's own header, whatever a sidecar says.
-        ranked = [own] if self.embedded.kind is Kind.VIDEO else [*self.sidecars.values(), own, *self.packets]
+        edits = [*self.sidecars.values(), self.picasa]
+        ranked = [own] if self.embedded.kind is Kind.VIDEO else [*edits, own, *self.packets]
         return next((each.orientation for each in ranked if each.orientation), 1)
+
+    @property
+    def describers(self) -> list[Claims]:
+        """For what people write, the weightiest first. A service's is newer than the file's."""
+        services = [self.takeout, self.icloud]
+        return [*self.sidecars.values(), *services, *self.packets, self.embedded.claims, self.picasa]
 
 
 def gather(file: MediaFile, versions: Collection[int] = ()) -> Sources:
@@ -82,7 +89,9 @@ def _read_companions(file: MediaFile, sources: Sources, versions: Collection[int
             sources.embedded = replace(sources.embedded, claims=own)
     if ini_files := _ending_in(".ini", file):
         with _forgiven(sources, os.path.basename(ini_files[0])):
-            sources.picasa = picasa.read_people(file.path, ini_files)
+            lists = _ending_in(companions.PICASA_CONTACTS, file)
+            sources.picasa, trouble = picasa.read_claims(sources.name, sources.embedded, ini_files, lists)
+            sources.warnings += filter(None, [trouble])
 
 
 def _xmp_claims(data: bytes) -> Claims:

@@ -24,7 +24,7 @@ def read_claims(path: str) -> Claims:
     except ValueError as error:
         raise UnreadableFile(f"The JSON does not parse ({error}).") from error
     shown, recorded = _position(record, "geoData"), _position(record, "geoDataExif")
-    people = _field(record, "people")
+    people, caption = _field(record, "people"), _field(record, "description")
     names = [_field(person, "name") for person in people] if isinstance(people, list) else []
     cleaned = (tidy(name) for name in names if isinstance(name, str))
     return Claims(
@@ -32,6 +32,8 @@ def read_claims(path: str) -> Claims:
         digitized=_moment(record, "creationTime"),
         position=shown or recorded,
         is_place_corrected=bool(shown and (not recorded or math.dist(shown, recorded) > _SAME_PLACE)),
+        caption=caption if isinstance(caption, str) and caption.strip() else None,
+        is_favourite=_field(record, "favorited") is True,
         is_deleted=_field(record, "trashed") is True,
         people={"takeout": tuple(PersonTag(name) for name in cleaned if name)},
     )

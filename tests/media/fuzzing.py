@@ -113,7 +113,14 @@ def make_seeds(folder):
     noted = samples.clip(folder / "noted.avi")
     noted.with_suffix(".moi").write_bytes(b"V6\0\0\0\0\x07\xe3\3\x0c\x0e\5\3\xe8")
     seeds.append((noted.with_suffix(".moi"), noted))
-    return [*seeds, (samples.picasa(plain[2]), plain[2])]
+    older = [samples.photo(folder / name / "a.jpg") for name in ("others", "contacts", "turned")]
+    words = "<dc:title>Boat</dc:title><xmp:Rating>3</xmp:Rating>" + bag("lr:hierarchicalSubject", "a|b")
+    others = "".join(text for name, text in samples.OTHER_PEOPLE_FIELDS.items() if "categories" not in name)
+    seeds += [(samples.sidecar(older[0], others.replace("Mara", "Ana") + words), older[0])] * 3
+    seeds.append((samples.picasa_contacts(older[1]), older[1]))
+    with (ini := samples.picasa(older[2])).open("a") as entry:
+        entry.write("rotate=rotate(1)\nstar=yes\ncaption=Boat\nkeywords=a,b\n")
+    return [*seeds, (ini, older[2]), (samples.picasa(plain[2]), plain[2])]
 
 
 def mutated(data, is_text, rng):
@@ -148,6 +155,8 @@ def exercise(path):
     assert facts.lat is None or (abs(facts.lat) <= 90 and abs(facts.lon) <= 180)
     assert abs(facts.utc_offset or 0) <= 16 * 3600
     assert not (facts.taken_is_utc and facts.utc_offset is not None)
+    assert 0 <= facts.description.rating <= 5
+    assert "".join((*facts.description[:2], *facts.description.keywords, ".")).encode()
     for tag in facts.people:
         assert tag.name.encode()
         assert not tag.box or (

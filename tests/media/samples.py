@@ -162,6 +162,53 @@ def picasa(path, name="Ana"):
     return ini
 
 
+def picasa_contacts(path, name="Ana"):
+    """As before Picasa 3.9: the name is only in its list of contacts, which is returned."""
+    ini = picasa(path, "joe_lh,cb98")
+    ini.write_bytes(ini.read_bytes().replace(b"Contacts2", b"Contacts").replace(b";;", b""))
+    contact = f'<contact id="b8e4117cf1d6615b" name="{name}" display="Z" local_contact="1"/>'
+    path.with_name("contacts.xml").write_text(f"<contacts>\n {contact}\n</contacts>\n", encoding="utf-8")
+    return path.with_name("contacts.xml")
+
+
+def _structure(field, content):
+    return f'<{field} rdf:parseType="Resource">{content}</{field}>'
+
+
+def _structures(field, content):
+    return f"<{field}><rdf:Bag>{_structure('rdf:li', content)}</rdf:Bag></{field}>"
+
+
+# Each names Mara; the regions, on the red patch.
+OTHER_PEOPLE_FIELDS = {
+    "ACDSee regions": _structure(
+        "acdsee-rs:Regions",
+        _structures(
+            "acdsee-rs:RegionList",
+            "<acdsee-rs:Name>Mara</acdsee-rs:Name><acdsee-rs:NameAssignType>manual</acdsee-rs:NameAssignType>"
+            '<acdsee-rs:DLYArea acdsee-stArea:x="0.2" acdsee-stArea:y="0.35" '
+            'acdsee-stArea:w="0.2" acdsee-stArea:h="0.3"/>',
+        ),
+    ),
+    "IPTC regions": _structures(
+        "Iptc4xmpExt:ImageRegion",
+        bag("Iptc4xmpExt:PersonInImage", "Mara")
+        + '<Iptc4xmpExt:RegionBoundary Iptc4xmpExt:rbUnit="relative" Iptc4xmpExt:rbX="0.1" '
+        'Iptc4xmpExt:rbY="0.2" Iptc4xmpExt:rbW="0.2" Iptc4xmpExt:rbH="0.3"/>',
+    ),
+    "IPTC details": _structures(
+        "Iptc4xmpExt:PersonInImageWDetails", "<Iptc4xmpExt:PersonName>Mara</Iptc4xmpExt:PersonName>"
+    ),
+    "ACDSee categories": '<acdsee:categories>&lt;Categories>&lt;Category Assigned="0">People&lt;Category '
+    'Assigned="1">Mara&lt;/Category>&lt;/Category>&lt;/Categories></acdsee:categories>',
+    "ACDSee keywords": bag("acdsee:keywords", "People|Mara"),
+    "Media Pro": bag("mediapro:People", "Mara"),
+    "Expression Media": bag("expressionmedia:People", "Mara"),
+    "Getty": bag("GettyImagesGIFT:Personality", "Mara"),
+    "PRISM": "<prism:person>Mara</prism:person>",
+}
+
+
 def iso_box(kind, *content):
     body = b"".join(content)
     return struct.pack(">I4s", 8 + len(body), kind) + body

@@ -93,13 +93,15 @@ def _jobs(library: Library, ids: Sequence[int], options: CopyOptions, report: Re
 
 
 def _files_to_copy(photo: Photo, options: CopyOptions) -> list[str]:
-    """One with each suffix, so no duplicates. A RAW file can neither shrink nor lose its position."""
-    by_suffix: dict[str, str] = {}
-    for file in photo.files:
-        is_wanted = not by_suffix or not (
-            options.longest_side or (options.hides_position and file.kind == Kind.RAW)
+    """The best version, with its RAW file and its clip. A RAW file cannot shrink or lose its position."""
+    there = [file for file in photo.files if file.is_online and os.path.isfile(file.path)]
+    by_suffix: dict[str, str] = {}  # one of each, which leaves out duplicates
+    for file in there[: 1 if options.longest_side else None]:
+        is_twin = Path(file.path).stem == Path(there[0].path).stem
+        is_left_out = (
+            options.hides_position if file.kind == Kind.RAW else file.kind == Kind.PICTURE and not is_twin
         )
-        if is_wanted and file.is_online and os.path.isfile(file.path):
+        if not (by_suffix and is_left_out):
             by_suffix.setdefault(Path(file.path).suffix.lower(), file.path)
     return list(by_suffix.values())
 

@@ -15,7 +15,7 @@ from tagger.library.importing.known_files import KnownFile, known_files, seconds
 from tagger.library.importing.matching import Match, Matcher
 from tagger.library.importing.reading import Failure, Reading
 from tagger.library.importing.stems import stem_of
-from tagger.library.photos import removal
+from tagger.library.photos import descriptions, removal
 from tagger.library.photos.problems import cause_of
 from tagger.library.photos.versions import note_versions, save_signatures
 from tagger.library.tagging import seen
@@ -221,6 +221,7 @@ def _write_file(db: Connection, reading: Reading, id: int | None, photo: int, al
         "camera_serial": facts.camera_serial,
         "is_screenshot": facts.is_screenshot,
         "live_photo_id": facts.live_photo_id,
+        **descriptions.columns(os.path.basename(file.path), facts),
     }
     marks = ", ".join("?" * len(row))
     return (

@@ -45,8 +45,6 @@ def amended(block: bytes, changes: Changes) -> bytes:
         return block
     tiff = _Structure(block or _EMPTY[">"])
     main, following = tiff.directory(tiff.data[4:8])
-    if any(len(tiff.value(entry)) < entry.size for entry in main.values()):
-        raise ValueError("readers stop at a damaged entry, and would not reach ours")
     for pointer, values in ((_EXIF_POINTER, changes.exif), (_GPS_POINTER, changes.gps)):
         if values:
             entries = tiff.directory(main[pointer].slot)[0] if pointer in main else {}
@@ -54,6 +52,15 @@ def amended(block: bytes, changes: Changes) -> bytes:
             main[pointer] = _Entry(_LONG, 1, tiff.add_directory(entries, base | values))
     tiff.data[4:8] = tiff.add_directory(main, changes.main, following)
     return bytes(tiff.data)
+
+
+def check_sound(file: bytes) -> None:
+    """A damaged file may be shown only by luck, and its readers may stop before they reach our entries."""
+    tiff = _Structure(file)
+    main, following = tiff.directory(tiff.data[4:8])
+    entries = [*main.values(), *tiff.directory(following)[0].values()]
+    if any(entry.kind not in _SIZES or len(tiff.value(entry)) < entry.size for entry in entries):
+        raise ValueError("a TIFF directory is damaged")
 
 
 def reduced(block: bytes, main_tags: Collection[int], exif_tags: Collection[int]) -> bytes:
@@ -98,9 +105,7 @@ class _Structure:
             rows = struct.iter_unpack(f"{self.order}HHI4s", self.data[start + 2 : end])
         except struct.error:
             raise ValueError("a TIFF directory is cut short") from None
-        following = bytes(self.data[end : end + 4])
-        is_sound = len(following) == 4 and self._offset(following) < len(self.data)
-        return {tag: _Entry(*row) for tag, *row in rows}, following if is_sound else bytes(4)
+        return {tag: _Entry(*row) for tag, *row in rows}, bytes(self.data[end : end + 4]).ljust(4, b"\0")
 
     def value(self, entry: _Entry) -> bytes:
         start = self._offset(entry.slot)

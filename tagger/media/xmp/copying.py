@@ -11,7 +11,7 @@ from tagger.media.xmp.packet import Element, qualified
 _NEVER_COPIED = tuple(
     map(
         qualified,
-        ("tagger:", "tiff:Orientation", people.MWG_REGIONS, people.MICROSOFT_REGIONS, people.PERSON_IN_IMAGE),
+        ("tagger:", "tiff:Orientation", *people.REGIONS, people.PERSON_IN_IMAGE),
     )
 )
 

@@ -68,6 +68,14 @@ def set_texts(parent: Element, name: str, values: list[str]) -> None:
             add_entry(bag(parent, name), value)
 
 
+def set_alternative(parent: Element, name: str, value: str) -> None:
+    """Text in no particular language."""
+    remove_field(parent, name)
+    entry = _add_element(_add_element(_add_field(parent, name), "rdf:Alt"), "rdf:li")
+    entry.set(packet.LANGUAGE, "x-default")
+    entry.text = value
+
+
 def remove_values(parent: Element, name: str, values: set[str]) -> None:
     if values.intersection(packet.texts(parent, name)):
         bag(parent, name)

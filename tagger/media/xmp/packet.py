@@ -18,11 +18,15 @@ Element: TypeAlias = etree._Element
 
 NAMESPACES = {
     "acdsee": "http://ns.acdsee.com/iptc/1.0/",
+    "acdsee-rs": "http://ns.acdsee.com/regions/",
+    "acdsee-stArea": "http://ns.acdsee.com/sType/Area#",
     "aux": "http://ns.adobe.com/exif/1.0/aux/",
     "dc": "http://purl.org/dc/elements/1.1/",
     "digiKam": "http://www.digikam.org/ns/1.0/",
     "exif": "http://ns.adobe.com/exif/1.0/",
     "exifEX": "http://cipa.jp/exif/1.0/",
+    "expressionmedia": "http://ns.microsoft.com/expressionmedia/1.0/",
+    "GettyImagesGIFT": "http://xmp.gettyimages.com/gift/1.0/",
     "Iptc4xmpCore": "http://iptc.org/std/Iptc4xmpCore/1.0/xmlns/",
     "Iptc4xmpExt": "http://iptc.org/std/Iptc4xmpExt/2008-02-29/",
     "lr": "http://ns.adobe.com/lightroom/1.0/",
@@ -33,6 +37,7 @@ NAMESPACES = {
     "MPRI": "http://ns.microsoft.com/photo/1.2/t/RegionInfo#",
     "mwg-rs": "http://www.metadataworkinggroup.com/schemas/regions/",
     "photoshop": "http://ns.adobe.com/photoshop/1.0/",
+    "prism": "http://prismstandard.org/namespaces/basic/2.0/",
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
     "stArea": "http://ns.adobe.com/xmp/sType/Area#",
     "stDim": "http://ns.adobe.com/xap/1.0/sType/Dimensions#",
@@ -45,6 +50,7 @@ MAX_DEPTH = 256  # libxml2's own limit
 
 _DESCRIPTION = f"{{{NAMESPACES['rdf']}}}Description"
 _SYNTAX = (f"{{{NAMESPACES['rdf']}}}", "{http://www.w3.org/XML/1998/namespace}")
+LANGUAGE = f"{_SYNTAX[1]}lang"
 _BLANK = (
     b'<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="%s"/></x:xmpmeta>' % NAMESPACES["rdf"].encode()
 )
@@ -143,6 +149,14 @@ def text(structure: Element | None, name: str) -> str:
             return value.strip()
     field = child(structure, name)
     return "" if field is None else value_of(next(iter(entries(field)), field))
+
+
+def in_default_language(structure: Element, name: str) -> str | None:
+    """Of a list of alternatives. None if the field is absent."""
+    for entry in items(structure, name):
+        if entry.get(LANGUAGE) == "x-default" and (value := value_of(entry)):
+            return value
+    return text(structure, name) or (None if child(structure, name) is None else "")
 
 
 def value_of(element: Element) -> str:

@@ -1,7 +1,10 @@
 """The fields in which XMP names people."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from lxml import etree
 
 from tagger.media import claims
 from tagger.media.facts import Box, PersonTag
@@ -11,14 +14,27 @@ from tagger.media.xmp.packet import Element
 
 MWG_REGIONS = "mwg-rs:Regions"
 MICROSOFT_REGIONS = "MP:RegionInfo"
+ACDSEE_REGIONS = "acdsee-rs:Regions"
+IPTC_REGIONS = "Iptc4xmpExt:ImageRegion"
 PERSON_IN_IMAGE = "Iptc4xmpExt:PersonInImage"
+PERSON_DETAILS = "Iptc4xmpExt:PersonInImageWDetails"
+OTHER_NAME_LISTS = (
+    "mediapro:People",
+    "expressionmedia:People",
+    "GettyImagesGIFT:Personality",
+    "prism:person",
+)
+ACDSEE_CATEGORIES = "acdsee:categories"
 KEYWORD_SEPARATORS = {
     "lr:hierarchicalSubject": "|",
     "digiKam:TagsList": "/",
     "MicrosoftPhoto:LastKeywordXMP": "/",
     "mediapro:CatalogSets": "|",
+    "expressionmedia:CatalogSets": "|",
+    "acdsee:keywords": "|",
 }
-FIELDS = (MWG_REGIONS, MICROSOFT_REGIONS, PERSON_IN_IMAGE, *KEYWORD_SEPARATORS)  # the weightiest first
+REGIONS = (MWG_REGIONS, MICROSOFT_REGIONS, ACDSEE_REGIONS)
+FIELDS = (*REGIONS, PERSON_IN_IMAGE, *KEYWORD_SEPARATORS)  # that we write to
 SUPERSEDES = "tagger:Supersedes"  # digests of the names on which lesser sources are stale
 
 _PEOPLE_ROOT = re.compile(
@@ -31,11 +47,18 @@ _NOT_NAMES = frozenset(("", "unknown", "unconfirmed", "ignored", "unbekannt", "i
 
 
 def read_people(rdf: Element) -> dict[str, tuple[PersonTag, ...]]:
-    """The people in each field that is present. An empty field still overrides the file's."""
+    """The people in each field that is present, the weightiest first. An empty one still overrides."""
     found = {
         MWG_REGIONS: [tag for _, tag in mwg_faces(rdf)],
         MICROSOFT_REGIONS: [tag for _, tag in microsoft_faces(rdf)],
+        ACDSEE_REGIONS: [tag for _, tag in acdsee_faces(rdf)],
+        IPTC_REGIONS: [tag for _, tag in iptc_faces(rdf)],
         PERSON_IN_IMAGE: [PersonTag(tidy(name)) for name in packet.texts(rdf, PERSON_IN_IMAGE)],
+        PERSON_DETAILS: [tag for _, tag in detailed_people(rdf)],
+        **{
+            field: [PersonTag(_name(name)) for name in packet.texts(rdf, field)] for field in OTHER_NAME_LISTS
+        },
+        ACDSEE_CATEGORIES: [PersonTag(_name(each.text or "")) for each in filed_people(categories(rdf))],
     }
     for field in KEYWORD_SEPARATORS:
         found[field] = [PersonTag(name) for name in keyword_people(rdf, field).values()]
@@ -67,6 +90,55 @@ def microsoft_faces(rdf: Element) -> Iterator[tuple[Element, PersonTag]]:
         yield region, PersonTag(_name(packet.text(region, "MPReg:PersonDisplayName")), box)
 
 
+def acdsee_faces(rdf: Element) -> Iterator[tuple[Element, PersonTag]]:
+    """The area that it displays, or else the one that it detected. It also lists names that were denied."""
+    for region in packet.items(packet.child(rdf, ACDSEE_REGIONS), "acdsee-rs:RegionList"):
+        is_denied = packet.text(region, "acdsee-rs:NameAssignType").lower() in ("denied", "suggested")
+        if packet.text(region, "acdsee-rs:Type").lower() in ("face", "") and not is_denied:
+            areas = (packet.child(region, f"acdsee-rs:{area}Area") for area in ("DLY", "ALG"))
+            boxes = (_centred(*(_number(area, f"acdsee-stArea:{part}") for part in "xywh")) for area in areas)
+            yield (
+                region,
+                PersonTag(_name(packet.text(region, "acdsee-rs:Name")), next(filter(None, boxes), None)),
+            )
+
+
+def iptc_faces(rdf: Element) -> Iterator[tuple[Element, PersonTag]]:
+    """A region may be any shape, around anything. It is a face's box if it is a rectangle of one person."""
+    for region in packet.items(rdf, IPTC_REGIONS):
+        details = [tag.name for _, tag in detailed_people(region)]
+        names = dict.fromkeys([*map(_name, packet.texts(region, PERSON_IN_IMAGE)), *details])
+        boundary, box = packet.child(region, "Iptc4xmpExt:RegionBoundary"), None
+        if len(names) == 1 and packet.text(boundary, "Iptc4xmpExt:rbUnit").lower() == "relative":
+            box = claims.box_within_picture(*(_number(boundary, f"Iptc4xmpExt:rb{part}") for part in "XYWH"))
+        yield from ((region, PersonTag(name, box)) for name in names)
+
+
+def detailed_people(structure: Element) -> Iterator[tuple[Element, PersonTag]]:
+    for person in packet.items(structure, PERSON_DETAILS):
+        yield person, PersonTag(_name(packet.in_default_language(person, "Iptc4xmpExt:PersonName") or ""))
+
+
+def categories(rdf: Element) -> Element | None:
+    """ACDSee's categories are a second XML document, kept as text."""
+    if text := packet.text(rdf, ACDSEE_CATEGORIES):
+        with suppress(etree.XMLSyntaxError):
+            return etree.fromstring(text.encode(), packet.safe_parser())
+    return None
+
+
+def filed_people(categories: Element | None) -> Iterator[Element]:
+    """The leaves under a People root."""
+    for root in () if categories is None else categories.iterchildren("Category"):
+        if is_under_people([root.text or ""]):
+            leaves = (each for each in root.iterdescendants("Category") if len(each) == 0)
+            yield from (leaf for leaf in leaves if leaf.get("Assigned") != "0")
+
+
+def is_under_people(path: Sequence[str]) -> bool:
+    return bool(_PEOPLE_ROOT.fullmatch(tidy(path[0])))
+
+
 def keyword_people(rdf: Element, field: str) -> dict[str, str]:
     """Each keyword that is a leaf under a People root, and the name in it."""
     paths = {
@@ -77,7 +149,7 @@ def keyword_people(rdf: Element, field: str) -> dict[str, str]:
     return {
         keyword: path[-1]
         for keyword, path in paths.items()
-        if len(path) > 1 and _PEOPLE_ROOT.fullmatch(path[0]) and path not in groups and _name(path[-1])
+        if len(path) > 1 and is_under_people(path) and path not in groups and _name(path[-1])
     }
 
 
@@ -97,6 +169,10 @@ def _mwg_box(area: Element | None, picture_width: float, picture_height: float) 
             y / picture_height,
             height / picture_height,
         )
+    return _centred(x, y, width, height)
+
+
+def _centred(x: float, y: float, width: float, height: float) -> Box | None:
     return claims.box_within_picture(x - width / 2, y - height / 2, width, height)
 
 

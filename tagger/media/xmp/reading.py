@@ -9,7 +9,7 @@ from tagger.media import claims, dates, orientation
 from tagger.media.claims import Claims
 from tagger.media.facts import Correction, Origin, PersonTag
 from tagger.media.frames import Frame
-from tagger.media.xmp import copying, corrections, packet, people, places, receipt
+from tagger.media.xmp import copying, corrections, describing, packet, people, places, receipt
 from tagger.media.xmp.packet import Element
 from tagger.media.xmp.receipt import Receipt
 
@@ -34,6 +34,10 @@ def read_claims(rdf: Element) -> Claims:
         or packet.text(rdf, "aux:SerialNumber")
         or None,
         software=packet.text(rdf, "xmp:CreatorTool") or None,
+        title=describing.words(rdf, describing.TITLES),
+        caption=describing.words(rdf, describing.CAPTIONS),
+        keywords=describing.keywords(rdf),
+        rating=describing.rating(rdf),
         is_screenshot=packet.text(rdf, "exif:UserComment") == "Screenshot",
         people=people.read_people(rdf),
         supersedes=superseded if is_ours else None,

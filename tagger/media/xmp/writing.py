@@ -21,7 +21,7 @@ def write_people(
     been drawn or moved elsewhere. Returns the tags left out for another name on their face, with that name.
     """
     gone = ours - {name_key(tag.name) for tag in tags}
-    forms = [_MWG] + [_MICROSOFT] * (packet.child(rdf, people.MICROSOFT_REGIONS) is not None)
+    forms = [_MWG, *(form for form in (_MICROSOFT, _ACDSEE) if packet.child(rdf, form.field) is not None)]
     contested: dict[PersonTag, str] = {}
     for form in forms:
         contested |= _contested([tag for _, tag in form.faces(rdf)], tags, ours - unchanged)
@@ -35,6 +35,7 @@ def write_people(
     names = {name_key(tag.name): tag.name for tag in tags if tag not in contested}
     _update_person_in_image(rdf, names, gone)
     _update_keywords(rdf, names, gone)
+    _remove_elsewhere(rdf, gone)
     return contested
 
 
@@ -59,10 +60,20 @@ def _contested(
 def _set_mwg_box(region: Element, box: Box) -> None:
     editing.set_text(region, "mwg-rs:Type", "Face")
     area = editing.structure(region, "mwg-rs:Area")
+    _set_centred(area, "stArea", box)
+    editing.set_text(area, "stArea:unit", "normalized")
+
+
+def _set_acdsee_box(region: Element, box: Box) -> None:
+    editing.set_text(region, "acdsee-rs:Type", "Face")
+    editing.set_text(region, "acdsee-rs:NameAssignType", "manual")
+    _set_centred(editing.structure(region, "acdsee-rs:DLYArea"), "acdsee-stArea", box)
+
+
+def _set_centred(area: Element, prefix: str, box: Box) -> None:
     centred = (box.left + box.width / 2, box.top + box.height / 2, box.width, box.height)
     for part, value in zip("xywh", centred, strict=True):
-        editing.set_text(area, f"stArea:{part}", f"{value:.7f}")
-    editing.set_text(area, "stArea:unit", "normalized")
+        editing.set_text(area, f"{prefix}:{part}", f"{value:.7f}")
 
 
 def _set_microsoft_box(region: Element, box: Box) -> None:
@@ -94,6 +105,14 @@ _MICROSOFT = _RegionFormat(
     ("MPReg:Rectangle",),
     people.microsoft_faces,
     _set_microsoft_box,
+)
+_ACDSEE = _RegionFormat(
+    people.ACDSEE_REGIONS,
+    "acdsee-rs:RegionList",
+    "acdsee-rs:Name",
+    ("acdsee-rs:Type", "acdsee-rs:NameAssignType", "acdsee-rs:DLYArea"),
+    people.acdsee_faces,
+    _set_acdsee_box,
 )
 
 
@@ -183,20 +202,33 @@ def _update_keywords(rdf: Element, names: dict[str, str], gone: Set[str]) -> Non
         for name in added:
             if name not in subjects:
                 editing.add_entry(editing.bag(rdf, "dc:subject"), name)
-    if removed:
-        _remove_categories(rdf, removed)
+    _remove_categories(rdf, removed)
 
 
-def _remove_categories(rdf: Element, names: set[str]) -> None:
-    """ACDSee's categories are a second XML document, kept as text."""
-    try:
-        categories = etree.fromstring(packet.text(rdf, "acdsee:categories").encode(), packet.safe_parser())
-    except etree.XMLSyntaxError:
-        return
-    for category in list(categories.iterdescendants("Category")):
-        if len(category) == 0 and category.text in names:
-            category.getparent().remove(category)
-    editing.set_text(rdf, "acdsee:categories", etree.tostring(categories, encoding="unicode"))
+def _remove_categories(rdf: Element, names: Set[str]) -> None:
+    tree = people.categories(rdf)
+    leaves = () if tree is None else (each for each in tree.iterdescendants("Category") if len(each) == 0)
+    if outdated := [leaf for leaf in leaves if leaf.text in names]:
+        for leaf in outdated:
+            leaf.getparent().remove(leaf)
+        editing.set_text(rdf, people.ACDSEE_CATEGORIES, etree.tostring(tree, encoding="unicode"))
+
+
+def _remove_elsewhere(rdf: Element, gone: Set[str]) -> None:
+    """From the fields that we read but never add to."""
+    for field in people.OTHER_NAME_LISTS:
+        editing.remove_values(
+            rdf, field, {name for name in packet.texts(rdf, field) if name_key(name) in gone}
+        )
+    regions = {region: None for region, tag in people.iptc_faces(rdf) if name_key(tag.name) in gone}
+    for region in regions:
+        editing.remove_field(region, "Iptc4xmpExt:Name")
+        _update_person_in_image(region, {}, gone)
+    for person, tag in [found for holder in (rdf, *regions) for found in people.detailed_people(holder)]:
+        if name_key(tag.name) in gone:
+            editing.remove(person)
+    filed = (leaf.text or "" for leaf in people.filed_people(people.categories(rdf)))
+    _remove_categories(rdf, {name for name in filed if name_key(name) in gone})
 
 
 def _is_outdated(name: str, names: dict[str, str], gone: Set[str]) -> bool:
