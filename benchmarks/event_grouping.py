@@ -1,6 +1,9 @@
 """Boundary errors of event grouping on generated libraries, beside Shotwell's and LibrePhotos' rules.
 
     python -m benchmarks.event_grouping [FIRST_SEED [LIBRARIES_PER_STYLE]]
+    python -m benchmarks.event_grouping TRIP.csv...
+
+A trip has the columns taken, lat, lon and camera, and is one event.
 
 Seeds below 1000 served development. Photos are laid out event by event, in true order; an error is a pair of
 neighbours that a method parts though they share an event, or keeps together though they do not.
@@ -8,11 +11,13 @@ Whether two everyday snapshots share an event is a matter of taste, so no method
 """
 
 import sys
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
-from benchmarks.generated_lives import DAY, HOUR, SNAPSHOT, STYLES, generate
-from tagger.engine.events.capture import settle
+from benchmarks.generated_lives import DAY, HOUR, SNAPSHOT, STYLES, Life, generate
+from tagger.engine.events.capture import Recorded, settle
 from tagger.engine.events.grouping import group
 from tagger.engine.events.labels import lowest
 
@@ -67,5 +72,25 @@ def main(first_seed=1000, libraries=10):
         print(f"| {style} | {' | '.join(f'{n:,}' for n in row)} | {row[1] / row[2:].min():.2f} |")
 
 
+def read_trip(path):
+    table = pd.read_csv(path)
+    clock = (pd.to_datetime(table.taken) - pd.Timestamp(0)).dt.total_seconds().to_numpy()
+    zero, where = np.zeros(len(table), int), table[["lat", "lon"]].to_numpy().T
+    recorded = Recorded(clock, zero > 0, clock * np.nan, zero, *where, zero, pd.factorize(table.camera)[0])
+    return Life(recorded, ["Camera"], zero, clock)
+
+
+def real_trips(paths):
+    print("| events made of one real trip | photos | Tagger | Shotwell | LibrePhotos |")
+    print("| --- | ---: | ---: | ---: | ---: |")
+    for path in paths:
+        life = read_trip(path)
+        made = (str(len(np.unique(method(life)))) for method in (tagger, shotwell, librephotos))
+        print(f"| {Path(path).stem} | {len(life.event)} | {' | '.join(made)} |")
+
+
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    if all(word.isdigit() for word in sys.argv[1:]):
+        main(*map(int, sys.argv[1:]))
+    else:
+        real_trips(sys.argv[1:])

@@ -15,6 +15,7 @@ from tagger.library.people import people
 from tagger.library.photos.lookup import photo_at, photos_by_id
 from tagger.library.runtime.batching import batches
 from tagger.library.tagging.records import read_tags
+from tagger.library.text.clock import as_known
 
 if TYPE_CHECKING:
     from tagger.library.suggestions import Candidate
@@ -33,7 +34,7 @@ def photos(
     """List files in time order: all, or those that match a search such as "Ana Ben Italy 2019"."""
     with opened(context) as library:
         records = _file_records(library, found(library, " ".join(query or [])))
-        show(records, as_json, ["taken", "event", "people", "path"])
+        show(records, as_json, ["date", "event", "people", "path"])
 
 
 @commands.command()
@@ -94,6 +95,7 @@ def _file_records(library: Library, ids: Sequence[int]) -> Iterator[Record]:
                 yield {
                     "path": file.path,
                     "taken": file.taken and file.taken.isoformat(timespec="seconds"),
+                    "date": file.taken and as_known(file.taken, photo.precision),
                     "utc_offset": _offset_text(photo.utc_offset),
                     "lat": photo.lat,
                     "lon": photo.lon,

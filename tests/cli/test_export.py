@@ -35,6 +35,23 @@ def test_a_failed_sidecar_is_named_and_fails_the_command(tagger, album, imported
     assert "IMG_00.jpg: Its sidecar was left alone" in outcome.err
 
 
+def test_dates_leave_no_more_exact_than_they_are_known(tagger, tmp_path):
+    folder, scanner = tmp_path / "photos", {0x010F: "EPSON", 0x0110: "Perfection V600"}
+    forwarded = photo(folder / "IMG-20190615-WA0001.jpg", image=picture(shade=1), taken=None)
+    photo(folder / "Wedding 1974" / "a.jpg", image=picture(shade=40), main=scanner)
+    undated = [photo(folder / f"{n}.jpg", image=picture(shade=80 + 40 * n), taken=None) for n in range(3)]
+    tagger("import", folder)
+    for path, date in zip(undated, ["about 1985", "1990s", "March 2001"], strict=True):
+        tagger("set-date", path, "--to", date)
+    dates = ["1974", "1985~", "199X", "2001-03", "2019-06-15"]
+    assert [row["taken"] for row in table(tagger("export", "csv"))] == dates
+    assert [row["date"] for row in tagger("photos", "--json").json] == dates
+    assert sorted(row["start"] for row in table(tagger("export", "csv", "events"))) == dates
+    tagger("shift-clock", forwarded, "--by", "1 day")
+    tagger("export", "xmp")
+    assert "2019-06-16<" in (folder / f"{forwarded.name}.xmp").read_text().replace('"', "<")
+
+
 def test_tables(tagger, album, imported):
     for name in ("Zoë", 'Ana "A", Jr'):
         tagger("confirm", album / "IMG_00.jpg", name)

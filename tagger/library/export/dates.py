@@ -11,7 +11,7 @@ _LETTERS = {Precision.DAY: len("1974-06-08"), Precision.MONTH: len("1974-06")}
 
 
 def xmp_date(
-    correction: Correction, taken: float | None, utc_offset: int | None, taken_is_utc: bool
+    correction: Correction, taken: float | None, utc_offset: int | None, taken_is_utc: bool, precision: int
 ) -> tuple[str, str] | None:
     """The date, and in words if it is rougher than a year. The other arguments are what the files say."""
     is_set = correction.taken is not None
@@ -19,7 +19,11 @@ def xmp_date(
     if start is None or not (is_set or correction.shift):
         return None
     offset = None if is_set else 0 if taken_is_utc else utc_offset
-    return _written(start + (correction.shift or 0), Precision(correction.precision or 0), offset)
+    return _written(
+        start + (correction.shift or 0),
+        Precision((correction.precision or 0) if is_set else precision),
+        offset,
+    )
 
 
 def best_date(db: Connection, photo: int) -> tuple[str, str] | None:
@@ -33,7 +37,7 @@ def best_date(db: Connection, photo: int) -> tuple[str, str] | None:
     ):
         if taken is not None and is_utc and lent_offset is not None:
             taken, offset, is_utc = taken + lent_offset, lent_offset, False
-        if date := xmp_date(Correction(*corrected), taken, offset, is_utc):
+        if date := xmp_date(Correction(*corrected), taken, offset, is_utc, precision):
             return date
         if taken is not None:
             return _written(taken, Precision(precision), 0 if is_utc else offset)

@@ -60,7 +60,7 @@ def orders_for(db: Connection, photos: Iterable[int], *, untagged_too: bool = Fa
     files = by_photo(
         "SELECT photo_id, path, file.name, size, mtime_ns, picture, status = 'online', "
         "file.kind = 'video' AND photos.kind != 'video', box_picture, box_orientation, "
-        "photos.taken, photos.utc_offset, photos.taken_is_utc "
+        "photos.taken, photos.utc_offset, photos.taken_is_utc, photos.precision "
         "FROM shown_files AS file JOIN albums ON albums.id = album_id "
         "JOIN photos ON photos.id = photo_id WHERE {} AND status != 'replaced' ORDER BY file.id"
     )

@@ -13,6 +13,7 @@ from tagger.library.catalogue.library import Library
 from tagger.library.people import people
 from tagger.library.photos.lookup import Photo, photos_by_id
 from tagger.library.runtime.batching import batches
+from tagger.library.text.clock import as_known
 from tagger.library.text.formulas import escape_formula
 from tagger.library.text.words import displayed
 from tagger.media import safe_writing
@@ -94,18 +95,21 @@ def _events(library: Library) -> Iterator[Row]:
 
     yield "id", "parent", "title", "kind", "start", "end", "place", "photos", "people"
     ids = load_timeline(library).event_ids.tolist()
+    precisions = defaultdict(int, library.rows("SELECT id, precision FROM events"))
     for batch in batches(ids, _ROWS_PER_QUERY):
         for card in event_cards(library, batch):
-            span = _time(card.start), _time(card.end)
+            span = _time(card.start, precisions[card.id]), _time(card.end, precisions[card.id])
             names = ";".join(name for _, name in card.people)
             yield card.id, card.parent, card.title, card.kind, *span, card.place, card.photos, names
 
 
 def _taken(photo: Photo) -> str | None:
     if photo.taken and photo.utc_offset is not None:
-        return _time(photo.taken.replace(tzinfo=timezone(timedelta(seconds=photo.utc_offset))))
-    return _time(photo.taken)
+        return _time(
+            photo.taken.replace(tzinfo=timezone(timedelta(seconds=photo.utc_offset))), photo.precision
+        )
+    return _time(photo.taken, photo.precision)
 
 
-def _time(time: datetime | None) -> str | None:
-    return time.isoformat(timespec="seconds") if time else None
+def _time(time: datetime | None, precision: int) -> str | None:
+    return as_known(time, precision) if time else None

@@ -48,6 +48,7 @@ class Photo:
     width: int | None
     height: int | None
     camera: str | None
+    precision: int  # of `taken`: a `Precision`
 
     @property
     def file(self) -> File:
@@ -73,7 +74,7 @@ def photos_by_id(library: Library, ids: Iterable[int]) -> dict[int, Photo]:
             """
             SELECT photos.id, t.taken, t.utc_offset, t.lat, t.lon, t.inferred, t.event_id,
                 coalesce(t.moment_id, t.day_id, t.event_id),
-                photos.width, photos.height, photos.camera,
+                photos.width, photos.height, photos.camera, t.precision,
                 albums.name, albums.path, f.name, f.kind, f.status = 'online', f.size, f.orientation,
                 t.taken + iif(abs(f.taken - photos.taken) < 60, f.taken - photos.taken, 0),
                 f.picture, f.width, f.height
@@ -88,10 +89,10 @@ def photos_by_id(library: Library, ids: Iterable[int]) -> dict[int, Photo]:
     files = defaultdict(list)
     firsts: dict[int, Any] = {}
     for row in rows:
-        folder, name, kind, is_online, size, orientation, taken, *picture = row[12:]
+        folder, name, kind, is_online, size, orientation, taken, *picture = row[13:]
         path = os.fsdecode(os.path.join(folder, name))
         files[row[0]].append(File(path, kind, bool(is_online), size, orientation, _local(taken), *picture))
-        firsts.setdefault(row[0], row[1:12])
+        firsts.setdefault(row[0], row[1:13])
     return {
         id: Photo(
             id, tuple(files[id]), _local(taken), offset, lat, lon, bool(inferred), event, moment, album, *rest

@@ -57,8 +57,8 @@ class ContextRanking:
         return chances[position, :-1]
 
     def possible(self, photos: Ints, people: int) -> Bools:
-        """Photos by people: who exists, and had been born."""
-        taken = np.nan_to_num(self.timeline.local_time[self.timeline.rows(photos)], nan=np.inf)
+        """Photos by people: who exists, and may have been born."""
+        taken = np.nan_to_num(self.timeline.spans[1][self.timeline.rows(photos)], nan=np.inf)
         born = np.pad(self._born, (0, people - len(self._born)), constant_values=np.nan)
         return taken[:, None] >= born
 

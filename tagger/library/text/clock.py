@@ -26,6 +26,13 @@ def date_words(day: date, parts: int = 3) -> list[str]:
     return [str(day.day), MONTHS[day.month - 1], str(day.year)][-parts:]
 
 
+def as_known(moment: datetime, precision: int) -> str:
+    """In ISO 8601, and no more exactly than its `Precision`. "1985~" is about 1985, and "198X" the 1980s."""
+    text = moment.isoformat(timespec="seconds")
+    rough = text[:10], text[:7], text[:4], f"{text[:4]}~", f"{text[:3]}X"
+    return (text, *rough)[precision]
+
+
 def range_in_words(first: list[str], last: list[str]) -> str:
     """What both ends share is said once, such as the year. They have equally many words."""
     while first and first[-1] == last[len(first) - 1]:

@@ -1,9 +1,9 @@
 """Families in several places, their usual places, and libraries that are one journey."""
 
 import numpy as np
-import pandas as pd
 import pytest
 
+from benchmarks.event_grouping import read_trip
 from tagger.engine.events.capture import settle
 from tagger.engine.events.grouping import group
 from tagger.engine.events.habits import Habits
@@ -132,9 +132,8 @@ def troubled(rows, trouble, rng):
     ],
 )
 def test_a_real_tour_stays_whole(shared, trouble):
-    table = pd.read_csv(shared / "cases" / "trips" / "coast.csv")
-    clock = (pd.to_datetime(table.taken) - pd.Timestamp(0)).dt.total_seconds()
-    rows = np.column_stack([clock, clock * np.nan, table.lat, table.lon, 0 * clock, 0 * clock])
+    trip = read_trip(shared / "cases" / "trips" / "coast.csv").recorded
+    rows = np.column_stack([trip.clock, trip.offset, trip.lat, trip.lon, trip.album, trip.camera])
     for seed in range(20):
         assert pattern(troubled(rows.copy(), trouble, np.random.default_rng(seed))) == "a"
 
