@@ -65,6 +65,7 @@ USERS = (
     Habits(0.2, boxless=0.7),
     Habits(0.2, has_figures=False),
     Habits(0.4, corrected=0.2, unnamed=0.3),
+    Habits(0.8, corrected=0.5, unnamed=0.1),  # near the end, much of what is left is strangers
 )
 
 

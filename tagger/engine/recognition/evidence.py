@@ -16,6 +16,7 @@ from tagger.engine.recognition.vectors import dot
 
 SHORTLIST = 12
 LEAST_CONTEXT = 1e-3
+NEWCOMERS = 0.03  # however few strangers there have been, the next may be one
 
 
 class Ground(Enum):
@@ -55,6 +56,7 @@ PIECES = {
     "nobody: score": Ground.NONE,
     "nobody: size": Ground.NONE,
     "nobody: cast": Ground.CAST,
+    "nobody: cast x reliability": Ground.CAST,
     "nobody: figure likeness": Ground.FIGURE,
     "nobody: ignored": Ground.NONE,
     "nobody: unnamed likeness": Ground.NONE,
@@ -115,7 +117,9 @@ def gather(gallery: Gallery, question: Question) -> Evidence:
         "nobody: quality": sightings.quality[rows],
         "nobody: score": sightings.score[rows],
         "nobody: size": sightings.size[rows],
-        "nobody: cast": np.log(around["cast"][:, -1]),
+        "nobody: cast": np.log(around["cast"][:, -1] + NEWCOMERS),
+        "nobody: cast x reliability": np.log(around["cast"][:, -1] + NEWCOMERS)
+        * sightings.reliability[rows] ** 2,
         "nobody: figure likeness": around["figure likeness"][:, -1]
         * room_left(sightings.reliability[rows] ** 2),
         "nobody: ignored": shares[:, 0],
