@@ -1,10 +1,12 @@
 from datetime import datetime
 
+import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from tagger.library import events
 from tagger.library.browsing.covers import album_of, set_album_cover
+from tagger.library.browsing.headings import subheadings
 from tagger.library.importing import import_folders
 from tagger.library.photos.lookup import photo_at
 from tagger.library.search import Filter
@@ -82,3 +84,9 @@ def test_albums_are_a_tree_with_covers_and_progress(library, window, settle, tmp
     settle()
     assert window.session.photo_ids.tolist() == photos[:3]
     assert window.search_bar.chips[0].facet.label == "2019"
+
+
+def test_a_heading_does_not_say_its_date_twice(library, imported):
+    events.describe_events(library)
+    title = events.event_card(library, events.event_at(library, imported[0])).title
+    assert f"{subheadings(library, {0: np.array(imported[:4])})[0].title}, 9 March 2019" == title

@@ -8,7 +8,7 @@ import numpy as np
 
 from tagger.engine.photos import Ints
 from tagger.library.catalogue.library import Library
-from tagger.library.events import event_cards, place_names
+from tagger.library.events import EventCard, event_cards, place_names
 from tagger.library.events.loading import load_timeline
 from tagger.library.places.gazetteer import NOWHERE
 
@@ -16,13 +16,13 @@ _MOST_TOWNS, _WORTH_NAMING = 3, 0.1
 _MOST = 0.5  # of a section's photos, for an event to stand for it
 
 
-class Whereabouts(NamedTuple):
+class Subheading(NamedTuple):
     place: str
     event: int | None  # never everyday life
     title: str
 
 
-def whereabouts_of(library: Library, sections: Mapping[int, Ints]) -> dict[int, Whereabouts]:
+def subheadings(library: Library, sections: Mapping[int, Ints]) -> dict[int, Subheading]:
     """For each section's photos."""
     timeline, names = load_timeline(library), place_names(library)
     found = {}
@@ -40,5 +40,9 @@ def whereabouts_of(library: Library, sections: Mapping[int, Ints]) -> dict[int, 
         cards = event_cards(library, [event for event, count in leading if count > _MOST * len(rows)])
         card = next((card for card in cards if not card.everyday), None)
         place = ", ".join(town for town in towns if town in most)
-        found[section] = Whereabouts(place, card.id if card else None, card.title if card else "")
+        found[section] = Subheading(place, card.id if card else None, _without_date(card) if card else "")
     return found
+
+
+def _without_date(card: EventCard) -> str:
+    return card.title if card.title_is_users else card.title.removesuffix(f", {card.dates}")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRect, Qt, QTimer, QUrl, QVariantAnimation
+from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRect, QRectF, Qt, QTimer, QUrl, QVariantAnimation
 from PySide6.QtGui import (
     QColor,
     QDesktopServices,
@@ -25,7 +25,7 @@ from tagger.ui.basemap.backdrop import DARK, LIGHT, Backdrop, DrawingRequest, pa
 from tagger.ui.basemap.streets import StreetsDialog, chosen_store
 from tagger.ui.session import Session
 from tagger.ui.widgets import button, literal
-from tagger.ui.widgets.painting import paint_line
+from tagger.ui.widgets.painting import paint_box, paint_line
 
 FLIGHT_MS = 260
 FIT_MARGIN = 90
@@ -194,6 +194,7 @@ class Surface(QWidget):
 def paint_scale(painter: QPainter, view: Viewport) -> None:
     length, words = view.ruler(110)
     left, right, floor = 16, 16 + length, view.height - 14
+    paint_box(painter, QRectF(left - 8, floor - 21, length + 16, 27), 8, theme.colour("window", 0.85))
     painter.setPen(QPen(theme.colour("muted"), 1.2))
     corners = (left, floor - 4), (left, floor), (right, floor), (right, floor - 4)
     painter.drawPolyline([QPointF(*corner) for corner in corners])

@@ -28,7 +28,9 @@ class PlaceDialog(EditDialog):
         super().__init__(session, parent, title, explanation, verb)
         self.field = self.add_field("Place", "A town, a district, a county, or 41.9, 12.5")
         self.list, self.map = OfferList(session), PinMap(session)
-        self.nothing = label(role="muted", wrap=True)
+        self.nothing = label(
+            "Places appear here as you type, those near your photos first.", "muted", wrap=True
+        )
         self.list.setLayout(column(self.nothing, None, margins=8))
         self.list.setFixedWidth(_LIST_WIDTH)
         self.body.addLayout(row(self.list, self.map), 1)

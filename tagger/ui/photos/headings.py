@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QPoint, QRect, QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from tagger.library.browsing.headings import Whereabouts, whereabouts_of
+from tagger.library.browsing.headings import Subheading, subheadings
 from tagger.library.browsing.listing import NOTHING, Listing
 from tagger.library.catalogue.changes import Change, Topic
 from tagger.library.text.words import counted
@@ -25,7 +25,7 @@ class Headings(QObject):
         self._session, self._widget = session, widget
         self._listing = NOTHING
         self.shows_events = True
-        self.known: dict[int, Whereabouts] = {}
+        self.known: dict[int, Subheading] = {}
         self._fresh: set[int] = set()
         self._visible: list[int] = []
         self._links: list[tuple[QRect, int]] = []
@@ -44,13 +44,13 @@ class Headings(QObject):
             self._reading.start()
 
     def paint(self, painter: QPainter, line: QRect, section: int) -> None:
-        about = self.known.get(self._key(section), Whereabouts("", None, ""))
+        about = self.known.get(self._key(section), Subheading("", None, ""))
         photos = counted(len(self._listing.photos_of(section)), "photo")
-        line = QRect(line)
+        line, title = QRect(line), about.title * self.shows_events
         for text, token, pixels in (
             (self._listing.heading(section), "text", 14),
-            (about.place, "text", 13),
-            (about.title * self.shows_events, "accent", 13),
+            (about.place * (about.place not in title), "text", 13),
+            (title, "accent", 13),
             (photos, "muted", 12),
         ):
             if text and line.width() > 4 * _GAP:
@@ -68,9 +68,9 @@ class Headings(QObject):
     def _read(self) -> None:
         wanted = {self._key(section): self._listing.photos_of(section) for section in self._visible}
         if missing := {key: photos for key, photos in wanted.items() if key not in self._fresh}:
-            self._reader.request(whereabouts_of, self._session.library, missing)
+            self._reader.request(subheadings, self._session.library, missing)
 
-    def _arrive(self, found: dict[int, Whereabouts]) -> None:
+    def _arrive(self, found: dict[int, Subheading]) -> None:
         self.known |= found
         self._fresh.update(found)
         self._widget.update()
