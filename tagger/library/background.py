@@ -182,7 +182,9 @@ class Background:
         model_files.fetch(self.library, progress)
 
     def _analyze(self, progress: Progress) -> None:
-        running.analyze(self.library, progress)
+        from tagger.library.importing.stacking import analyze_and_stack  # numpy
+
+        analyze_and_stack(self.library, progress, ANALYZERS)
         search_regions(self.library, None, progress)
 
     def _analyze_on_screen(self, progress: Progress) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from tagger.errors import TaggerError
 from tagger.library.analysis import running
 from tagger.library.analysis.results import thumbnails_of
-from tagger.library.analysis.sources import Source, sources_of
+from tagger.library.analysis.sources import Source, sources_of, sources_of_version
 from tagger.library.analysis.thumbnails import THUMBNAILS
 from tagger.library.catalogue.changes import Change, Topic
 from tagger.library.catalogue.library import Library
@@ -45,9 +45,11 @@ def make_thumbnail(library: Library, photo: int) -> Thumbnail:
     return Thumbnail(None, OFFLINE)
 
 
-def picture(library: Library, photo: int, longest_side: int | None) -> Pixels:
-    """The photo at no more than this size, or whole."""
-    for source in sources_of(library, [photo]):
+def picture(library: Library, photo: int, longest_side: int | None, version: int | None = None) -> Pixels:
+    """The photo at no more than this size, or whole. `version` is another of its pictures than the best."""
+    for source in (
+        sources_of(library, [photo]) if version is None else sources_of_version(library, photo, version)
+    ):
         try:
             return library.workers.submit(Priority.VIEWED, _decode, source, longest_side).result()
         except ChangedFile:

@@ -54,6 +54,20 @@ def sources_of(library: Library, photos: Iterable[int], condition: str = "1") ->
     ]
 
 
+def sources_of_version(library: Library, photo: int, picture: int) -> list[Source]:
+    """The files within reach that have this one of a photo's pictures. Nothing is cached of them."""
+    rows = library.rows(
+        "SELECT path, files.name, size, mtime_ns, picture, orientation FROM shown_files AS files "
+        "CROSS JOIN albums ON albums.id = album_id WHERE (photo_id, +picture, status) = (?, ?, 'online')",
+        photo,
+        picture,
+    )
+    return [
+        Source(photo, 0, Scanned(os.fsdecode(os.path.join(folder, name)), *stamps), turn)
+        for folder, name, *stamps, turn in rows
+    ]
+
+
 def due_sources(library: Library, photos: Iterable[int], condition: str = "1") -> list[Source]:
     """Less those that were held up, and have to wait."""
     waiting = holdups.waiting(library)

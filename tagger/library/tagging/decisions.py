@@ -163,6 +163,8 @@ def insert(
     source: str = "user",
     is_figure: bool = False,
 ) -> None:
+    if not db.execute("SELECT 1 FROM files WHERE photo_id = ?", (photo,)).fetchone():
+        raise TaggerError("That photo has just joined another version of itself. Please try again there.")
     db.execute(
         f"INSERT INTO decisions (photo_id, person_id, verdict, source, is_figure, {BOX_COLUMNS}) "
         "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",

@@ -86,9 +86,11 @@ class Tiles(QObject):
 def _paint_badges(painter: QPainter, tile: QRect, caption: Caption) -> None:
     kinds = {file.kind for file in caption.photo.files}
     is_offline = not any(file.is_online for file in caption.photo.files)
+    versions = sum(file.kind == caption.photo.file.kind for file in caption.photo.versions)
     about_files = [
         *[("cloud-off-outline", "")] * is_offline,
         *[("play" if caption.photo.file.kind == "video" else "motion-play-outline", "")] * ("video" in kinds),
+        *[("layers-outline", str(versions))] * (versions > 1),
         *[("", "RAW")] * ("raw" in kinds),
     ]
     about_people = [

@@ -10,10 +10,12 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from tagger.library import events
 from tagger.library.browsing.captions import Caption, captions
+from tagger.library.catalogue.changes import Change, Topic
 from tagger.library.catalogue.library import Library
 from tagger.library.photos.lookup import Photo
 from tagger.library.tagging.records import Box
 from tagger.library.text.words import displayed
+from tagger.ui.photos.versions import VersionBar
 from tagger.ui.session import Session
 from tagger.ui.widgets import ElidedLabel, bind, column, label, open_outside, row, tool_button
 from tagger.ui.widgets.canvas import Canvas
@@ -33,7 +35,7 @@ class _ViewerCanvas(Canvas):
 
     def paint_over(self, painter: QPainter) -> None:
         tags = NameTags(painter, self.height())
-        for box, name in self.names if self.shows_names else ():
+        for box, name in self.names if self.shows_names and self.version is None else ():
             if (rect := self.rect_of(box)).intersects(self.rect().toRectF()):
                 tags.paint(rect, name)
 
@@ -64,6 +66,7 @@ class Viewer(QWidget):
         self.canvas = _ViewerCanvas(session)
         self.canvas.setAccessibleName("Photo")
         self.canvas.play_clicked.connect(self.play)
+        self.versions = VersionBar(session, self.canvas)
         self.title = ElidedLabel()
         self.details = QScrollArea(widgetResizable=True)
         self.details.setObjectName("details")
@@ -88,14 +91,18 @@ class Viewer(QWidget):
         bind(self, "=", partial(self.canvas.zoom_by, ZOOM_STEP))
         bind(self, "0", self.canvas.fit)
         bind(self, "Space", self.play)
+        bind(self, "V", self.versions.step)
         for key, way in {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}.items():
             bind(self, f"Shift+{key}", partial(self.canvas.pan, *way))
         layout = column(bar, spacing=0)
-        layout.addLayout(row(self.canvas, self.details, spacing=0), 1)
+        stage = column(self.canvas, self.versions, spacing=0)
+        stage.setStretch(0, 1)
+        layout.addLayout(row(stage, self.details, spacing=0), 1)
         self.setLayout(layout)
         self.details.setVisible(bool(session.settings.value("details", True, bool)))
         self.canvas.shows_names = bool(session.settings.value("names", True, bool))
         self.canvas.setFocus()
+        session.changed.connect(self._notice)
         self.step(0)
 
     def step(self, by: int) -> None:
@@ -115,6 +122,10 @@ class Viewer(QWidget):
     def closeEvent(self, event: QCloseEvent) -> None:
         self._session.go.from_viewer.emit(self.canvas.photo)
 
+    def _notice(self, change: Change) -> None:
+        if change.touches(Topic.FILES, Topic.TIMELINE):
+            self._reader.request(_details, self._session.library, self.canvas.photo)
+
     def _review(self) -> None:
         self.close()
         self._session.go.to_review.emit([self.canvas.photo])
@@ -129,11 +140,12 @@ class Viewer(QWidget):
         self._session.settings.setValue("details", not self.details.isHidden())
 
     def _describe(self, details: tuple[Caption, str] | None) -> None:
-        if not details:
+        if not details or details[0] == self._caption:
             return
         self._caption, event = details
         photo = self._caption.photo
         self.title.setText(f"{photo.name}   ·   {self._position + 1:,} of {len(self._photos):,}")
+        self.versions.show_photo(photo)
         self._play.setVisible(bool(_video_of(photo)))
         names = {person.id: person.name for person in self._caption.people}
         self.canvas.names = [

@@ -40,6 +40,7 @@ PHOTOS: Table = {
     "+ −": "Larger, smaller",
     "Enter": "View full screen",
     "I": "Details, in the viewer",
+    "V": "The photo's next version, in the viewer",
 }
 PEOPLE: Table = {
     "Space": "Strike out a face; pick a person",

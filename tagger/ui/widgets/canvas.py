@@ -35,6 +35,7 @@ class Canvas(QWidget):
         super().__init__()
         self.session = session
         self.photo: int | None = None
+        self.version: int | None = None  # another of the photo's pictures than the best
         self.zoom = 1.0  # 1 fits the photo in
         self.is_video = False
         self._centre = QPointF(0.5, 0.5)  # the point of the photo in the middle of the widget
@@ -51,14 +52,30 @@ class Canvas(QWidget):
     def show_photo(self, photo: int | None, neighbours: Sequence[int] = ()) -> None:
         """The neighbours are decoded ahead, the likeliest first."""
         if photo != self.photo:
+            if self.version is not None:
+                self._decoded.pop(self.photo or 0, None)
+                self.version = None
             self.photo, self._shape, self.is_video = photo, QSizeF(), False
             self.fit()
         self._neighbours = list(neighbours)
         self.update()
 
+    def show_version(self, version: int | None) -> None:
+        """Decodes the photo anew. What is on screen stays until then."""
+        self.version = version
+        if self.photo is not None:
+            _, picture = self._decoded.pop(self.photo, (0, ""))
+            if isinstance(picture, QImage):
+                self._decoded[self.photo] = 0, picture
+        self.fit()
+
     @property
     def is_sharp(self) -> bool:
-        return self.photo in self._decoded and isinstance(self._decoded[self.photo][1], QImage)
+        return (
+            self.photo in self._decoded
+            and self._decoded[self.photo][0] > 0
+            and isinstance(self._decoded[self.photo][1], QImage)
+        )
 
     @property
     def frame(self) -> QRectF:
@@ -177,8 +194,12 @@ class Canvas(QWidget):
             has_room = len(self._decoding) < (DECODED_AT_ONCE if photo == self.photo else 1)
             if has_room and photo not in self._decoding and self._could_be_sharper(photo, side):
                 self._decoding.add(photo)
-                work = partial(_picture, self.session.library, photo, side)
-                self.session.courier.run(work, partial(self._arrive, photo, side), self.session.fail)
+                version = self._version_of(photo)
+                work = partial(_picture, self.session.library, photo, side, version)
+                self.session.courier.run(work, partial(self._arrive, photo, side, version), self.session.fail)
+
+    def _version_of(self, photo: int) -> int | None:
+        return self.version if photo == self.photo else None
 
     def _could_be_sharper(self, photo: int, side: int) -> bool:
         if photo not in self._decoded:
@@ -188,18 +209,19 @@ class Canvas(QWidget):
             asked < side and isinstance(picture, QImage) and max(picture.width(), picture.height()) >= asked
         )
 
-    def _arrive(self, photo: int, side: int, picture: QImage | str) -> None:
+    def _arrive(self, photo: int, side: int, version: int | None, picture: QImage | str) -> None:
         self._decoding.discard(photo)
         if isValid(self) and self.isVisible():
-            self._decoded[photo] = side, picture
+            if version == self._version_of(photo):
+                self._decoded[photo] = side, picture
             self._decode()
             if photo == self.photo:
                 self.update()
 
 
-def _picture(library: Library, photo: int, side: int) -> QImage | str:
+def _picture(library: Library, photo: int, side: int, version: int | None) -> QImage | str:
     try:
-        pixels = pictures.picture(library, photo, side)
+        pixels = pictures.picture(library, photo, side, version)
     except TaggerError as problem:
         return str(problem)
     image = QImage(pixels.rgb, pixels.width, pixels.height, 3 * pixels.width, QImage.Format.Format_RGB888)

@@ -16,7 +16,8 @@ from tagger.library.importing.parting import part
 from tagger.library.importing.stacking import analyze_and_stack
 from tagger.library.photos.lookup import photo_at, photos_by_id
 from tagger.library.runtime.jobs import Progress
-from tagger.library.tagging import doubts
+from tagger.library.tagging import decisions, doubts
+from tagger.library.tagging.decisions import Target
 from tests.library.importing.test_importing import NOON, names_in, tag
 from tests.media import samples
 from tests.sample_photos import write_photo
@@ -179,6 +180,16 @@ def test_versions_that_were_tagged_differently_stay_apart(library, folder, scan)
     tag(library, original, "Ana", PLACES[0])
     tag(library, copy, "Ben", PLACES[0])
     assert scan() == [["a.jpg"], ["b.jpg"]]
+
+
+def test_a_decision_that_comes_too_late_is_refused_and_not_lost_in_silence(library, folder, scan):
+    write_photo(folder / "a.jpg", NOON, picture=scene(1))
+    copy = sent(folder / "b.jpg", scene(1))
+    import_folders(library, [folder])
+    on_screen = photo_at(library, copy)
+    scan()
+    with pytest.raises(TaggerError, match="just joined"):
+        decisions.confirm(library, [Target(on_screen)], "Ana")
 
 
 def test_the_best_version_stays_so_through_moves_and_yields_while_it_is_gone(library, folder, scan):
