@@ -6,7 +6,6 @@ import typer
 
 from tagger.cli.common import Json, changing, opened, report, show
 from tagger.cli.terminal import say
-from tagger.library.suggestions.circle_search import circle_of
 
 commands = typer.Typer()
 
@@ -20,6 +19,7 @@ def circle(
 ) -> None:
     """List the other people in the circle of these few, the closest first."""
     from tagger.library.people import circles
+    from tagger.library.suggestions.circle_search import circle_of
 
     with (opened if save is None else changing)(context) as library:
         others = circle_of(library, names)

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 _PHOTOS_AT_ONCE = 2000
+_ANSWERED_AT_ONCE = 3  # so few are ranked with the weights as they were last fitted
 
 
 @commands.command()
@@ -118,7 +119,10 @@ def _suggestion_records(library: Library, ids: Sequence[int], top: int) -> Itera
     from tagger.library.suggestions import Suggestions
 
     suggestions = Suggestions(library)
-    suggestions.refresh()
+    if len(ids) > _ANSWERED_AT_ONCE:
+        suggestions.refresh()
+    else:  # as the window does, before its own refresh
+        suggestions.recognition()
     for batch in batches(ids, _PHOTOS_AT_ONCE):
         details = photos_by_id(library, batch)
         for photo, ranked in suggestions.for_photos(batch, top).items():

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from PIL.ImageCms import ImageCmsTransform
     from PIL.ImageFilter import Color3DLUT
 
+PENDING = "pending_profile"  # in a picture's info
 _WHITE = (0.3127, 0.3290)  # D65
 _SRGB, _BT2020, _DISPLAY_P3, _ADOBE_RGB = 1, 9, 12, -1  # ITU-T H.273's codes; Adobe RGB has none
 _PRIMARIES = {
@@ -35,9 +36,12 @@ def to_8_bit(image: Image.Image) -> Image.Image:
     return image if image.mode in ("L", "RGB", "CMYK", "LAB") else image.convert("RGB")
 
 
-def to_srgb(image: Image.Image, info: dict[Any, Any]) -> Image.Image:
+def to_srgb(image: Image.Image, info: dict[Any, Any], *, may_wait: bool = False) -> Image.Image:
     """Convert from the colour space that `info`, from the opened file, declares."""
     profile = info.get("icc_profile")
+    if may_wait and image.mode == "RGB" and isinstance(profile, bytes) and _is_display_p3(profile):
+        image.info = {PENDING: profile}
+        return image
     if isinstance(profile, bytes) and profile and image.mode != "LAB":
         if transform := _transform(profile, image.mode):
             return transform.apply(image)
@@ -46,9 +50,19 @@ def to_srgb(image: Image.Image, info: dict[Any, Any]) -> Image.Image:
     return image if image.mode == "RGB" else image.convert("RGB")
 
 
+def in_srgb(image: Image.Image) -> Image.Image:
+    """Do the conversion that was left to wait, if one was."""
+    return to_srgb(image, {"icc_profile": image.info.get(PENDING)})
+
+
 def named_space(primaries: int, curve: int) -> dict[str, int]:
     """For `info["nclx_profile"]`, from ITU-T H.273's codes."""
     return {"color_primaries": primaries, "transfer_characteristics": curve}
+
+
+def _is_display_p3(profile: bytes) -> bool:
+    """It is so close to sRGB that no detector minds."""
+    return any("Display P3".encode(encoding) in profile for encoding in ("ascii", "utf-16-be"))
 
 
 def _narrowed(image: Image.Image) -> Image.Image:

@@ -9,7 +9,7 @@ from typing import BinaryIO, cast
 from PIL import Image
 from PIL.ImageFile import ImageFile
 
-from tagger.media import colour
+from tagger.media import colour, heic, previews
 from tagger.media.containers import VIDEOS, Container, identify, jpeg_xl, photoshop, raw, still
 from tagger.media.facts import UnreadableFile
 from tagger.media.formats import THUMBNAIL_SIDE, check_pixels, opened
@@ -30,8 +30,13 @@ _TURNS = {
 }
 
 
-def decode(path: str | Path, orientation: int, longest_side: int | None) -> Image.Image:
-    """An RGB picture, at least `longest_side` across if the file is; None asks for every pixel."""
+def decode(
+    path: str | Path, orientation: int, longest_side: int | None, *, is_rough: bool = False
+) -> Image.Image:
+    """An RGB picture, at least `longest_side` across if the file is; None asks for every pixel.
+
+    A rough one is for analysis. It may still be in Display P3, for `in_srgb` to convert what is kept of it.
+    """
     with opened(path) as stream:
         container = identify(stream)
         if container is Container.RAW:
@@ -43,11 +48,30 @@ def decode(path: str | Path, orientation: int, longest_side: int | None) -> Imag
         elif container is Container.JPEG_XL:
             image, applied = _jpeg_xl(stream, longest_side)
         else:
-            image, applied = _still(stream, longest_side)
+            image, applied = _still(stream, longest_side, is_rough)
+    pending = image.info.get(colour.PENDING)
     if applied != orientation:
         image = turned(turned(image, inverse(applied)), orientation)
-    image.info = {}  # the file's orientation and profile no longer describe these pixels
+    image.info = (
+        {colour.PENDING: pending} if pending else {}
+    )  # the file's orientation and profile no longer describe these pixels
     return image
+
+
+def preview(path: str | Path, orientation: int) -> Image.Image | None:
+    """What the file has ready, however small, to show until there is a thumbnail."""
+    with opened(path) as stream:
+        container = identify(stream)
+        if container not in (Container.JPEG, Container.HEIF):
+            return None  # a RAW file's thumbnail is made from its preview, and is no slower
+        image = still.open_image(stream)
+        if container is Container.HEIF:
+            is_ready = image.draft(None, (1, 1))
+            return (
+                decode(path, orientation, 1 + min(max(image.size), THUMBNAIL_SIDE) // 2) if is_ready else None
+            )
+        small = previews.exif_thumbnail(image)
+    return small and turned(small.convert("RGB"), orientation)
 
 
 def decode_later(path: str | Path, orientation: int, longest_side: int) -> Iterator[Image.Image]:
@@ -64,7 +88,7 @@ def thumbnail(image: Image.Image) -> bytes:
         size = (max(1, round(image.width * scale)), max(1, round(image.height * scale)))
         image = image.resize(size, Image.Resampling.HAMMING, reducing_gap=1.25)
     encoded = BytesIO()
-    image.save(encoded, "JPEG", quality=_THUMBNAIL_QUALITY)
+    colour.in_srgb(image).save(encoded, "JPEG", quality=_THUMBNAIL_QUALITY)
     return encoded.getvalue()
 
 
@@ -72,10 +96,16 @@ def turned(image: Image.Image, orientation: int) -> Image.Image:
     return image.transpose(_TURNS[orientation]) if orientation in _TURNS else image
 
 
-def _still(stream: BinaryIO, longest_side: int | None) -> tuple[Image.Image, int]:
+def _still(stream: BinaryIO, longest_side: int | None, is_rough: bool = False) -> tuple[Image.Image, int]:
     """The picture, and the orientation that its decoder has applied."""
     image = _drafted(stream, longest_side)
     applied = still.applied_orientation(image, stream)
+    is_halved = (
+        image.format == "HEIF" and image.mode == "RGB" and max(image.size) >= 2 * (longest_side or math.inf)
+    )
+    if is_halved and (half := heic.half_size(stream)) and half.size == (image.width // 2, image.height // 2):
+        half.info = image.info
+        return _finished(half, longest_side, is_rough), applied
     try:
         image.load()
     except OSError:
@@ -84,13 +114,17 @@ def _still(stream: BinaryIO, longest_side: int | None) -> tuple[Image.Image, int
         stream.seek(0)  # given its missing end, a JPEG that was cut short shows what it has
         image = _drafted(BytesIO(stream.read() + _END_OF_JPEG), longest_side)
         image.load()
-    return _finished(image, longest_side), applied
+    return _finished(image, longest_side, is_rough), applied
 
 
 def _drafted(stream: BinaryIO, longest_side: int | None) -> ImageFile:
-    """JPEG decodes at a half, a quarter or an eighth for less; HEIF may have a thumbnail that will do."""
+    """A JPEG decodes at a half, a quarter or an eighth for less. It or a HEIF may hold a preview."""
     image = still.open_image(stream)
     if longest_side:
+        if longest_side <= THUMBNAIL_SIDE and (
+            smaller := previews.large_preview(image, stream, longest_side)
+        ):
+            return smaller
         scale = longest_side / max(image.size)
         short_side = max(1, math.floor(min(image.size) * scale))
         image.draft(
@@ -99,12 +133,12 @@ def _drafted(stream: BinaryIO, longest_side: int | None) -> ImageFile:
     return image
 
 
-def _finished(image: Image.Image, longest_side: int | None) -> Image.Image:
+def _finished(image: Image.Image, longest_side: int | None, is_rough: bool = False) -> Image.Image:
     info = image.info
     image = colour.to_8_bit(image)
     if longest_side and (factor := max(image.size) // longest_side) > 1:
         image = image.reduce(factor)  # cheaper than converting and turning pixels that nobody wants
-    return colour.to_srgb(image, info)
+    return colour.to_srgb(image, info, may_wait=is_rough)
 
 
 def _jpeg_xl(stream: BinaryIO, longest_side: int | None) -> tuple[Image.Image, int]:

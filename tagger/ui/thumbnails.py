@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from tagger.library.analysis import pictures, portraits
+from tagger.library.analysis.previews import previews
 from tagger.library.catalogue.changes import Change, Topic
 from tagger.library.catalogue.library import Library
 from tagger.library.people.people import Person
@@ -34,6 +35,7 @@ class _Lane(Enum):
 
     STORED = 1, 12
     FACES = 2, 8
+    PREVIEWS = 1, 24  # of the unmade, to show meanwhile
     UNMADE = core_count() + 1, 1
 
     def __init__(self, threads: int, batch: int) -> None:
@@ -62,6 +64,7 @@ class Thumbnails(QObject):
         self._painted: dict[QWidget, dict[_Cut, None]] = {}  # asked for since the event loop last turned
         self._wanted: dict[QWidget, dict[_Cut, None]] = {}
         self._unmade: set[int] = set()  # photos that have no stored thumbnail
+        self._previewed: set[int] = set()
         self._loading: set[_Cut] = set()
         # Portraits are checked after every decision, and cutting one from a drawn box takes a decode.
         self._crop = lru_cache(256)(lambda face: portraits.face_crops(library, [face])[0])
@@ -154,7 +157,9 @@ class Thumbnails(QObject):
     def _lane_of(self, cut: _Cut) -> _Lane:
         if not isinstance(cut.subject, int):
             return _Lane.FACES
-        return _Lane.UNMADE if cut.subject in self._unmade else _Lane.STORED
+        if cut.subject not in self._unmade:
+            return _Lane.STORED
+        return _Lane.UNMADE if cut.subject in self._previewed else _Lane.PREVIEWS
 
     def _start(self, lane: _Lane, cuts: Sequence[_Cut]) -> None:
         def failed(error: Exception) -> None:
@@ -174,7 +179,10 @@ class Thumbnails(QObject):
         for cut in cuts:
             if cut in images:
                 self._keep(cut, QPixmap.fromImage(images[cut]))
-            if isinstance(cut.subject, int):
+            if lane is _Lane.PREVIEWS and isinstance(cut.subject, int):
+                self._previewed.add(cut.subject)
+                self._outdated.add(cut)
+            elif isinstance(cut.subject, int):
                 (self._unmade.discard if cut in images else self._unmade.add)(cut.subject)
         for widget, wanted in self._wanted.items():
             if (arrived := wanted.keys() & images.keys()) and isValid(widget):
@@ -214,6 +222,8 @@ def _images(library: Library, crop: _Crop, lane: _Lane, cuts: Sequence[_Cut]) ->
     jpegs: dict[Subject, bytes | None]
     if lane is _Lane.FACES:
         jpegs = {cut.subject: _face(library, crop, cut.subject) for cut in cuts}
+    elif lane is _Lane.PREVIEWS:
+        jpegs = dict(previews(library, photos).items())
     elif lane is _Lane.UNMADE:
         jpegs = {photo: pictures.make_thumbnail(library, photo).jpeg for photo in photos}
     else:

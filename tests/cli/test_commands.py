@@ -141,3 +141,8 @@ def test_the_library_can_be_named_in_the_environment(tmp_path):
         [sys.executable, "-m", "tagger", "people"], env=environment, check=True, capture_output=True
     )
     assert (tmp_path / "mine" / "catalogue.sqlite").exists()
+
+
+def test_reading_a_command_loads_nothing_heavy():
+    code = "import sys, tagger.cli.parser; print({'numpy', 'scipy', 'PIL', 'PySide6'} & sys.modules.keys())"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"

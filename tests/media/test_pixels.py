@@ -7,12 +7,13 @@ import pillow_heif
 import pytest
 from PIL import Image, ImageCms, ImageOps, PngImagePlugin
 
+from tagger.media import heic
 from tagger.media.facts import UnreadableFile
 from tagger.media.folders import walk
 from tagger.media.formats import THUMBNAIL_SIDE
 from tagger.media.metadata import read_facts
 from tagger.media.orientation import stored_box, upright_box
-from tagger.media.pixels import decode, thumbnail
+from tagger.media.pixels import decode, preview, thumbnail
 from tests.media import samples
 from tests.media.samples import MARK, facts, photo, red_patch
 
@@ -161,3 +162,69 @@ def test_a_png_with_megabytes_of_an_editors_notes_is_shown(tmp_path):
     notes.add_text("History", "edited " * 500_000, zip=True)
     Image.new("RGB", (30, 20)).save(tmp_path / "a.png", pnginfo=notes)
     assert decode(tmp_path / "a.png", 1, None).size == (30, 20)
+
+
+def smooth(size):
+    colours = np.random.default_rng(0).integers(0, 256, (4, 5, 3), np.uint8)
+    return Image.fromarray(colours).resize(size, Image.Resampling.BICUBIC)
+
+
+def difference(image, other):
+    return np.abs(
+        np.asarray(image, float) - np.asarray(other.resize(image.size, Image.Resampling.BOX))
+    ).mean()
+
+
+@pytest.mark.parametrize("orientation", [1, 3, 6, 8, 2])
+def test_a_tiled_heic_is_the_same_at_half_size(tmp_path, orientation):
+    exif, path = Image.Exif(), tmp_path / "a.heic"
+    exif[0x0112] = orientation
+    picture = pillow_heif.from_pillow(smooth((300, 200)))
+    picture.save(path, quality=90, tile_size=128, exif=exif.tobytes())
+    with path.open("rb") as stream:
+        assert (heic.half_size(stream) is None) == (orientation == 2)  # a mirrored one is left to libheif
+    half, whole = decode(path, orientation, 150), decode(path, orientation, None)
+    assert (max(half.size), max(whole.size)) == (150, 300)
+    assert difference(half, whole) < 3
+
+
+def test_real_heic_files_are_the_same_by_either_decoder(shared):
+    paths = [path for path in (shared / "photos/files").rglob("iphone*") if path.suffix.lower() == ".heic"]
+    assert paths
+    for path in paths[:2]:
+        rough = Image.open(BytesIO(thumbnail(decode(path, 1, 2000, is_rough=True))))
+        assert difference(rough, Image.open(BytesIO(thumbnail(decode(path, 1, None))))) < 4
+
+
+def with_large_preview(path, picture, small):
+    """As cameras write them: Pillow's MPO, with the second picture's type set to a large thumbnail."""
+    picture.save(path, "MPO", save_all=True, append_images=[small])
+    data = bytearray(path.read_bytes())
+    entry = data.index(b"\0\0\3\0" + data.rindex(b"\xff\xd8").to_bytes(4, "little")) + 16
+    data[entry : entry + 4] = (0x010001).to_bytes(4, "little")
+    path.write_bytes(data)
+    return path
+
+
+def test_a_cameras_large_preview_makes_the_thumbnail_unless_the_file_was_edited(tmp_path):
+    red, blue = Image.new("RGB", (1600, 1200), "red"), Image.new("RGB", (640, 480), "blue")
+    path = with_large_preview(tmp_path / "a.jpg", red, blue)
+    assert decode(path, 1, THUMBNAIL_SIDE).getpixel((9, 9))[2] > 250
+    assert decode(path, 1, 600).getpixel((9, 9))[0] > 250
+
+    edited, data = BytesIO(), path.read_bytes()
+    smooth(red.size).save(edited, "JPEG")
+    path.write_bytes(
+        data[: data.index(b"\xff\xdb")] + edited.getvalue()[20:] + data[data.rindex(b"\xff\xd8") :]
+    )
+    assert difference(decode(path, 1, THUMBNAIL_SIDE), smooth(red.size)) < 3
+    other_shape = with_large_preview(tmp_path / "b.jpg", red, blue.resize((640, 360)))
+    assert decode(other_shape, 1, THUMBNAIL_SIDE).getpixel((9, 9))[0] > 250
+
+
+def test_a_preview_is_there_only_where_the_file_has_one(tmp_path):
+    picture = smooth((640, 480))
+    pillow_heif.from_pillow(picture).save(tmp_path / "a.heic", thumbnails=[160])
+    assert preview(tmp_path / "a.heic", 1).size == (160, 120)
+    assert difference(preview(tmp_path / "a.heic", 1), picture) < 6
+    assert preview(photo(tmp_path / "a.jpg"), 1) is None

@@ -5,7 +5,9 @@ import multiprocessing
 import os
 import queue
 import signal
+import sys
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
@@ -137,6 +139,9 @@ class Workers:
             ours, theirs = context.Pipe()
             process = context.Process(target=_serve, args=(theirs,), daemon=True)
             _keep_interrupts_from_children()
+            # While OpenCV loads, its folder is on the path, and a child would find a false `typing` there.
+            while any(os.path.basename(folder) == "cv2" for folder in sys.path):
+                time.sleep(0.01)
             process.start()
             self._processes.add(process)
         theirs.close()

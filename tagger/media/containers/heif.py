@@ -1,13 +1,21 @@
 """Where a HEIF or AVIF file keeps its pixels, in the same box as its EXIF and XMP, and their colour space."""
 
 from io import BytesIO
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from tagger.media.containers import boxes
 from tagger.media.containers.boxes import ByteRange
 
 _CODED_PICTURES = (b"hvc1", b"av01")
 _LARGEST_TABLE = 1 << 16
+
+
+class Grid(NamedTuple):
+    size: tuple[int, int]  # as stored
+    turns: int  # quarters, anticlockwise
+    configuration: bytes  # of the decoder
+    coding: bytes | None  # the matrix of its colours and whether they use the full range, if it says
+    tiles: list[ByteRange]  # row by row
 
 
 def largest_tile(stream: BinaryIO) -> ByteRange | None:
@@ -21,16 +29,52 @@ def largest_tile(stream: BinaryIO) -> ByteRange | None:
 def colour_space(stream: BinaryIO) -> tuple[int, int] | None:
     """The codes of the main picture's primaries and transfer curve. A gain map beside it has others."""
     meta = _meta(stream)
-    listed = meta and boxes.find(stream, b"iprp", b"ipco", within=meta)
-    if not listed:
+    named = meta and _properties(stream, meta, _main_item(stream, meta)).get(b"nclx")
+    return (int.from_bytes(named[:2]), int.from_bytes(named[2:4])) if named else None
+
+
+def grid(stream: BinaryIO) -> Grid | None:
+    """The main picture, if it is plain HEVC tiles, as phones write it."""
+    if (meta := _meta(stream)) is None:
         return None
-    main = int.from_bytes(boxes.content(stream, boxes.find(stream, b"pitm", within=meta), 8)[4:])
-    links = boxes.content(stream, boxes.find(stream, b"iprp", b"ipma", within=meta), _LARGEST_TABLE)
-    own = _properties_of(main, links)
-    for number, (kind, span) in enumerate(boxes.children(stream, listed), 1):
-        if kind == b"colr" and number in own and (named := boxes.content(stream, span, 8))[:4] == b"nclx":
-            return int.from_bytes(named[4:6]), int.from_bytes(named[6:8])
-    return None
+    main, references = _main_item(stream, meta), boxes.find(stream, b"iref", within=meta)
+    if references is None or boxes.content(stream, references, 1) != b"\0":
+        return None
+    items = []
+    for kind, span in boxes.children(stream, ByteRange(references.start + 4, references.end)):
+        if (
+            kind == b"dimg"
+            and (listed := boxes.content(stream, span, _LARGEST_TABLE))[:2] == main.to_bytes(4)[2:]
+        ):
+            items = [int.from_bytes(listed[at : at + 2]) for at in range(4, len(listed), 2)]
+    extents = _first_extents(boxes.content(stream, boxes.find(stream, b"iloc", within=meta), _LARGEST_TABLE))
+    if not items or not extents.keys() >= set(items):
+        return None
+    own, of_tiles = (_properties(stream, meta, item) for item in (main, items[0]))
+    if b"hvcC" not in of_tiles or b"ispe" not in own or {b"clap", b"imir"} & (own | of_tiles).keys():
+        return None
+    size = int.from_bytes(own[b"ispe"][4:8]), int.from_bytes(own[b"ispe"][8:12])
+    coding = (of_tiles | own).get(b"nclx")
+    turns = int.from_bytes(own.get(b"irot", b"")[:1]) % 4
+    return Grid(size, turns, of_tiles[b"hvcC"], coding and coding[4:7], [extents[item] for item in items])
+
+
+def _main_item(stream: BinaryIO, meta: ByteRange) -> int:
+    return int.from_bytes(boxes.content(stream, boxes.find(stream, b"pitm", within=meta), 8)[4:])
+
+
+def _properties(stream: BinaryIO, meta: ByteRange, item: int) -> dict[bytes, bytes]:
+    """By type. A colour box goes by the type of its content."""
+    listed = boxes.find(stream, b"iprp", b"ipco", within=meta)
+    own = _properties_of(
+        item, boxes.content(stream, boxes.find(stream, b"iprp", b"ipma", within=meta), _LARGEST_TABLE)
+    )
+    found: dict[bytes, bytes] = {}
+    for number, (kind, span) in enumerate(boxes.children(stream, listed) if listed else (), 1):
+        if number in own:
+            content = boxes.content(stream, span, _LARGEST_TABLE)
+            found |= {content[:4]: content[4:]} if kind == b"colr" else {kind: content}
+    return found
 
 
 def _meta(stream: BinaryIO) -> ByteRange | None:

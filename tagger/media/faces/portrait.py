@@ -5,6 +5,7 @@ import io
 import numpy as np
 from PIL import Image
 
+from tagger.media.colour import in_srgb
 from tagger.media.facts import Box
 
 PORTRAIT_SIDE = 144
@@ -21,5 +22,5 @@ def portrait(image: Image.Image, box: Box) -> bytes:
     head = image.crop((round(left), round(top), round(left) + int(side), round(top) + int(side)))
     head = head.resize((kept, kept), Image.Resampling.BILINEAR, reducing_gap=1.0)
     jpeg = io.BytesIO()
-    head.convert("RGB").save(jpeg, "JPEG", quality=85)
+    in_srgb(head).save(jpeg, "JPEG", quality=85)
     return jpeg.getvalue()

@@ -1,12 +1,15 @@
 """What a tile keeps in view, what a screen reader finds of it, and the names in the viewer."""
 
+import shutil
 from random import Random
+from threading import Event
 
 import pytest
 from PIL import Image
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAccessible
 
+from tagger.library.analysis import pictures
 from tagger.library.importing import import_folders
 from tagger.library.photos.lookup import photo_at
 from tagger.library.tagging import decisions
@@ -74,3 +77,22 @@ def test_the_viewer_puts_names_on_faces(library, imported, window, settle, qtbot
     qtbot.waitUntil(window.viewer.isActiveWindow)
     qtbot.keyClick(canvas, Qt.Key_N)
     assert canvas.grab().toImage() != with_names
+
+
+def test_the_cameras_own_small_picture_shows_until_the_thumbnail_is_made(
+    shared, library, tmp_path, window, qtbot, monkeypatch
+):
+    source = next((shared / "photos/files").rglob("Canon_40D.jpg"))
+    (tmp_path / "new").mkdir()
+    shutil.copy(source, tmp_path / "new")
+    import_folders(library, [tmp_path / "new"])
+    photo, release, make = photo_at(library, tmp_path / "new" / source.name), Event(), pictures.make_thumbnail
+    monkeypatch.setattr(pictures, "make_thumbnail", lambda *arguments: release.wait(20) and make(*arguments))
+
+    def width():
+        pixmap = window.session.thumbnails.get(photo, window)
+        return pixmap and pixmap.width()
+
+    qtbot.waitUntil(lambda: width() == 68, timeout=20_000)
+    release.set()
+    qtbot.waitUntil(lambda: width() == 100, timeout=20_000)
