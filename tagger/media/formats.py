@@ -42,6 +42,7 @@ KINDS = {
     for kind, suffixes in formats.items()
     for suffix in suffixes.split()
 } | dict.fromkeys(OLD_PICTURES, Kind.PICTURE)
+_REFUSED = frozenset(" ".join(_NOT_READ.values()).split())
 
 
 def suffix_of(path: str | os.PathLike[str]) -> str:
@@ -54,7 +55,7 @@ def kind_of(path: str | os.PathLike[str]) -> Kind | None:
 
 def check_format(path: str) -> None:
     suffix = suffix_of(path)[1:]
-    if any(suffix in suffixes.split() for suffixes in _NOT_READ.values()):
+    if suffix in _REFUSED:
         usual = "MP4" if kind_of(path) is Kind.VIDEO else "JPEG or TIFF"
         raise UnreadableFile(f"Tagger cannot read {suffix.upper()} files; save it as {usual}.")
 

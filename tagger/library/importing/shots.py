@@ -20,6 +20,7 @@ MOST_SOURCES = 8  # tried for one photo, by each kind of tie
 
 _MOST_BITS_APART = 12
 _MOST_IN_A_SECOND = 100  # more were given their time by hand
+_SAME_LENGTH = 0.25  # seconds
 _SAME_PLACE = 1e-3  # degrees
 _SAME_SIZE = 0.98  # of the pixels; a RAW file has a few more than its JPEG
 
@@ -52,6 +53,7 @@ class Shot:
     offset: int | None
     lat: float | None
     lon: float | None
+    duration: float | None = None
     most_pixels: int = 0  # of any version
     pictures: set[tuple[int, int]] = field(default_factory=set)  # each with its orientation
     stems: set[tuple[int, str]] = field(default_factory=set)  # each with its album
@@ -87,12 +89,13 @@ def load(db: Connection, hashes: dict[int, tuple[int, int]]) -> dict[int, Shot]:
         if id in hashes and hashes[id][0] == cache_key:
             shown = picture, orientation, width, height, kind == "video", bool(is_screenshot)
             shots[id] = Shot(id, *hashes[id], *shown, camera, taken if is_exact(taken) else None, *rest)
-    for id, album, stem, picture, orientation, pixels, is_video in db.execute(
-        "SELECT photo_id, album_id, stem, picture, orientation, coalesce(width * height, 0), kind = 'video' "
-        "FROM shown_files WHERE status != 'replaced'"
+    for id, album, stem, picture, orientation, pixels, is_video, duration in db.execute(
+        "SELECT photo_id, album_id, stem, picture, orientation, coalesce(width * height, 0), kind = 'video', "
+        "duration FROM shown_files WHERE status != 'replaced'"
     ):
         if (shot := shots.get(id)) and shot.is_video == is_video:
             shot.most_pixels = max(shot.most_pixels, pixels)
+            shot.duration = duration if picture == shot.picture else shot.duration
             shot.pictures.add((picture, orientation))
             shot.stems.add((album, stems.plain(stem)))
     return {id: shot for id, shot in shots.items() if shot.pictures}
@@ -127,21 +130,21 @@ def _by_pixels(shots: Sequence[Shot]) -> Iterator[Pair]:
 
 
 def _by_hash(shots: Sequence[Shot], new: set[int]) -> Iterator[Pair]:
-    stills = [shot for shot in shots if not (shot.is_video or shot.is_screenshot)]
-    hashes = np.array([shot.hash for shot in stills], np.int64).view(np.uint64)
-    pixels = np.array([shot.most_pixels for shot in stills])
-    has_camera = np.array([bool(shot.camera) for shot in stills], bool)
-    newcomers = np.flatnonzero([shot.photo in new for shot in stills])
+    pictured = [shot for shot in shots if not shot.is_screenshot]
+    hashes = np.array([shot.hash for shot in pictured], np.int64).view(np.uint64)
+    pixels = np.array([shot.most_pixels for shot in pictured])
+    has_camera = np.array([bool(shot.camera) for shot in pictured], bool)
+    newcomers = np.flatnonzero([shot.photo in new for shot in pictured])
     new_hashes = hashes[newcomers]
     for row in np.flatnonzero(~has_camera):
-        made = stills[row]
+        made = pictured[row]
         is_new = made.photo in new
         bits = np.bitwise_count((hashes if is_new else new_hashes) ^ hashes[row])
         near = np.flatnonzero(bits <= _MOST_BITS_APART)
         near = near[np.argsort(bits[near], kind="stable")]
         near = near if is_new else newcomers[near]
         near = near[pixels[row] <= pixels[near] * np.where(has_camera[near], 1, _SAME_SIZE)]
-        sources = (stills[other] for other in near if _may_be_copy(made, stills[other]))
+        sources = (pictured[other] for other in near if _may_be_copy(made, pictured[other]))
         yield from (Pair(Tie.COPY, made, source) for source in itertools.islice(sources, MOST_SOURCES))
 
 
@@ -199,7 +202,9 @@ def _agree(first: Shot, second: Shot) -> bool:
 
 
 def _may_be_copy(made: Shot, source: Shot) -> bool:
-    """A messenger's copy may be dated by when it was sent."""
+    """A messenger's copy may be dated by when it was sent. Videos that start alike must be as long."""
+    if made.is_video and not (made.duration and abs(made.duration - (source.duration or 0)) <= _SAME_LENGTH):
+        return False
     is_too_early = made.taken and source.taken and made.taken < source.taken - DAY_SECONDS
     has_its_shape = is_same_shape((made.width, made.height), (source.width, source.height))
     return has_its_shape and not is_too_early and _is_one_place(made, source)

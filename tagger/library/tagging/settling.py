@@ -12,6 +12,8 @@ from tagger.library.tagging import boxes
 
 SETTLED_AT_ONCE = 50
 
+_VIDEO_DRAWING = 2  # raised when frames are drawn differently, so that only videos get new thumbnails
+
 
 def settle(db: Connection, photos: Iterable[int]) -> set[int]:
     """Its other files lend a time, place or camera that it lacks. Returns those whose boxes moved."""
@@ -32,7 +34,8 @@ def settle(db: Connection, photos: Iterable[int]) -> set[int]:
         own[3:5] = min(files, key=lambda file: file[10] is None)[10:12]
         if boxes.follow(db, photo, picture, orientation):
             moved.add(photo)
-        cache_key = xxhash.xxh3_64_intdigest(repr((picture, orientation, *own[:3])).encode()) >> 1
+        drawing = [_VIDEO_DRAWING] * (own[0] == "video")
+        cache_key = xxhash.xxh3_64_intdigest(repr((picture, orientation, *own[:3], *drawing)).encode()) >> 1
         db.execute(
             "UPDATE photos SET (taken, precision, taken_is_utc, utc_offset, lat, lon, named_place, kind, "
             "width, height, camera, camera_serial, is_screenshot, cache_key, box_picture, box_orientation) "

@@ -101,6 +101,13 @@ def test_a_smaller_copy_joins_from_anywhere_and_whichever_comes_first(library, f
     assert names_in(library, original) == []
 
 
+def test_a_smaller_video_joins_if_it_is_as_long(folder, scan):
+    folder.mkdir()
+    for name, size, frames in (("a.mp4", (320, 240), 8), ("b.mp4", (240, 180), 8), ("c.mp4", (240, 180), 4)):
+        samples.clip(folder / name, "libx264", scene(1).resize(size), frames=frames)
+    assert scan() == [["a.mp4", "b.mp4"], ["c.mp4"]]
+
+
 def test_a_small_export_does_not_hide_its_original(folder, scan):
     write_photo(folder / "a.jpg", NOON, picture=scene(1))
     write_photo(folder / "a-web.jpg", NOON, picture=scene(1).resize((160, 120)))
