@@ -70,7 +70,7 @@ def trips(captures: Captures, hint: Ints, from_home: Floats) -> Ints:
     same_camera = away.camera[one] == away.camera[other]
     votes = np.select(
         [
-            np.bincount(day, _passed_by(away, one, other))[day] > 0,
+            np.bincount(day, _passed_by(away, own, one, other))[day] > 0,
             km > TOGETHER_KM + 50 * hours,
             ~goes_on(one, other),
             (km < TOGETHER_KM) & (hours < 12),
@@ -83,10 +83,10 @@ def trips(captures: Captures, hint: Ints, from_home: Floats) -> Ints:
     return _with_the_unplaced(captures, trip)
 
 
-def _passed_by(away: Captures, one: Ints, other: Ints) -> Bools:
-    """Whether the other's track came past the place of `one` that day. Its clock may be hours out."""
-    visit = combined(day_number(away.local_time), away.lat // 0.2, away.lon // 0.2) * count(away.track)
-    return np.isin(visit[one] + away.track[other], visit + away.track)
+def _passed_by(away: Captures, trip: Ints, one: Ints, other: Ints) -> Bools:
+    """Whether the other's trip came past the place of `one` that day. Its clock may be hours out."""
+    visit = combined(day_number(away.local_time), away.lat // 0.2, away.lon // 0.2) * count(trip)
+    return np.isin(visit[one] + trip[other], visit + trip)
 
 
 def _door_to_door(km: Floats) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 from tagger.engine.events.habits import Habits
 from tagger.engine.events.labels import DAY, DAY_STARTS, distinct, months_since_1970, whole
 from tagger.engine.events.spans import start_of_month
+from tagger.engine.events.tracks import LANES_REACH
 from tagger.engine.events.trips import JOURNEY_SILENCE, TOUR_SILENCE
 from tagger.engine.photos import Floats, Ints
 from tagger.library.catalogue.connection import id_list
@@ -14,7 +15,7 @@ from tagger.library.events.records import AMONG, CLOCK, PRECISION
 from tagger.library.events.tables import read_matrix
 from tagger.precision import Precision
 
-INFLUENCE = 3 * DAY  # a photo lends its place, its offset and its company no further
+INFLUENCE = LANES_REACH + 2 * DAY  # a photo parts lanes, and lends its place and company, no further
 
 _WHEN = f"""
     SELECT t.taken, {CLOCK}, iif(

@@ -93,7 +93,9 @@ def _touched_part(db: Connection) -> Arrangement | None:
     """None if the whole library is to be regrouped."""
     due = db.execute("SELECT DISTINCT photo_id FROM regrouping_due LIMIT ?", (LARGE_EDIT,)).fetchall()
     is_large = db.execute("SELECT 1 FROM timeline LIMIT 1 OFFSET ?", (SMALL_LIBRARY,)).fetchall()
-    if (None,) in due or len(due) == LARGE_EDIT or not is_large or not (known := stored_habits(db)):
+    is_edit = 0 < len(due) < LARGE_EDIT and (None,) not in due
+    # A migration asks for a regrouping by dropping the snapshot.
+    if not (is_large and is_edit and stored_setting(db, SNAPSHOT_SETTING) and (known := stored_habits(db))):
         return None
     return arrange_around(db, np.array(due, np.int64).reshape(-1), *known)
 

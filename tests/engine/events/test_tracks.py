@@ -48,6 +48,11 @@ def test_a_childs_evening_at_home_is_no_part_of_the_parents_trip(camera):
     assert pattern(HOME, *trip, shots(42, 20, 15, camera=camera)) == ".aaab"
 
 
+def test_an_outing_together_is_not_tied_to_the_next():
+    together = shots(41, 13, place=REIMS), shots(41, 13.01, place=REIMS, camera=1)
+    assert pattern(HOME, *together, shots(70, 13, place=ROME), shots(99, 13, place=LYON, camera=1)) == ".aabc"
+
+
 def test_two_trips_that_cross_stay_two():
     one = [shots(day, 14, place=ROME) for day in range(41, 44)]
     other = [shots(day, 14.1, place=place, camera=1) for day, place in enumerate([LYON, ROME, FLORENCE], 41)]

@@ -13,6 +13,7 @@ from tagger.library.catalogue.changes import Topic
 from tagger.library.events import arranging, regrouping
 from tagger.library.events.loading import load_timeline, snapshot_of
 from tagger.library.events.records import stored_habits
+from tagger.library.photos import removal
 from tagger.library.text.clock import moment_at
 from tests.generated_rows import add_life, add_photos, event_of
 from tests.library.events.test_regrouping import state
@@ -92,6 +93,14 @@ def test_an_import_that_is_yet_to_be_grouped_is_not_passed_over(library, whole_r
         later = add_photos(library, "2021-06-01T19:00")
         events.set_place(library, party, "41.9, 12.5")
     assert events.event_photos(library, event_of(library, later[0])) == later
+
+
+def test_an_edit_of_a_removed_photo_touches_nothing(library, whole_regroupings):
+    party = add_photos(library, "2019-06-01T19:00")
+    removal.remove_photos(library, party[:1])
+    before = state(library)
+    events.set_date(library, party[:1], "2020-01-01 10:00")
+    assert state(library) == before
 
 
 def test_amendments_outlive_the_cache_and_go_into_the_next_snapshot(library, whole_regroupings):
