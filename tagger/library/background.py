@@ -3,12 +3,14 @@
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tagger.library import backups, export, importing
 from tagger.library.analysis import model_files, running, signing
 from tagger.library.analysis.analyzers import ANALYZERS
+from tagger.library.analysis.content import CONTENT
 from tagger.library.analysis.drawn_boxes import search_regions
 from tagger.library.catalogue.changes import Change, Topic
 from tagger.library.catalogue.library import Library
@@ -44,7 +46,8 @@ class Background:
         self._wants_rescan = False
         self._next_unasked_rescan = 0.0
         self._importing = Job(self._import, on_error)
-        self._downloading = Job(self._download, on_error)
+        self._downloading = Job(partial(model_files.fetch, library), on_error)
+        self._downloading_content = Job(partial(model_files.fetch, library, analyzers=[CONTENT]), on_error)
         self._analysing = Job(self._analyze, on_error)
         self._on_screen: list[int] = []
         self._analysing_on_screen = Job(self._analyze_on_screen, on_error)
@@ -58,7 +61,13 @@ class Background:
         self._watching = Job(self._watch, on_error)
         self._backing_up = Job(self._back_up, on_error)
         self._sidecars = export.SidecarKeeper(library, on_error)
-        self._cancellable = [self._importing, self._downloading, self._analysing, self._analysing_on_screen]
+        self._cancellable = [
+            self._importing,
+            self._downloading,
+            self._downloading_content,
+            self._analysing,
+            self._analysing_on_screen,
+        ]
         self._working = [
             *self._cancellable,
             self._searching_regions,
@@ -89,6 +98,13 @@ class Background:
 
     def download_models(self) -> None:
         self._downloading.request()
+
+    def download_content_model(self) -> None:
+        self._downloading_content.request()
+
+    @property
+    def is_downloading_content_model(self) -> bool:
+        return self._downloading_content.is_running
 
     def look_at(self, photos: list[int]) -> None:
         """The photos of the event on screen, which are analysed ahead of the rest, in this order."""
@@ -131,6 +147,7 @@ class Background:
         for job in jobs:
             job.close()
         self.library.workers.close()
+        self.library.standby.close()
         deadline = time.monotonic() + CLOSING_SECONDS
         for job in jobs:
             job.wait(max(0, deadline - time.monotonic()))
@@ -178,13 +195,13 @@ class Background:
         for job in (self._analysing, self._describing, self._propagating):
             job.request()
 
-    def _download(self, progress: Progress) -> None:
-        model_files.fetch(self.library, progress)
-
     def _analyze(self, progress: Progress) -> None:
         from tagger.library.importing.stacking import analyze_and_stack  # numpy
 
-        analyze_and_stack(self.library, progress, ANALYZERS)
+        try:
+            analyze_and_stack(self.library, progress, ANALYZERS)
+        finally:
+            self._describing.request()  # what the pictures show may suggest classes
         search_regions(self.library, None, progress)
 
     def _analyze_on_screen(self, progress: Progress) -> None:

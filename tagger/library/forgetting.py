@@ -103,9 +103,11 @@ def _erase(db: sqlite3.Connection, photos: list[int], albums: list[int]) -> list
     db.execute(f"DELETE FROM files WHERE photo_id IN ({missing})", asked)
     db.execute(f"UPDATE photos SET (taken, lat, lon) = (NULL, NULL, NULL) WHERE id IN ({missing})", asked)
     db.execute(f"UPDATE photos SET named_place = NULL WHERE id IN ({missing})", asked)
-    db.execute(
-        f"UPDATE files SET changed_ns = NULL WHERE photo_id {_AMONG}", asked
-    )  # read anew if it returns
+    db.execute(  # it is read anew if it returns
+        "UPDATE files SET (changed_ns, title, caption, caption_words, keywords) "
+        f"= (NULL, NULL, NULL, NULL, NULL) WHERE photo_id {_AMONG}",
+        asked,
+    )
     db.execute(
         "DELETE FROM named_places WHERE written NOT NULL AND id NOT IN (SELECT named_place FROM files "
         "WHERE named_place NOT NULL)"

@@ -64,7 +64,7 @@ def _turned(own: int, rotation: str) -> int | None:
 def _name(contact: str, ini_files: Sequence[str], contact_lists: Sequence[str]) -> str | None:
     keys = [contact]
     for entry in _entries(contact, ini_files):
-        if account := _ACCOUNT.fullmatch(entry):
+        if account := _ACCOUNT.match(entry):
             keys.append(account[1])
         elif name := tidy(entry.partition(";")[0]):
             if "\N{REPLACEMENT CHARACTER}" in name:

@@ -20,11 +20,20 @@ from tagger.ui.thumbnails import Thumbnails
 if TYPE_CHECKING:
     import numpy as np
 
-    from tagger.library.search import Filter
+    from tagger.library.search import Filter, Found
 
 COALESCING_MS = 300
 CLOSING_SECONDS = 0.4
-_SEARCHED = (Topic.TIMELINE, Topic.DECISIONS, Topic.PEOPLE, Topic.EVENTS)
+_SEARCHED = (
+    Topic.TIMELINE,
+    Topic.DECISIONS,
+    Topic.PEOPLE,
+    Topic.EVENTS,
+    Topic.FILES,
+    Topic.FACES,
+    Topic.CONTENT,
+    Topic.SETTINGS,
+)
 
 log = logging.getLogger("tagger")
 
@@ -76,9 +85,10 @@ class Session(QObject):
         )
         self.filter: Filter | None = None
         self.photo_ids: np.ndarray | None = None  # that the filter lets through; None with no filter
+        self.best_first: np.ndarray | None = None  # the same, of a search by content
         self._operations = Operations(self.courier)
         self._jobs: list[Job] = []
-        self._search = self.reader(self, self._set_photo_ids, self._search_failed)
+        self._search = self.reader(self, self._set_found, self._search_failed)
         self._held = Change(photos=frozenset())
         self._coalescing = QTimer(self, singleShot=True, interval=COALESCING_MS)
         self._coalescing.timeout.connect(self._release)
@@ -125,10 +135,10 @@ class Session(QObject):
         self.filter = filter or None
         self.filter_changed.emit()
         if self.filter:
-            self._search.request(_matching, self.library, self.filter)
+            self._search.request(_find, self.library, self.filter)
         else:
             self._search.cancel()
-            self._set_photo_ids(None)
+            self._set_found((None, None))
 
     # Telling the user
 
@@ -197,8 +207,8 @@ class Session(QObject):
                 self._search.again()
             self.changed.emit(change)
 
-    def _set_photo_ids(self, photo_ids: "np.ndarray | None") -> None:
-        self.photo_ids = photo_ids
+    def _set_found(self, found: "tuple[np.ndarray | None, np.ndarray | None]") -> None:
+        self.photo_ids, self.best_first = found
         self.filtered.emit()
 
     def _search_failed(self, error: Exception) -> None:
@@ -206,7 +216,7 @@ class Session(QObject):
 
         self._search.cancel()
         self.fail(error)
-        self._set_photo_ids(np.empty(0, np.int64))
+        self._set_found((np.empty(0, np.int64), None))
 
     def _rewound(self, verb: str, button: str, opposite: Callable[[], None], change: Change) -> None:
         if change:
@@ -216,7 +226,7 @@ class Session(QObject):
             self.notify(f"There is nothing to be {verb.lower()}.")
 
 
-def _matching(library: Library, filter: "Filter") -> "np.ndarray":
-    from tagger.library.search import matching
+def _find(library: Library, filter: "Filter") -> "Found":
+    from tagger.library.search import find
 
-    return matching(library, filter)
+    return find(library, filter)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import ClassVar
 
 import numpy as np
 
@@ -23,6 +24,8 @@ class Listing:
     starts: Ints  # the position of each section's first photo
     days: Floats  # of each photo, since 1970; NaN for the undated
     precision: Ints  # of each photo's date, and never finer than the day
+
+    is_by_date: ClassVar[bool] = True
 
     def heading(self, section: int) -> str:
         first = self.starts[section]
@@ -51,6 +54,21 @@ class Listing:
         return list(zip(years[first].tolist(), dated[first].tolist(), strict=True))
 
 
+class RankedListing(Listing):
+    """In one section, the best match first."""
+
+    is_by_date = False
+
+    def heading(self, section: int) -> str:
+        return "Best matches first"
+
+    def month(self, position: int) -> str:
+        return f"Match {position + 1:,}"
+
+    def years(self) -> list[tuple[int, int]]:
+        return []
+
+
 NOTHING = Listing(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0), np.empty(0, np.int64))
 
 
@@ -72,6 +90,11 @@ def listing(library: Library, photos: Ints | None, newest_first: bool) -> Listin
         is_apart = run_starts(_periods(days[starts], unit)) | run_starts(precision[starts])
         starts = starts[is_apart | is_large | np.roll(is_large, 1)]
     return Listing(timeline.ids[rows], starts, days, precision)
+
+
+def ranked_listing(library: Library, photos: Ints) -> Listing:
+    ids = photos[load_timeline(library).rows(photos) >= 0]
+    return RankedListing(ids, np.zeros(1, np.int64), NOTHING.days, NOTHING.precision) if len(ids) else NOTHING
 
 
 def _periods(days: Floats, unit: str) -> Ints:

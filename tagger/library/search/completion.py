@@ -11,9 +11,11 @@ from tagger.library.catalogue.library import Library
 from tagger.library.events.loading import load_timeline
 from tagger.library.people.people import photo_counts
 from tagger.library.search.query import FIELDS, can_see, is_common_subject, read_query, spelled_out
-from tagger.library.search.vocabulary import WORD, Name, NameKind, Words, vocabulary, words_of
+from tagger.library.search.traits import TRAITS
+from tagger.library.search.vocabulary import Name, NameKind, vocabulary
 from tagger.library.text.clock import MONTHS, moment_at
 from tagger.library.text.dates import SEASONS
+from tagger.library.text.search_words import WORD, Words, words_of
 from tagger.media.content.wording import common_subjects
 
 _LONGEST_START = 6  # words
@@ -88,13 +90,15 @@ def _beginning_with(library: Library, start: Words, kinds: tuple[NameKind, ...])
 def _spellings(library: Library, kind: NameKind, start: Words) -> Iterator[tuple[Words, Name]]:
     if kind is NameKind.UNTAGGED:
         yield ("untagged",), Name(kind, "Untagged", ())
+    elif kind is NameKind.TRAIT:
+        yield from ((words_of(label), Name(kind, label, ())) for label in TRAITS)
     elif kind is NameKind.CONTENT:
         subjects = common_subjects() if can_see(library) else ()
         yield from ((tuple(subject.split()), Name(kind, subject, ())) for subject in subjects)
     elif kind is NameKind.DATE:
         yield from ((words_of(label), Name(kind, label, ())) for label in _dates(library, start))
-    else:
-        for word, entries in vocabulary(library)[kind].by_word.items():
+    elif names := vocabulary(library).get(kind):
+        for word, entries in names.by_word.items():
             if word == start[0] if start[1:] else word.startswith(start[0]):
                 yield from entries
 
@@ -113,7 +117,7 @@ def _dates(library: Library, start: Words) -> list[str]:
 
 def _text_for(library: Library, name: Name) -> str:
     """The name as it is, unless that would also mean something else."""
-    if name.kind is NameKind.UNTAGGED:
+    if name.kind in (NameKind.UNTAGGED, NameKind.TRAIT):
         return name.label
     try:
         terms = read_query(library, name.label)

@@ -12,17 +12,19 @@ from tagger.errors import TaggerError
 from tagger.library.analysis import model_files
 from tagger.library.analysis.content import CONTENT
 from tagger.library.catalogue.library import Library
+from tagger.library.search.traits import trait_called
 from tagger.library.search.vocabulary import (
     PLACES,
     TITLES,
-    WORD,
+    WRITTEN,
     Name,
     NameIndex,
     NameKind,
     vocabulary,
-    words_of,
 )
+from tagger.library.search.written import occurs
 from tagger.library.text.dates import When, read_date
+from tagger.library.text.search_words import WORD, words_of
 from tagger.library.text.words import folded
 from tagger.media.content.wording import common_subjects
 
@@ -30,14 +32,16 @@ LONGEST_QUERY = 1000
 LONGEST_PHRASE = 16  # words
 
 FIELDS: dict[str, tuple[NameKind, ...]] = {
-    **{kind.value: (kind,) for kind in NameKind if kind is not NameKind.UNTAGGED},
+    **{kind.value: (kind,) for kind in NameKind if kind not in (NameKind.UNTAGGED, NameKind.TRAIT)},
     "place": PLACES,
+    "title": (NameKind.CAPTION,),
 }
 _EXPLICIT = re.compile(
     rf"""(?:\b(?P<field>{"|".join(FIELDS)}):\s*)?["“”„«](?P<quoted>[^"“”„»]*)["“”»]?"""
     rf"|\b(?P<key>{'|'.join(FIELDS)}):\s*(?P<bare>[^\s,]+)",
     re.IGNORECASE,
 )
+_UNSPACED = re.compile(r"[^\s,]+")
 _FILLERS = {"a", "and", "at", "during", "from", "in", "of", "on", "the", "to", "with", "photos", "pictures"}
 _WITHIN_A_PICTURE = {"a", "at", "in", "of", "on", "the", "with"}
 _NEGATIONS = {"not", "without"}
@@ -79,12 +83,16 @@ class Term:
         return "or " * self.is_alternative + "not " * self.is_negated + self.text
 
 
-def read_query(library: Library, query: str, today: date | None = None) -> list[Term]:
+def read_query(
+    library: Library, query: str, today: date | None = None, *, as_if_seeing: bool = False
+) -> list[Term]:
     if len(query) > LONGEST_QUERY:
         raise TaggerError(f"A search can be at most {LONGEST_QUERY:,} characters long.")
     if not query.strip():
         return []
-    return _Reader(vocabulary(library), today or date.today(), can_see(library)).read(query)
+    return _Reader(
+        library, vocabulary(library), today or date.today(), as_if_seeing or can_see(library)
+    ).read(query)
 
 
 def can_see(library: Library) -> bool:
@@ -111,6 +119,7 @@ class _Piece(NamedTuple):
 
 @dataclass(frozen=True)
 class _Reader:
+    library: Library
     names: dict[NameKind, NameIndex]
     today: date
     can_see: bool
@@ -172,7 +181,7 @@ class _Reader:
                 for number, (before, piece) in enumerate(pairwise(pieces), 2):
                     if "," in text[before.end : piece.start]:
                         break
-                    if may_be_seen(piece.meaning):
+                    if _may_be_seen(piece.meaning):
                         length = number
                     elif not (isinstance(piece.meaning, str) and piece.meaning in _WITHIN_A_PICTURE):
                         break
@@ -182,7 +191,7 @@ class _Reader:
 
     def _pictured(self, text: str, terms: list[Term]) -> Term:
         """The terms as something to look for in the pictures. Whatever else they mean, they still do."""
-        if not self.can_see or not may_be_seen(terms[-1]):
+        if not self.can_see or not _may_be_seen(terms[-1]):
             return terms[0]
         shows = " ".join(text.split())
         if len(terms) > 1:
@@ -201,7 +210,7 @@ class _Reader:
         return is_link and not any(self.names[kind].called((word,)) for kind in (NameKind.PERSON, *PLACES))
 
     def _with_parts(self, term: Term, length: int) -> Term:
-        if length == 1 or term.kind not in TITLES:
+        if length == 1 or term.kind not in (*TITLES, NameKind.KEYWORD):
             return term
         try:
             parts = _joined([piece.meaning for piece in self._clause(term.text, length - 1)])
@@ -223,6 +232,8 @@ class _Reader:
 
         if words == ("untagged",) and NameKind.UNTAGGED in kinds:
             return Term(text, (_UNTAGGED,))
+        if NameKind.TRAIT in kinds and (trait := trait_called(words)):
+            return Term(text, (trait,))
         persons = called(NameKind.PERSON) or containing(NameKind.PERSON)
         persons = tuple(name for name in persons if "," not in text or "," in name.label)  # "Ana, Maria"
         persons = tuple(name for name in persons if name.label == text) or persons  # Jose is not José
@@ -242,10 +253,23 @@ class _Reader:
             others = places + called(NameKind.CIRCLE, NameKind.CLASS)
             return Term(text, persons + others, remark=_other_meaning(text, persons, others, when))
         if places:
-            return Term(text, places, hints=titles)
-        found = called(NameKind.CIRCLE) or called(NameKind.CLASS) + titles
-        found = found or containing(NameKind.CIRCLE, *PLACES, NameKind.CLASS)
+            return Term(text, places, hints=titles + called(NameKind.KEYWORD))
+        if circles := called(NameKind.CIRCLE):
+            return Term(text, circles)
+        found = called(NameKind.CLASS) + titles or containing(NameKind.CIRCLE, *PLACES, NameKind.CLASS)
+        found += containing(NameKind.KEYWORD) or called(NameKind.KEYWORD)
+        found += self._in_files(text, kinds, in_part=in_part)
         return Term(text, found) if found else None
+
+    def _in_files(self, text: str, kinds: tuple[NameKind, ...], *, in_part: bool) -> tuple[Name, ...]:
+        """Cameras, captions and file names. Several words are one name only if unspaced, as in DSC_1003."""
+        words, found = words_of(text), []
+        if NameKind.CAMERA in kinds and not (kinds[1:] and is_common_subject(text)):  # an apple is no iPhone
+            found += self.names[NameKind.CAMERA].containing(words)
+        for kind in (NameKind.CAPTION, NameKind.FILE) if in_part or _UNSPACED.fullmatch(text) else ():
+            if kind in kinds and occurs(self.library, kind, words):
+                found.append(Name(kind, text, ()))
+        return tuple(found)
 
     def _namesake_of_date(self, text: str, when: When, kinds: tuple[NameKind, ...]) -> str:
         word = next(iter(WORD.findall(text)))
@@ -282,20 +306,20 @@ def is_common_subject(text: str) -> bool:
     return not {subject, subject.removesuffix("s"), subject.removesuffix("es")}.isdisjoint(common_subjects())
 
 
-def may_be_seen(term: Term | str) -> bool:
+def _may_be_seen(term: Term | str) -> bool:
     """A beach or a wedding may, though it is also a class or an album. An album called Misc may not."""
     if isinstance(term, str) or not any(map(str.isalpha, term.text)):
         return False
     if term.kind in (NameKind.CLASS, *TITLES):
         return is_common_subject(term.text)
-    return term.kind is None
+    return term.kind is None or (term.kind in WRITTEN and not any(map(str.isdigit, term.text)))
 
 
 def _may_begin_a_picture(pieces: list[_Piece]) -> bool:
     """Any class may, right before a word that may be seen: "birthday cake"."""
     first, *others = (piece.meaning for piece in pieces[:2])
-    describes = isinstance(first, Term) and first.kind is NameKind.CLASS and any(map(may_be_seen, others))
-    return describes or may_be_seen(first)
+    describes = isinstance(first, Term) and first.kind is NameKind.CLASS and any(map(_may_be_seen, others))
+    return describes or _may_be_seen(first)
 
 
 def _other_meaning(text: str, persons: tuple[Name, ...], others: tuple[Name, ...], when: When | None) -> str:

@@ -3,7 +3,7 @@
 from tagger.library.analysis import model_files
 from tagger.library.analysis.content import CONTENT
 from tagger.library.catalogue.library import Library
-from tagger.library.search.query import Term, can_see, may_be_seen, read_query
+from tagger.library.search.query import Term, can_see, read_query
 from tagger.library.text.words import counted
 
 
@@ -11,7 +11,7 @@ def download_offer(library: Library, query: str) -> str:
     """Empty unless the download would help this search."""
     if can_see(library):
         return ""
-    words = " ".join(term.label for term in read_query(library, query) if may_be_seen(term))
+    words = ", ".join(term.shows for term in read_query(library, query, as_if_seeing=True) if term.shows)
     return words and (
         f"Look for “{words}” in the pictures themselves? It takes a download of "
         f"{model_files.size_to_fetch(library, [CONTENT])}; no photo leaves this computer."

@@ -16,14 +16,16 @@ from tagger.library.photos.timeline import Timeline
 from tagger.library.places import mercator
 from tagger.library.search.filter import Area, Filter, Spot
 from tagger.library.search.query import Term, read_query
-from tagger.library.search.vocabulary import PLACES, Name, NameKind
+from tagger.library.search.traits import TRAITS, UNDATED
+from tagger.library.search.vocabulary import PLACES, WRITTEN, Name, NameKind
+from tagger.library.search.written import source_of
 from tagger.library.text.dates import When
 from tagger.library.text.spans import Span
 from tagger.precision import Precision
 
 Mask = np.ndarray
 
-_ONE_AT_A_TIME = (*PLACES, NameKind.DATE, NameKind.CLASS, NameKind.ALBUM)
+_ONE_AT_A_TIME = (*PLACES, NameKind.DATE, NameKind.CLASS, NameKind.ALBUM, NameKind.CAMERA)
 
 
 @dataclass(frozen=True)
@@ -135,8 +137,17 @@ class _Sieve:
     def _any_of(self, names: tuple[Name, ...]) -> Mask:
         fits = self._every(False)
         for kind in {name.kind for name in names}:
-            fits |= self.named(kind, [key for name in names if name.kind is kind for key in name.keys])
+            alike = [name for name in names if name.kind is kind]
+            if kind is NameKind.TRAIT:
+                fits |= self._having(alike[0].label)
+            elif kind in (*WRITTEN, NameKind.CAMERA):
+                fits |= self._listed(*source_of(kind, [name.label for name in alike]))
+            else:
+                fits |= self.named(kind, [key for name in alike for key in name.keys])
         return fits
+
+    def _having(self, trait: str) -> Mask:
+        return np.isnan(self.timeline.local_time) if trait == UNDATED else self._listed(TRAITS[trait].source)
 
     def _during(self, when: When) -> Mask:
         fits = self.within(when.span) if when.span else np.isfinite(self.timeline.local_time)

@@ -1,26 +1,23 @@
-"""The words that mean something in one library: its people, places, classes, albums and event titles."""
+"""The words that mean something in one library: its people, places, classes, titles, keywords and cameras."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from tagger.library.catalogue.changes import Topic
 from tagger.library.catalogue.library import Library
 from tagger.library.people import people
 from tagger.library.places.other_names import names_for
-from tagger.library.text.words import folded
+from tagger.library.text.search_words import Words, spaced, words_of
 
 if TYPE_CHECKING:
     from tagger.library.places.gazetteer import Place
 
-Words = tuple[str, ...]
 
-# Letters with their accents, which may be characters of their own, or digits.
-WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f]|(?<=\w)['’](?=\w))+|\d+")
+IS_SHOWN = "photo_id IN (SELECT photo_id FROM timeline)"
 
 
 class NameKind(StrEnum):
@@ -34,16 +31,25 @@ class NameKind(StrEnum):
     UNTAGGED = "untagged"
     ALBUM = "album"
     EVENT = "event"
+    TRAIT = "trait"  # a video, a favourite, undated
+    KEYWORD = "keyword"
+    CAMERA = "camera"
+    CAPTION = "caption"  # or title
+    FILE = "file"
     CONTENT = "content"  # what the picture shows
 
 
 PLACES = (NameKind.CITY, NameKind.REGION, NameKind.COUNTRY)
 TITLES = (NameKind.ALBUM, NameKind.EVENT)
+WRITTEN = (NameKind.KEYWORD, NameKind.CAPTION, NameKind.FILE)
 
 
 @dataclass(frozen=True)
 class Name:
-    """Everything of one kind that goes by one name. The keys are ids, or positions in the ontology."""
+    """Everything of one kind that goes by one name. The keys are ids, or positions in the ontology.
+
+    What files say goes by its label alone.
+    """
 
     kind: NameKind
     label: str
@@ -62,8 +68,8 @@ class NameIndex:
 
     def containing(self, words: Words) -> list[Name]:
         rarest = min((self.by_word.get(word, []) for word in words), key=len)
-        phrase = _spaced(words)
-        return [name for spelling, name in rarest if len(words) == 1 or phrase in _spaced(spelling)]
+        phrase = spaced(words)
+        return [name for spelling, name in rarest if len(words) == 1 or phrase in spaced(spelling)]
 
 
 def vocabulary(library: Library) -> dict[NameKind, NameIndex]:
@@ -71,13 +77,8 @@ def vocabulary(library: Library) -> dict[NameKind, NameIndex]:
         **library.memo(_people, Topic.PEOPLE),
         **library.memo(_events_and_places, Topic.EVENTS, Topic.TIMELINE),
         **library.memo(_albums, Topic.TIMELINE, Topic.FILES),
+        **library.memo(_keywords_and_cameras, Topic.TIMELINE, Topic.FILES),
     }
-
-
-@lru_cache(maxsize=100_000)
-def words_of(text: str) -> Words:
-    plain = folded(text)
-    return tuple(word.replace("'", "").replace("’", "") for word in WORD.findall(plain))
 
 
 def _people(library: Library) -> dict[NameKind, NameIndex]:
@@ -118,6 +119,18 @@ def _albums(library: Library) -> dict[NameKind, NameIndex]:
     return {NameKind.ALBUM: _indexed(NameKind.ALBUM, shown)}
 
 
+def _keywords_and_cameras(library: Library) -> dict[NameKind, NameIndex]:
+    lists = library.rows(f"SELECT DISTINCT keywords FROM files WHERE keywords NOT NULL AND {IS_SHOWN}")
+    keywords = sorted({keyword for (lines,) in lists for keyword in lines.split("\n")})
+    cameras = library.rows(
+        "SELECT DISTINCT 0, camera FROM photos WHERE id IN (SELECT photo_id FROM timeline)"
+    )
+    return {
+        NameKind.KEYWORD: _indexed(NameKind.KEYWORD, ((0, keyword) for keyword in keywords)),
+        NameKind.CAMERA: _indexed(NameKind.CAMERA, cameras),
+    }
+
+
 def _indexed(kind: NameKind, labelled: Iterable[tuple[int, str | None]]) -> NameIndex:
     keys = defaultdict(list)
     for key, label in labelled:
@@ -143,7 +156,3 @@ def _spellings(kind: NameKind, label: str) -> Iterator[str]:
         yield re.sub(r"^(\S+) .+ (\S+)$", r"\1 \2", label)  # without middle names
     elif kind is NameKind.ALBUM:
         yield re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label)  # SummerCamp
-
-
-def _spaced(words: Words) -> str:
-    return f" {' '.join(words)} "

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from tagger.library.browsing.listing import Listing, listing
+from tagger.library.browsing.listing import Listing, listing, ranked_listing
 from tagger.library.catalogue.changes import Change, Topic
 from tagger.library.people.people import Who
 from tagger.library.tagging import decisions
@@ -61,6 +61,9 @@ class PhotoBrowser(QWidget):
         """None is the whole library."""
         ids = None if photos is None else np.asarray(photos, np.int64)
         self._reader.request(listing, self._session.library, ids, newest_first)
+
+    def show_ranked(self, photos: np.ndarray) -> None:
+        self._reader.request(ranked_listing, self._session.library, photos)
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._is_stale:

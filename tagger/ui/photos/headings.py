@@ -39,12 +39,13 @@ class Headings(QObject):
         if listing is not self._listing:
             self._listing = listing
             self._outdate()
-        self._visible, self._links = list(sections), []
+        self._visible, self._links = list(sections) if listing.is_by_date else [], []
         if not self._reading.isActive() and not self._fresh.issuperset(map(self._key, self._visible)):
             self._reading.start()
 
     def paint(self, painter: QPainter, line: QRect, section: int) -> None:
-        about = self.known.get(self._key(section), Subheading("", None, ""))
+        known = self.known if self._listing.is_by_date else {}
+        about = known.get(self._key(section), Subheading("", None, ""))
         photos = counted(len(self._listing.photos_of(section)), "photo")
         line, title = QRect(line), about.title * self.shows_events
         for text, token, pixels in (

@@ -12,6 +12,7 @@ from tagger.library import events
 from tagger.library.browsing.captions import Caption, captions
 from tagger.library.catalogue.changes import Change, Topic
 from tagger.library.catalogue.library import Library
+from tagger.library.photos.descriptions import Described, described
 from tagger.library.photos.lookup import Photo
 from tagger.library.tagging.records import Box
 from tagger.library.text.words import displayed
@@ -139,10 +140,10 @@ class Viewer(QWidget):
         self.details.setVisible(self.details.isHidden())
         self._session.settings.setValue("details", not self.details.isHidden())
 
-    def _describe(self, details: tuple[Caption, str] | None) -> None:
+    def _describe(self, details: tuple[Caption, str, Described] | None) -> None:
         if not details or details[0] == self._caption:
             return
-        self._caption, event = details
+        self._caption, event, written = details
         photo = self._caption.photo
         self.title.setText(f"{photo.name}   ·   {self._position + 1:,} of {len(self._photos):,}")
         self.versions.show_photo(photo)
@@ -156,7 +157,7 @@ class Viewer(QWidget):
         self.canvas.is_video = photo.file.kind == "video"
         self.canvas.update()
         page, lines = QWidget(), column(spacing=3, margins=(20, 8, 16, 16))
-        for heading, text in _facts(self._caption, event).items():
+        for heading, text in _facts(self._caption, event, written).items():
             if text:
                 value = label(text, wrap=True)
                 value.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -167,11 +168,11 @@ class Viewer(QWidget):
         self.details.setWidget(page)
 
 
-def _details(library: Library, photo: int) -> tuple[Caption, str] | None:
+def _details(library: Library, photo: int) -> tuple[Caption, str, Described] | None:
     if not (caption := captions(library, [photo]).get(photo)):
         return None
     cards = events.event_cards(library, filter(None, [caption.photo.event]))
-    return caption, cards[0].title if cards else ""
+    return caption, cards[0].title if cards else "", described(library, photo)
 
 
 def _video_of(photo: Photo) -> str | None:
@@ -182,19 +183,26 @@ def _size(bytes: int) -> str:
     return QLocale().formattedDataSize(bytes, 1, QLocale.DataSizeFormat.DataSizeSIFormat)
 
 
-def _facts(caption: Caption, event: str) -> dict[str, str | None]:
+def _facts(caption: Caption, event: str, written: Described) -> dict[str, str | None]:
     photo = caption.photo
     position = None if photo.lat is None else f"{photo.lat:.5f}, {photo.lon:.5f}"
     files = [
         f"{displayed(Path(file.path).name)} ({_size(file.size) if file.is_online else 'offline'})"
         for file in photo.files
     ]
+    stars = "★" * written.rating + "☆" * (5 - written.rating) if written.rating else ""
     return {
+        "Title": written.title,
+        "Caption": written.caption,
         "Taken": caption.when,
         "Place": "\n".join(filter(None, (caption.place, position, caption.inference))),
         "Event": event,
         "People": ", ".join(person.name for person in caption.people),
-        "Camera": photo.camera,
+        "Keywords": ", ".join(written.keywords),
+        "Rating": "   ".join(filter(None, (stars, "♥ Favourite" * written.is_favourite))),
+        "Camera": "\n".join(filter(None, (photo.camera, written.lens))),
+        "Exposure": written.exposure,
+        "Length": written.length,
         "Size": f"{photo.width:,} × {photo.height:,}" if photo.width and photo.height else None,
         "Files" if len(files) > 1 else "File": "\n".join(files),
         "Folder": displayed(Path(photo.file.path).parent),

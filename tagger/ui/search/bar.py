@@ -50,7 +50,7 @@ class SearchBar(View):
         self.field.dismissed.connect(session.go.to_view)
         self.field.focus_changed.connect(self.update)
         self._slow = QTimer(self, singleShot=True, interval=SLOW_MS)
-        self._slow.timeout.connect(lambda: self.count.setText("Searching…"))
+        self._slow.timeout.connect(self._say_searching)
         session.filter_changed.connect(self._slow.start)
         session.filtered.connect(self._slow.stop)
 
@@ -74,6 +74,10 @@ class SearchBar(View):
             fill, edge = map(theme.colour, ("card", "accent") if is_active else ("panel", "border"))
             paint_box(painter, self.rect(), 10, fill, edge)
             paint_icon(painter, QRect(10, 9, 18, 18), "magnify")
+
+    def _say_searching(self) -> None:
+        self.refresh()
+        self.count.setText("Searching…")
 
     def _enter(self, typed: str) -> None:
         if typed.strip():

@@ -22,6 +22,11 @@ ICONS = {
     NameKind.UNTAGGED: "account-question-outline",
     NameKind.ALBUM: "folder-outline",
     NameKind.EVENT: "calendar-star",
+    NameKind.TRAIT: "filter-variant",
+    NameKind.KEYWORD: "tag-outline",
+    NameKind.CAMERA: "camera-outline",
+    NameKind.CAPTION: "text-box-outline",
+    NameKind.FILE: "file-outline",
     NameKind.CONTENT: "image-search-outline",
     None: "alert-circle-outline",
 }

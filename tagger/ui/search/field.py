@@ -24,6 +24,7 @@ from tagger.ui.widgets import ENTER_KEYS, is_repeat
 from tagger.ui.widgets.painting import paint_box, paint_line
 
 _LIST_WIDTH, _ROW_HEIGHT, _NOTE_WIDTH, _PADDING = 460, 32, 76, 5
+_NOTES = {NameKind.TRAIT: "", NameKind.CONTENT: "In pictures"}
 _KIND = Qt.ItemDataRole.UserRole
 
 
@@ -87,7 +88,7 @@ class SearchField(QLineEdit):
         self._model.clear()
         for offer in offers:
             item = QStandardItem(icon(ICONS[offer.kind]), offer.label)
-            item.setData(offer.kind.capitalize(), _KIND)
+            item.setData(_NOTES.get(offer.kind, offer.kind.capitalize()), _KIND)
             self._model.appendRow(item)
         if offers and self.hasFocus():
             self._completer.complete(QRect(-12, 0, _LIST_WIDTH, self.height() + 10))

@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
 
 from tagger.library import export
+from tagger.library.analysis import model_files
 from tagger.library.catalogue.changes import Change, Topic
 from tagger.library.catalogue.library import Library
 from tagger.library.runtime import launcher
@@ -51,10 +52,12 @@ class Menus(QObject):
         _add(menu, "&Export sidecars", partial(exporting.export_sidecars, session), "Ctrl+Shift+E")
         self._in_step = _add(menu, "&Keep sidecars in step", self._switch_sidecars)
         self._in_step.setCheckable(True)
+        self._for_lightroom = _add(menu, "Name RAW sidecars for &Lightroom", self._switch_naming)
+        self._for_lightroom.setCheckable(True)
         tables = menu.addMenu("Save a &table of")
         for table in export.TableKind:
             _add(tables, f"{table.capitalize()}…", partial(exporting.save_table, session, window, table))
-        _add(menu, "Copy the &search to a folder…", partial(exporting.copy_search, session, window))
+        _add(menu, "Copy the &search to a folder or zip…", partial(exporting.copy_search, session, window))
         menu.addSeparator()
         _add(menu, "&Quit", window.close, "Ctrl+Q")
 
@@ -92,6 +95,8 @@ class Menus(QObject):
         models = menu.addMenu("Models that &find people")
         _add(models, "&Download", session.background.download_models)
         _add(models, "&Choose their folder…", partial(choose_model_folder, session, window))
+        content = f"Download search by &content ({model_files.CONTENT_SIZE})"
+        _add(menu, content, session.background.download_content_model)
         menu.addSeparator()
         _add(menu, "&Back up and restore", partial(upkeep.show_backups, session, window))
 
@@ -106,11 +111,12 @@ class Menus(QObject):
         if change.label or change.touches(Topic.SETTINGS, Topic.DECISIONS, Topic.PEOPLE, Topic.EVENTS):
             self._reader.again()
 
-    def _show_state(self, state: tuple[str | None, str | None, bool]) -> None:
+    def _show_state(self, state: tuple[str | None, str | None, bool, bool]) -> None:
         # They stay enabled: Undo may be pressed before the step that it means has reached the disk.
         for action, verb, step in ((self._undo, "Undo", state[0]), (self._redo, "Redo", state[1])):
             action.setText(f"{verb}: {literal(step)}" if step else verb)
         self._in_step.setChecked(state[2])
+        self._for_lightroom.setChecked(state[3])
 
     def _show_tracks(self) -> None:
         from tagger.ui.map.tracks import TracksDialog
@@ -129,6 +135,9 @@ class Menus(QObject):
 
     def _switch_sidecars(self) -> None:
         self._session.perform(export.set_keep_in_step, self._in_step.isChecked())
+
+    def _switch_naming(self) -> None:
+        self._session.perform(export.set_names_for_lightroom, self._for_lightroom.isChecked())
 
     def _open_log(self) -> None:
         if self._session.log_file.exists():
@@ -161,5 +170,5 @@ def _add(menu: QMenu, text: str, action: Callable[[], object], *keys: str) -> QA
     return made
 
 
-def _state(library: Library) -> tuple[str | None, str | None, bool]:
-    return *library.undo_and_redo_labels(), export.keeps_in_step(library)
+def _state(library: Library) -> tuple[str | None, str | None, bool, bool]:
+    return *library.undo_and_redo_labels(), export.keeps_in_step(library), export.names_for_lightroom(library)

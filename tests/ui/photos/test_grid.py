@@ -172,6 +172,16 @@ def test_the_viewer_marks_an_inferred_place(grid, window, session, settle, album
     assert "Inferred" not in details(window)
 
 
+def test_the_viewer_shows_what_other_programs_wrote(grid, window, session, settle, album):
+    words = "<dc:title>&lt;b>Boat</dc:title><xmp:Rating>4</xmp:Rating>" + samples.bag("dc:subject", "a", "b")
+    samples.sidecar(album / "IMG_11.jpg", words)
+    session.background.rescan()
+    settle()
+    session.go.to_viewer.emit(grid.listing.ids, 0)
+    settle()
+    assert {"<b>Boat", "a, b", "★★★★☆"} <= set(details(window).splitlines())
+
+
 def test_a_video_opens_in_the_systems_player(window, session, settle, tmp_path, library, monkeypatch):
     opened = []
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url.toLocalFile()) or True)
