@@ -80,8 +80,9 @@ def trial_parser(description: str) -> argparse.ArgumentParser:
 
 
 def weights_without(table: Path) -> Path:
-    """It exists for each table that shaped the shipped weights, whatever the table's file is called."""
-    return LEFT_OUT / f"{hashlib.sha256(table.read_bytes()).hexdigest()[:12]}.json"
+    """It exists for each table that shaped the shipped weights, however its file is named or saved."""
+    tags = read_table(table).decisions.confirmed.astype("<i8")
+    return LEFT_OUT / f"{hashlib.sha256(tags.tobytes()).hexdigest()[:12]}.json"
 
 
 def trials(args: argparse.Namespace) -> list[Trial]:

@@ -22,7 +22,7 @@ class Result:
 
 @dataclass(frozen=True)
 class Subject:
-    image: "Image"  # upright
+    image: "Image"  # upright; what is kept of it to be shown goes through `colour.in_srgb`
     faces: Sequence[Box] = ()  # as far as they are known, by detection or by the user's word
     later_frames: Iterable["Image"] = ()  # of a video; each is decoded when it is asked for
 

@@ -178,7 +178,7 @@ def _analyze_one(task: Task, folders: Folders) -> Analysis:
                 Image.open(BytesIO(task.thumbnail), formats=["JPEG"]).convert("RGB"), task.hints
             )
         else:
-            subject = Subject(source.decode(side), task.hints, source.decode_later(side))
+            subject = Subject(source.decode(side, is_rough=True), task.hints, source.decode_later(side))
         return Analysis(source, {analyzer: run(subject) for analyzer, run in runs.items()}, task.hints)
     except ChangedFile:
         return Analysis(source, is_outdated=True)

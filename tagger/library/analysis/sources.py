@@ -25,12 +25,12 @@ class Source:
     def path(self) -> str:
         return self.file.path
 
-    def decode(self, longest_side: int | None) -> "Image":
+    def decode(self, longest_side: int | None, *, is_rough: bool = False) -> "Image":
         """Runs in a worker. Another picture that has taken the path must not pass for this photo."""
         from tagger.media.pixels import decode
 
         self.file.check()
-        return decode(self.path, self.orientation, longest_side)
+        return decode(self.path, self.orientation, longest_side, is_rough=is_rough)
 
     def decode_later(self, longest_side: int) -> Iterator["Image"]:
         from tagger.media.pixels import decode_later

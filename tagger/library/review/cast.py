@@ -49,7 +49,7 @@ class Cast:
     rows: tuple[CastRow, ...]
     photos: int
     sure: int  # photos that are done once their sure suggestions are confirmed
-    to_review: tuple[int, ...]  # all that are not done, those with the most prominent people first
+    to_review: tuple[int, ...]  # all that are not done, those likeliest to show someone known first
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,8 @@ def cast_of(suggestions: "Suggestions", photos: Ints, passed: Collection[int | N
 
     promise: dict[int, float] = defaultdict(float)
     for guess in ranked.values():
-        promise[guess.photo] += float(index.graph.sightings.size[guess.row]) ** 2
+        if guess.detection not in passed:
+            promise[guess.photo] += float(index.graph.sightings.size[guess.row]) * (1.1 - guess.nobody)
     to_review = suggestions.review_queue(photos)
     in_order = sorted(to_review.tolist(), key=lambda photo: -promise[photo])
     return Cast((*known, *unknown[:MOST_ROWS]), len(photos), sure_photos(firsts, to_review), tuple(in_order))
