@@ -51,7 +51,11 @@ def _fetch(model: Model, folder: Path, progress: Callable[[int], None]) -> str |
     partial, causes = folder / f"{model.file}.part", []
     for address in addresses(model):
         try:
+            was_begun = _size_of(partial) > 0
             _complete(partial, model.size, address, progress)
+            if was_begun and not model.is_file(partial):  # it began with another file, or a login page
+                partial.unlink()
+                _complete(partial, model.size, address, progress)
         except _Refused as refusal:
             causes.append(str(refusal))
             continue
@@ -75,6 +79,8 @@ def _complete(partial: Path, size: int, address: str, progress: Callable[[int], 
             _append(partial, size, address, progress)
         except requests.exceptions.SSLError:
             raise _Refused("the server's certificate is not trusted") from None
+        except requests.exceptions.ProxyError:
+            cause = "the proxy did not let it through"
         except requests.RequestException as error:
             if error.response is not None:
                 cause = f"the server answered {error.response.status_code}"

@@ -61,7 +61,7 @@ def own_folder() -> Path:
 def model_folders(chosen: Path | None = None) -> list[Path]:
     """The one that the environment names, the one that the user chose, and Tagger's own."""
     named = os.environ.get(FOLDER_VARIABLE)
-    return [folder for folder in (named and Path(named).expanduser(), chosen, own_folder()) if folder]
+    return [folder for folder in (named and Path(os.path.expanduser(named)), chosen, own_folder()) if folder]
 
 
 def missing(models: Sequence[Model], folders: Folders) -> list[Model]:

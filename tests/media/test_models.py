@@ -88,11 +88,29 @@ def test_a_cancelled_download_goes_on_from_where_it_was(hub, tmp_path, resumes):
     assert (hub.asked[-1][1] > 50_000) == resumes
 
 
-@pytest.mark.parametrize("on_hub", [None, b"x" * 200_000], ids=["absent", "altered"])
+@pytest.mark.parametrize("on_hub", [None, b"x" * 200_000, b"x" * 900], ids=["absent", "altered", "shorter"])
 def test_a_model_that_the_hub_lacks_comes_from_its_makers(hub, tmp_path, on_hub):
     hub.files = {"/zoo": CONTENT["first.onnx"]} | ({"/hub/first.onnx": on_hub} if on_hub else {})
     download([replace(SMALL[0], elsewhere=f"{hub.address}/zoo")], tmp_path)
     assert contents(tmp_path) == {"first.onnx": CONTENT["first.onnx"]}
+
+
+def test_a_login_page_that_came_instead_does_not_spoil_the_next_try(hub, tmp_path):
+    files, hub.files, hub.resumes = hub.files, {"/hub/first.onnx": b"<html>Log in</html>"}, False
+    with pytest.raises(ModelsUnavailable):
+        download(SMALL, tmp_path)
+    hub.files, hub.resumes = files, True
+    download(SMALL, tmp_path)
+    assert contents(tmp_path) == CONTENT
+
+
+def test_a_download_goes_through_the_proxy(hub, tmp_path, monkeypatch):
+    hub.files = {hub.address + path: content for path, content in hub.files.items()}  # as a proxy is asked
+    monkeypatch.setenv("http_proxy", hub.address)
+    for variable in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(variable, raising=False)
+    download(SMALL, tmp_path)
+    assert contents(tmp_path) == CONTENT
 
 
 @pytest.mark.parametrize(
