@@ -22,6 +22,7 @@ LINTERS = [
     [PROGRAMS / "ruff", "format", "--check"],
     [PROGRAMS / "mypy"],
     [PROGRAMS / "lint-imports"],
+    [PYTHON, "scripts/check_wheels.py"],
 ]
 
 if __name__ == "__main__":

@@ -21,6 +21,9 @@ def run() -> None:
     except TaggerError as error:
         say(str(error))
         sys.exit(1)
+    except ImportError as error:
+        say(f"A library cannot be loaded, so install Tagger again ({error}).")
+        sys.exit(1)
     except OSError as error:
         say(f"{error.filename or 'The output'} cannot be used: {error.strerror}.")
         sys.exit(1)

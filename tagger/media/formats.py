@@ -82,6 +82,8 @@ def opened(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             yield stream
     except UnreadableFile:
         raise
+    except ImportError as error:
+        raise OutOfReach(f"Its decoder cannot be loaded, so install Tagger again ({error}).") from error
     except MemoryError as error:
         raise OutOfReach("There is not enough memory to read the file.") from error
     except Exception as error:  # each decoder has its own family of errors for damaged input
