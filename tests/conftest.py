@@ -35,7 +35,8 @@ def private_home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for variable in ("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME"):
             patch.setenv(variable, str(home))
-        patch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(home))
+        for variable in ("USERPROFILE", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+            patch.setenv(variable, str(home))
         for variable in ("TAGGER_LIBRARY", "TAGGER_MODEL_DIR"):
             patch.delenv(variable, raising=False)
         yield

@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 import stat
+import sys
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
@@ -70,7 +71,7 @@ def walk(root: Path) -> Iterator[Folder]:
             continue
         yield Folder(Path(path), files, None, tracks)
         for entry in reversed(subfolders):
-            if not entry.is_symlink():
+            if not _is_link(entry):
                 pending.append(entry.path)
             elif not real_root.is_relative_to(os.path.realpath(entry.path)):  # never climb out by a loop
                 links.append(entry.path)
@@ -108,7 +109,7 @@ def _list(folder: str) -> tuple[tuple[MediaFile, ...], tuple[MediaFile, ...], li
             suffix = name[name.rfind(".") :].lower()
             try:
                 if entry.is_dir():
-                    if _may_hold_photos(folder, name):
+                    if _may_hold_photos(folder, name) and not _is_hidden(entry.stat(follow_symlinks=False)):
                         subfolders.append(entry)
                 elif name.startswith("._") or not entry.is_file():
                     continue
@@ -189,6 +190,22 @@ def _is_in_the_cloud(status: os.stat_result, counts_blocks: bool) -> bool:
         getattr(status, "st_file_attributes", 0) & _WINDOWS_NOT_LOCAL
         or getattr(status, "st_flags", 0) & _MACOS_DATALESS
         or (counts_blocks and status.st_size > _LARGEST_INLINE_FILE and not status.st_blocks)
+    )
+
+
+def _is_link(entry: os.DirEntry[str]) -> bool:
+    """Windows' junctions count, which `is_symlink` leaves out."""
+    return entry.is_symlink() or (
+        sys.platform == "win32"
+        and entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
+    )
+
+
+def _is_hidden(status: os.stat_result) -> bool:
+    """Windows and macOS mark a folder as hidden, whatever its name."""
+    return bool(
+        getattr(status, "st_file_attributes", 0) & stat.FILE_ATTRIBUTE_HIDDEN
+        or getattr(status, "st_flags", 0) & stat.UF_HIDDEN
     )
 
 

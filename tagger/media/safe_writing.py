@@ -20,6 +20,10 @@ class AppleLibrary(TaggerError):
     """Photos takes any file that it did not write itself for damage."""
 
 
+class InUse(TaggerError):
+    """Another program has the file open, and may soon let go of it."""
+
+
 def check_allowed(folder: Path) -> None:
     for place in (folder.absolute(), folder.resolve()):
         if any(part.lower().endswith(APPLE_LIBRARIES) for part in place.parts):

@@ -3,6 +3,7 @@
 import os
 import shutil
 import stat
+import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Set
 from contextlib import suppress
@@ -97,10 +98,19 @@ def write_sidecars(destination: Destination, contents: Contents, strays: Path) -
             _move_stray(Path(path), strays)
         rewritten = [path for path in destination.sidecars if _rewrite(path, revised)]
     except UnreadableFile as error:
+        _check_in_use(error.__cause__)
         raise SidecarNotWritten(f"Its sidecar was left alone: {error.as_clause()}") from error
     except OSError as error:
+        _check_in_use(error)
         raise SidecarNotWritten(f"Its sidecar cannot be written ({error.strerror}).") from error
     return Written(bool(moved or rewritten), contested)
+
+
+def _check_in_use(error: BaseException | None) -> None:
+    """Windows denies access to a file that is open elsewhere, if only in a virus scanner."""
+    denied = (error.filename2 or error.filename) if isinstance(error, PermissionError) else None
+    if sys.platform == "win32" and denied and os.path.isfile(denied):
+        raise safe_writing.InUse("Its sidecar is locked, probably by another program.") from error
 
 
 def _revise(

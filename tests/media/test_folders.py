@@ -1,5 +1,7 @@
+import ctypes
 import os
 import pickle
+import stat
 import sys
 
 import pytest
@@ -51,6 +53,18 @@ def test_what_other_programs_keep_for_themselves_is_skipped(tmp_path):
     )
     make(tmp_path, "My.photoslibrary/originals/a.jpg", "My.photoslibrary/resources/a.jpg")
     assert found(tmp_path) == ["My.photoslibrary/originals/a.jpg", "Trash day/a.jpg"]
+
+
+@pytest.mark.skipif(sys.platform == "linux", reason="it hides by name alone")
+def test_a_folder_that_is_marked_hidden_is_skipped_unless_asked_for(tmp_path):
+    make(tmp_path, "AppData/a.jpg", "Pictures/b.jpg")
+    if sys.platform == "win32":
+        assert ctypes.windll.kernel32.SetFileAttributesW(
+            str(tmp_path / "AppData"), stat.FILE_ATTRIBUTE_HIDDEN
+        )
+    else:
+        os.chflags(tmp_path / "AppData", stat.UF_HIDDEN)
+    assert (found(tmp_path), found(tmp_path / "AppData")) == (["Pictures/b.jpg"], ["a.jpg"])
 
 
 def test_a_hidden_folder_is_read_when_asked_for(tmp_path):

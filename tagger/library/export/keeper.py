@@ -1,5 +1,6 @@
 """The switch that keeps sidecars in step with the tags."""
 
+import threading
 from collections.abc import Callable, Set
 
 from tagger.errors import TaggerError
@@ -12,6 +13,7 @@ from tagger.library.runtime.jobs import Job, Progress
 _SETTING = "keep_sidecars_in_step"
 _TAGS_BEFORE_OFFER = 5
 _SETTLING_SECONDS = 1.0  # a run of key presses becomes one write
+_RETRY_SECONDS = 30.0  # for sidecars that another program has open
 
 
 def keeps_in_step(library: Library) -> bool:
@@ -60,11 +62,13 @@ class SidecarKeeper:
         self._library = library
         self._failed: set[int] = set()
         self._reported: set[int] = set()
+        self._retry = threading.Timer(_RETRY_SECONDS, self.job.request)
         library.subscribe(self._react)
         self.job.request()
 
     def close(self) -> None:
         """What is still behind is written at the next start."""
+        self._retry.cancel()
         self.job.close()
 
     def _react(self, change: Change) -> None:
@@ -79,7 +83,12 @@ class SidecarKeeper:
             return
         progress.pause(_SETTLING_SECONDS)
         export = _catch_up(self._library, progress, self._failed)
-        self._failed |= export.behind
+        self._failed |= export.behind - export.in_use
+        if export.in_use:
+            self._retry.cancel()
+            self._retry = threading.Timer(_RETRY_SECONDS, self.job.request)
+            self._retry.daemon = True
+            self._retry.start()
         if export.failed - self._reported:
             self._reported |= export.failed
             raise TaggerError(

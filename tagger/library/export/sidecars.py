@@ -1,7 +1,7 @@
 """Exporting tags to XMP sidecars."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,7 +19,7 @@ from tagger.library.runtime.jobs import Progress
 from tagger.library.runtime.workers import Priority, WorkerLost
 from tagger.library.tagging import seen
 from tagger.media.facts import UNCORRECTED
-from tagger.media.safe_writing import AppleLibrary
+from tagger.media.safe_writing import AppleLibrary, InUse
 
 if TYPE_CHECKING:
     from tagger.media.sidecars import Destination, Written
@@ -31,6 +31,7 @@ _FOR_LIGHTROOM = "sidecars_for_lightroom"
 _PHOTOS_PER_LISTING = 5000  # folders are listed again for each such batch, so memory stays flat
 _PHOTOS_PER_TRANSACTION = 200
 _FILES_PER_TASK = 20
+_PAUSES_SECONDS = (0.2, 0.5, 1.5)  # before each further try at sidecars that are in use
 
 
 def export_sidecars(
@@ -66,6 +67,7 @@ class SidecarExport:
         self.report = Report("Wrote", "sidecar")
         self.failed: set[int] = set()
         self.behind: set[int] = set()  # those, and the missing
+        self.in_use: set[int] = set()  # those of the failed that are worth another try
         self._library = library
         self._progress = progress
 
@@ -118,7 +120,7 @@ class SidecarExport:
             elif order.is_online or order.photo not in reachable:  # a missing second copy is not worth a word
                 self.report.skipped.append(Problem(order.path, MISSING))
                 self.behind.add(order.photo)
-        self._write(list(batches(work, _FILES_PER_TASK)))
+        self._write_patiently(work)
         with self._library.write() as db:
             # Whatever changed meanwhile is still behind, even if another process has exported it since.
             changed = {order.photo for order in set(orders).symmetric_difference(orders_for(db, photos))}
@@ -129,7 +131,18 @@ class SidecarExport:
             )
             db.executemany("INSERT OR IGNORE INTO unexported VALUES (?)", [(photo,) for photo in changed])
 
-    def _write(self, tasks: list[Sequence[tuple[Order, "Destination"]]]) -> None:
+    def _write_patiently(self, work: list[tuple[Order, "Destination"]]) -> None:
+        outcomes = dict(self._write(list(batches(work, _FILES_PER_TASK))))
+        for pause in _PAUSES_SECONDS:
+            if work := [(order, to) for order, to in work if isinstance(outcomes[order], InUse)]:
+                self._progress.pause(pause)
+                outcomes.update(self._write(list(batches(work, _FILES_PER_TASK))))
+        for order, outcome in outcomes.items():
+            self._note(order, outcome)
+
+    def _write(
+        self, tasks: list[Sequence[tuple[Order, "Destination"]]]
+    ) -> Iterator[tuple[Order, "Written | TaggerError"]]:
         futures: list[Future[list[Written | TaggerError]]] = [
             self._library.workers.submit(
                 Priority.IMPORT, carry_out, task, self._library.folder / STRAY_SIDECARS
@@ -139,13 +152,12 @@ class SidecarExport:
         try:
             for task, future in zip(tasks, futures, strict=True):
                 try:
-                    for (order, _), outcome in zip(task, self._progress.result_of(future), strict=True):
-                        self._note(order, outcome)
+                    yield from zip(dict(task), self._progress.result_of(future), strict=True)
                 except WorkerLost as lost:
                     if len(task) == 1:
-                        self._note(task[0][0], lost)
+                        yield task[0][0], lost
                     else:
-                        self._write([[one] for one in task])
+                        yield from self._write([[one] for one in task])
         finally:
             for future in futures:
                 future.cancel()
@@ -155,6 +167,8 @@ class SidecarExport:
             self.report.skipped.append(Problem(order.path, str(outcome)))
         elif isinstance(outcome, TaggerError):
             self._fail(order, str(outcome))
+            if isinstance(outcome, InUse):
+                self.in_use.add(order.photo)
         elif outcome.contested:
             tag, rival = next(iter(outcome.contested.items()))
             self._fail(order, f"Another program calls {tag.name} “{rival}”: rescan, and settle the doubt.")

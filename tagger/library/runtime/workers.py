@@ -14,7 +14,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import IntEnum
 from multiprocessing import resource_tracker
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
@@ -146,6 +146,9 @@ class Workers:
             self._processes.add(process)
         theirs.close()
         try:
+            # On Windows, a worker that dies before it takes its end of the pipe leaves that end open.
+            if ours not in wait([ours, process.sentinel]):
+                raise EOFError
             ours.recv()
         except (EOFError, OSError):  # no file is to blame for this
             self._retire((process, ours))

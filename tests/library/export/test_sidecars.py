@@ -1,6 +1,7 @@
 import os
 import queue
 import shutil
+import time
 from contextlib import closing
 
 import pytest
@@ -11,6 +12,7 @@ from tagger.library.importing import import_folders, rescan
 from tagger.library.opening import open_library
 from tagger.library.people import people
 from tagger.library.photos.lookup import photo_at
+from tagger.library.runtime.jobs import Progress
 from tagger.library.tagging import decisions
 from tagger.library.tagging.decisions import Target
 from tagger.library.tagging.merging import delete_person, merge_people
@@ -167,6 +169,29 @@ def test_the_keeper_catches_up_follows_changes_and_complains_once(library, paths
     tag(library, paths[2], "Cy")
     with closing(export.SidecarKeeper(library, errors.put)) as running:
         assert settled(paths[2]) == {"Cy": None}
+
+
+@pytest.mark.skipif(os.name != "nt", reason="elsewhere, an open file can be replaced")
+def test_a_sidecar_that_is_open_elsewhere_is_written_once_it_is_let_go(library, paths, monkeypatch):
+    monkeypatch.setattr(keeper, "_RETRY_SECONDS", 0.1)
+    tag(library, paths[0], "Ana")
+    export.export_sidecars(library)
+    tag(library, paths[0], "Ben")
+    sidecar, errors = paths[0].with_name("0.jpg.xmp"), queue.SimpleQueue()
+    with sidecar.open("rb") as held:
+        monkeypatch.setattr(Progress, "pause", lambda *_: held.close())
+        assert export.export_sidecars(library).done == 1
+
+    monkeypatch.setattr(Progress, "pause", lambda *_: None)
+    tag(library, paths[0], "Cy")
+    export.set_keep_in_step(library, True)
+    with sidecar.open("rb") as held, closing(export.SidecarKeeper(library, errors.put)):
+        assert "locked" in str(errors.get(timeout=30))
+        held.close()
+        deadline = time.monotonic() + 30
+        while library.rows("SELECT 1 FROM unexported") and time.monotonic() < deadline:
+            time.sleep(0.05)
+    assert (set(tags(paths[0])), errors.empty()) == ({"Ana", "Ben", "Cy"}, True)
 
 
 def test_the_switch_is_offered_once(library, paths):

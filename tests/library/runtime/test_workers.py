@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 
 import pytest
@@ -46,6 +47,15 @@ def test_closing_kills_the_workers_and_releases_whoever_waits():
     assert all(isinstance(future.exception(), Cancelled) for future in stuck)
     with pytest.raises(ProcessLookupError):
         os.kill(pid, 0)
+
+
+def test_closing_does_not_wait_for_a_worker_that_is_starting():
+    workers = Workers(1)
+    waiting = workers.submit(Priority.IMPORT, time.sleep, 60)
+    while not workers._processes:
+        time.sleep(0.001)
+    threading.Thread(target=workers.close, daemon=True).start()
+    assert isinstance(waiting.exception(timeout=30), Cancelled)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="it has no signal masks")
