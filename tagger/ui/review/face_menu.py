@@ -41,5 +41,5 @@ def face_menu(session: Session, reviewer: Reviewer, panel: Panel) -> QMenu:
         menu.addAction(
             f"{'Stop ignoring' if face.is_stranger else 'Ignore this stranger'}\t0", reviewer.ignore_stranger
         )
-    menu.addAction(f"Not a {face.kind}: remove the box\t{shown(REMOVE)}", reviewer.remove_face)
+    menu.addAction(f"Remove this box\t{shown(REMOVE)}", reviewer.remove_face)
     return menu
