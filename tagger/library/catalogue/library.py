@@ -59,7 +59,7 @@ class Library:
         self.folder = absolute(folder)
         self.cache_folder = (self.folder / opening.CACHE).parent
         self.workers = Workers()
-        self.standby = Workers(1, STANDBY_SECONDS)  # keeps a model loaded between one search and the next
+        self.standby = Workers(1, STANDBY_SECONDS, 0)  # keeps a model loaded for the user's next search
         self.followers = dict(hooks.followers)
         self._hooks = hooks
         self._postponing: set[int] = set()  # threads

@@ -25,6 +25,7 @@ T = TypeVar("T")
 
 PATIENCE_SECONDS = 60.0
 IDLE_SECONDS = 30.0  # then a worker gives its memory back
+NICENESS = 12  # the window goes first
 
 
 class Priority(IntEnum):
@@ -64,9 +65,11 @@ class Workers:
     The standard process pool has no priorities, and loses every task when one process dies.
     """
 
-    def __init__(self, count: int | None = None, idle_seconds: float = IDLE_SECONDS) -> None:
+    def __init__(
+        self, count: int | None = None, idle_seconds: float = IDLE_SECONDS, niceness: int = NICENESS
+    ) -> None:
         self.count = count or min(core_count(), _room_for_workers())
-        self._idle_seconds = idle_seconds
+        self._idle_seconds, self._niceness = idle_seconds, niceness
         self.patience = PATIENCE_SECONDS
         self._tasks: queue.PriorityQueue[_Task] = queue.PriorityQueue()
         self._numbers = itertools.count()
@@ -137,7 +140,7 @@ class Workers:
             if self.is_closed:
                 raise Cancelled
             ours, theirs = context.Pipe()
-            process = context.Process(target=_serve, args=(theirs,), daemon=True)
+            process = context.Process(target=_serve, args=(theirs, self._niceness), daemon=True)
             _keep_interrupts_from_children()
             # While OpenCV loads, its folder is on the path, and a child would find a false `typing` there.
             while any(os.path.basename(folder) == "cv2" for folder in sys.path):
@@ -175,11 +178,11 @@ def _keep_interrupts_from_children() -> None:
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
 
 
-def _serve(pipe: Connection) -> None:
+def _serve(pipe: Connection, niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to handle
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # there is a worker on every core
     if hasattr(os, "nice"):
-        os.nice(12)  # the window goes first
+        os.nice(niceness)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     with suppress(EOFError, OSError):
         pipe.send("ready")
