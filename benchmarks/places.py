@@ -19,6 +19,7 @@ from tagger.library.browsing.listing import listing
 from tagger.library.browsing.map.choosing import offers
 from tagger.library.opening import open_library
 from tagger.library.places.gazetteer import places_at
+from tagger.library.suggestions import Suggestions
 
 
 def line(what, step):
@@ -45,7 +46,8 @@ def main(photos="100000", folder=None):
         listed = listing(library, None, True)
         sections = {section: listed.photos_of(section) for section in range(min(6, len(listed.starts)))}
         line("a screen of day headings", lambda: subheadings(library, sections))
-        line("the album tree", lambda: folder_tree(library))
+        done = Suggestions(library).done_photos().tolist()
+        line("the album tree", lambda: folder_tree(library, done))
 
 
 if __name__ == "__main__":

@@ -4,7 +4,14 @@ from tagger.library import events
 from tagger.ui.editing.usual_places import UsualPlacePicker, UsualPlaces
 from tagger.ui.shell.pages import Page
 from tests.generated_rows import commute_to_reims
-from tests.ui.driving import press, type_name
+from tests.ui.driving import choose, press, type_name
+
+
+def test_the_library_menu_lists_them(library, window, settle):
+    commute_to_reims(library)
+    choose(window, "Library", "Usual places")
+    settle()
+    assert [place.name for place in window.findChild(UsualPlaces).items] == ["Paris, France", "Reims, France"]
 
 
 def test_a_usual_place_is_removed_and_added_again_for_one_camera(library, window, settle):

@@ -1,6 +1,6 @@
 """Albums as the tree of their folders, with how far the naming of each has got."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,21 +11,9 @@ from tagger.library.photos.albums import Album, albums
 from tagger.library.text.words import displayed
 from tagger.media.names import natural_key
 
-# A photo is named once it is marked done, or has a decision for as many boxes as it has faces.
-_PROGRESS = """
-    WITH faces AS MATERIALIZED (
-        SELECT photo_id, count(*) AS found FROM cache.regions r INDEXED BY regions_by_photo
-        WHERE kind = 'face' AND cache_key = (SELECT cache_key FROM photos WHERE id = r.photo_id)
-        GROUP BY photo_id
-    ), decided AS MATERIALIZED (
-        SELECT photo_id, max(verdict = 'complete') AS is_done, max(verdict = 'confirmed') AS has_tags,
-            count(DISTINCT iif(is_figure, NULL, box_left + 2 * box_top)) AS boxes
-        FROM decisions WHERE verdict NOT IN ('rejected', 'drawn') GROUP BY photo_id
-    )
-    SELECT album_id, count(*), total(is_done OR coalesce(boxes, 0) >= coalesce(found, 0))
-    FROM (SELECT DISTINCT album_id, photo_id FROM shown_files)
-    LEFT JOIN faces USING (photo_id) LEFT JOIN decided USING (photo_id)
-    WHERE found OR has_tags GROUP BY album_id"""
+_PHOTOS_BY_ALBUM = (
+    "SELECT album_id, count(DISTINCT photo_id) FROM shown_files WHERE photo_id IN ({}) GROUP BY 1"
+)
 
 
 @dataclass
@@ -37,8 +25,8 @@ class Folder:
     album: Album | None = None  # if it has photos of its own
     children: list["Folder"] = field(default_factory=list)
     photos: int = 0
-    with_people: int = 0
-    named: int = 0
+    done: int = 0
+    has_chosen_cover: bool = False
 
     @property
     def albums(self) -> list[Album]:
@@ -50,9 +38,15 @@ class Folder:
             yield from child.walk()
 
 
-def folder_tree(library: Library) -> list[Folder]:
-    """It starts at the folders that were imported. One that only leads to another is folded into it."""
-    progress = {album: (int(people), int(named)) for album, people, named in library.rows(_PROGRESS)}
+def folder_tree(library: Library, done: Iterable[int] = ()) -> list[Folder]:
+    """It starts at the folders that were imported. One that only leads to another is folded into it.
+
+    `done` has the photos in which nobody is left to name.
+    """
+    progress = dict(library.rows(_PHOTOS_BY_ALBUM.format("SELECT value FROM json_each(?)"), id_list(done)))
+    covered = dict(
+        library.rows(_PHOTOS_BY_ALBUM.format("SELECT photo_id FROM covers WHERE tier = ?"), ALBUM_TIER)
+    )
     roots = {Path(displayed(path)) for (path,) in library.rows("SELECT path FROM roots")}
     folders: dict[Path, Folder] = {}
     top: list[Folder] = []
@@ -63,12 +57,11 @@ def folder_tree(library: Library) -> list[Folder]:
         for path in reversed(way[: outermost + 1]):
             if path not in folders:
                 siblings.append(folders.setdefault(path, Folder(path, displayed(path.name or path))))
-            folder, (with_people, named) = folders[path], progress.get(album.id, (0, 0))
+            folder = folders[path]
             folder.photos += album.photos
-            folder.with_people += with_people
-            folder.named += named
+            folder.done += progress.get(album.id, 0)
             siblings = folder.children
-        folders[album.path].album = album
+        folder.album, folder.has_chosen_cover = album, album.id in covered
     return _tidied(top)
 
 

@@ -3,11 +3,12 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QDialog,
     QLineEdit,
+    QMenu,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTreeWidget,
@@ -15,9 +16,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from tagger.library.background import Background
+from tagger.library.browsing.covers import set_album_cover
 from tagger.library.browsing.folders import Folder, folder_covers, folder_tree
 from tagger.library.catalogue.changes import Change, Topic
-from tagger.library.photos.albums import remove_albums
+from tagger.library.photos.albums import Album, remove_albums
 from tagger.library.search import Filter, matching
 from tagger.library.text.words import counted, displayed, folded
 from tagger.ui import theme
@@ -55,12 +58,14 @@ class AlbumsDialog(QDialog):
         self.setLayout(column(*heading, 4, self.tree, buttons, margins=20))
         self.resize(QSize(820, 640).boundedTo(self.screen().availableSize() - QSize(40, 80)))
         self._reader = session.reader(self, self._show_tree)
-        self._reader.request(folder_tree, session.library)
+        self._reader.request(_tree, session.background)
         session.changed.connect(self._notice)
         self.field.textChanged.connect(self.tree.narrow)
         self.field.returnPressed.connect(self._show_photos)
         self.tree.itemSelectionChanged.connect(self._enable_buttons)
         self.tree.itemActivated.connect(self._show_photos)
+        self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.tree.customContextMenuRequested.connect(self._show_menu)
         bind(self, "Ctrl+Z", session.undo)
         bind(self, "Ctrl+F", self.field.setFocus)
         bind(self.field, "Down", self.tree.setFocus)
@@ -69,7 +74,9 @@ class AlbumsDialog(QDialog):
         self.tree.setFocus()
 
     def _notice(self, change: Change) -> None:
-        if change.touches(Topic.FILES, Topic.TIMELINE, Topic.DECISIONS, Topic.EVENTS):
+        if change.touches(
+            Topic.FILES, Topic.TIMELINE, Topic.DECISIONS, Topic.EVENTS, Topic.FACES, Topic.FIGURES
+        ):
             self._reader.again()
 
     def _show_tree(self, roots: list[Folder]) -> None:
@@ -81,6 +88,17 @@ class AlbumsDialog(QDialog):
         self.remove.setEnabled(bool(self.tree.chosen))
         for each in (self.review, self.open_photos):
             each.setEnabled(len(self.tree.chosen) == 1)
+
+    def _show_menu(self, at: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for each in (self.open_photos, self.review, self.remove):
+            menu.addAction(each.text(), each.click).setEnabled(each.isEnabled())
+        match self.tree.chosen:
+            case [Folder(album=Album(id=album), has_chosen_cover=True)]:
+                reset = partial(self._session.perform, set_album_cover, album, None)
+                menu.addAction("Let Tagger choose the cover", reset)
+        menu.popup(self.tree.viewport().mapToGlobal(at))
 
     def _remove(self) -> None:
         albums = {album.id: album for folder in self.tree.chosen for album in folder.albums}
@@ -97,6 +115,10 @@ class AlbumsDialog(QDialog):
         read = partial(matching, session.library, wanted)
         session.courier.run(lambda: read().tolist(), session.go.to_review.emit, session.fail)
         self.close()
+
+
+def _tree(background: Background) -> list[Folder]:
+    return folder_tree(background.library, background.suggestions.done_photos().tolist())
 
 
 def _filter_for(folder: Folder) -> Filter:
@@ -174,15 +196,13 @@ class FolderTree(QTreeWidget):
         line = QRect(cover.right() + 12, right.top(), right.left() - cover.right() - 24, 19)
         paint_line(painter, line, folder.name, bold=True)
         paint_line(painter, line.translated(0, 19), _contents(folder), "muted", 12)
-        if folder.with_people:
-            left = folder.with_people - folder.named
-            is_done = not left
-            words = "Everyone is named" if is_done else f"{counted(left, 'photo')} to name"
-            paint_line(painter, right, words, "muted", 11, align=Qt.AlignmentFlag.AlignRight)
-            bar = QRect(right.left(), right.bottom() + 7, right.width(), 5)
-            paint_box(painter, bar, 2.5, theme.colour("border"))
-            bar.setWidth(round(bar.width() * folder.named / folder.with_people))
-            paint_box(painter, bar, 2.5, theme.colour("good" if is_done else "accent"))
+        left = folder.photos - folder.done
+        words = f"{counted(left, 'photo')} to review" if left else "Done"
+        paint_line(painter, right, words, "muted", 11, align=Qt.AlignmentFlag.AlignRight)
+        bar = QRect(right.left(), right.bottom() + 7, right.width(), 5)
+        paint_box(painter, bar, 2.5, theme.colour("border"))
+        bar.setWidth(round(bar.width() * folder.done / max(folder.photos, 1)))
+        paint_box(painter, bar, 2.5, theme.colour("accent" if left else "good"))
 
     def _grow(self, roots: list[Folder]) -> None:
         were = {

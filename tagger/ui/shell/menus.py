@@ -86,6 +86,7 @@ class Menus(QObject):
         session, window = self._session, self._window
         _add(menu, "&Albums", partial(upkeep.show_albums, session, window), "Ctrl+L")
         _add(menu, "&Event classes", self._edit_classes)
+        _add(menu, "Usual &places", self._show_usual_places)
         _add(menu, "&Rescan folders", session.background.rescan, "F5")
         _add(menu, "&Unreadable files", partial(upkeep.show_problems, session, window))
         _add(menu, "&Doubts", partial(show_doubts, session, window))
@@ -132,6 +133,11 @@ class Menus(QObject):
         from tagger.ui.editing.class_picker import ClassPicker
 
         ClassPicker(self._session, self._window, []).open()
+
+    def _show_usual_places(self) -> None:
+        from tagger.ui.editing.usual_places import UsualPlaces
+
+        UsualPlaces(self._session, self._window)
 
     def _switch_sidecars(self) -> None:
         self._session.perform(export.set_keep_in_step, self._in_step.isChecked())
