@@ -20,6 +20,8 @@ _SCANNER = re.compile(
     re.IGNORECASE,
 )
 _SCAN_WORD = re.compile(r"(?<![a-z])(ge|ein)?scan(s|ned|ner|ning|nt)?(?![a-z])", re.IGNORECASE)
+# "Summer '85" and "the 70s". Prints from before the 1930s are seldom so labelled.
+_SHORT_YEAR = re.compile(r"(?<!\d)['’‘](?=[3-9]\d(?!\d))|(?<![\w'’‘])(?=[3-9]0(?:['’]?s|er)\b)")
 _YEARS = re.compile(
     r"(?P<about>(?<![a-z])(?:about|around|approx|circa|ca?|um|vers)[._ ]*|~ ?)?"
     r"(?(about)|(?<![a-z\d]))(?P<year>(?:18|19|20)\d\d)"
@@ -54,7 +56,7 @@ def folder_date(path: str) -> tuple[datetime, Precision] | None:
     """From the closest folder with a year, such as "Wedding 1974" or "1980s". "Scans 2019" has none."""
     for folder in PurePath(path).parents[:FOLDERS_UP]:
         last = FIRST_SCANS - 1 if _SCAN_WORD.search(folder.name) else datetime.now().year
-        for match in _YEARS.finditer(folder.name):
+        for match in _YEARS.finditer(_SHORT_YEAR.sub(r" 19", folder.name)):
             if FIRST_PHOTOGRAPH <= int(match["year"]) <= last:
                 return _date(match)
     return None
