@@ -117,3 +117,16 @@ def test_amendments_outlive_the_cache_and_go_into_the_next_snapshot(library, who
         second + first,
         [],
     )
+
+
+@pytest.mark.parametrize("is_large", [False, True])
+def test_undoing_a_title_lets_go_of_the_event_at_once(library, monkeypatch, is_large):
+    monkeypatch.setattr(regrouping, "SMALL_LIBRARY", 0 if is_large else 3000)
+    first, second = (add_photos(library, f"2019-06-01T{hour}:00") for hour in ("09", "19"))
+    events.rename_event(library, event_of(library, first[0]), "Breakfast")
+    add_photos(library, "2019-06-01T09:30", 57, minutes=10)
+    assert event_of(library, first[0]) != event_of(library, second[0])
+    for step, is_one in ((library.undo, True), (library.redo, False)):
+        step()
+        assert (event_of(library, first[0]) == event_of(library, second[0])) == is_one
+        assert_as_if_regrouped_whole(library)

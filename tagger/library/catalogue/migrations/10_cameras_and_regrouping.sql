@@ -52,7 +52,9 @@ CREATE TRIGGER regroup_removed_correction AFTER DELETE ON corrections BEGIN
     INSERT INTO regrouping_due (photo_id) VALUES (old.photo_id);
 END;
 
-CREATE TRIGGER regroup_new_pin AFTER INSERT ON event_pins WHEN NOT EXISTS (
+-- A pin that holds a photo where it is changes nothing, unless redo brings it back from before an import.
+CREATE TRIGGER regroup_new_pin AFTER INSERT ON event_pins
+WHEN new.newest < (SELECT max(id) FROM photos) OR NOT EXISTS (
     SELECT 1 FROM timeline WHERE photo_id = new.photo_id AND new.event_id IN (event_id, leg_id, day_id, moment_id)
 ) BEGIN
     INSERT INTO regrouping_due (photo_id) VALUES (new.photo_id);
