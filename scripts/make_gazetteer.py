@@ -26,13 +26,13 @@ from scripts.natural_earth import polygons, shapes
 from tagger.engine.geo import chord_of, km_between, unit_vectors
 from tagger.library.places import outlines
 from tagger.library.places.other_names import names_for
+from tagger.library.places.spelling import spelling
 from tagger.library.places.towns import (
     GAZETTEER,
     STEPS_PER_DEGREE,
     Area,
     Level,
     radius_km,
-    spelling,
 )
 
 # Where the time zone database's name is not the one that people say.
@@ -59,6 +59,8 @@ COUNTRY_NAMES = {
 WITH_COUNTIES = ("GB", "US", "FR")
 OFFICIALESE = re.compile(r"^(Royal |Metropolitan )?(City and )?(Borough|City|County|Municipality|State) of ")
 GONE = ("PPLQ", "PPLH", "PPLW", "PPLCH")  # abandoned, historical, destroyed
+# No municipality holds these, so the rule cannot tell that people count them as the city.
+PART_OF = {("Paradise", "Nevada"): "Las Vegas", ("Winchester", "Nevada"): "Las Vegas"}
 WELL_KNOWN = 100_000  # people: it keeps its names in every script
 SCRIPTS = {
     "CYRILLIC": "RU UA BY BG RS MK ME BA KZ KG MN TJ",
@@ -164,6 +166,9 @@ def find_cities(towns: list[Entry]) -> None:
                 claims[part].append((km / radius, city))
     for part, cities in claims.items():
         part.city = min(cities, key=lambda claim: claim[0])[1]
+    by_name = {(town.name, town.area.region): town for town in towns}
+    for (name, region), city_name in PART_OF.items():
+        by_name[name, region].city = by_name[city_name, region]
     for part in towns:
         while part.city and part.city.city:
             part.city = part.city.city

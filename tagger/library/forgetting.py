@@ -90,6 +90,8 @@ def purge(library: Library) -> None:
 
 def _erase(db: sqlite3.Connection, photos: list[int], albums: list[int]) -> list[int]:
     """Returns the pictures that no other photo has."""
+    from tagger.library.places.named import forget_unused_choices  # numpy
+
     photos = photos + _left_by_undone_partings(db, photos)
     asked = (id_list(photos),)
     pictures = db.execute(
@@ -112,11 +114,17 @@ def _erase(db: sqlite3.Connection, photos: list[int], albums: list[int]) -> list
         "DELETE FROM named_places WHERE written NOT NULL AND id NOT IN (SELECT named_place FROM files "
         "WHERE named_place NOT NULL)"
     )
-    db.execute("DELETE FROM places")  # those that are still needed are looked up again
+    for table in (
+        "places",
+        "place_spellings",
+        "event_descriptions",
+    ):  # what is still needed is worked out again
+        db.execute(f"DELETE FROM {table}")
     db.execute("DELETE FROM settings WHERE name = 'described_from'")
     forget_tracks(db, albums)
     seen.clear(db, photos)
     journal.forget(db, photos, albums)
+    forget_unused_choices(db)
     return [picture for (picture,) in pictures]
 
 

@@ -237,7 +237,7 @@ def repoint(db: Connection, table: str, column: str, old: int, new: int) -> None
 
 
 def forget(db: Connection, photos: Iterable[int], albums: Iterable[int]) -> None:
-    """Take these out of every step. A step that was about nothing else goes."""
+    """Take these out of every step. A step that was about nothing else goes, with its label."""
     steps = db.execute(
         """DELETE FROM step_rows WHERE photo_id IN (SELECT value FROM json_each(?)) OR (
             table_name = 'removed_albums'
@@ -246,7 +246,8 @@ def forget(db: Connection, photos: Iterable[int], albums: Iterable[int]) -> None
         (id_list(photos), id_list(albums)),
     ).fetchall()
     db.executemany(
-        "DELETE FROM steps WHERE id = ? AND NOT EXISTS (SELECT 1 FROM step_rows WHERE step_id = steps.id)",
+        """DELETE FROM steps WHERE id = ? AND NOT EXISTS (
+            SELECT 1 FROM step_rows WHERE step_id = steps.id AND table_name != 'rearrangements')""",
         set(steps),
     )
 

@@ -42,7 +42,7 @@ def name_new_places(library: Library, timeline: Timeline, isolated: bool) -> boo
     new, gone = keys[~np.isin(keys, stored)], stored[~np.isin(stored, keys)]
     with library.read() as db:
         named = named_places(db) if len(new) else {}
-    rows = []
+    rows, places = [], set()
     for some in batches(new.tolist(), LOOKUPS_AT_ONCE):
         ids, cells = np.divmod(some, CELLS)
         lat, lon = cell_centres(np.maximum(cells, 1))
@@ -54,6 +54,11 @@ def name_new_places(library: Library, timeline: Timeline, isolated: bool) -> boo
                 )
                 place = given.place if is_only_named else reconciled(given, place, (position[0], position[1]))
             rows.append((key, json.dumps(place)))
+            places.add(place._replace(written=()))
+    if unseen := list(places - {place._replace(written=()) for place in place_names(library).values()}):
+        for spellings in batches(call(library, isolated, gazetteer.spellings_of, unseen), BATCH):
+            with library.write() as db:
+                db.executemany("INSERT OR IGNORE INTO place_spellings VALUES (?, ?, ?, ?)", spellings)
     for batch in batches(rows, BATCH):
         with library.write() as db:
             db.executemany("REPLACE INTO places VALUES (?, ?)", batch)

@@ -10,7 +10,8 @@ from tagger.engine.photos import Floats, Ints
 from tagger.errors import TaggerError
 from tagger.library.places.gazetteer import Place, place_in
 from tagger.library.places.other_names import STATE_CODES, names_for
-from tagger.library.places.towns import Area, Level, spelling, towns
+from tagger.library.places.spelling import spelling
+from tagger.library.places.towns import Area, Level, towns
 from tagger.library.text.words import typed_text
 
 Position = tuple[float, float]
@@ -22,6 +23,7 @@ _BY_ANOTHER_NAME = 0.03
 _BY_ITS_FIRST_LETTERS = 0.02
 _AS_AN_AREA = 0.15
 _MOST_WEIGHED = 400
+_WELL_KNOWN = 50_000  # people
 
 
 @dataclass(frozen=True)
@@ -64,15 +66,36 @@ def find_place(text: str, near: Sequence[Position] = ()) -> Choice:
     best = found[0]
     if spelt_out := [each for each in found if each.within and spelling(each.label) == spelling(text)]:
         return spelt_out[0]
-    if rivals := [other for other in found[1:] if _is_rival(other, best)]:
+    if rivals := [other for other in found[1:] if _is_rival(other, best)] or _meant_instead(text, best, near):
         raise TaggerError(f"Several places are called “{text}”: write {_quoted([best, *rivals][:4])}.")
+    if best.level == Level.DISTRICT and _is_obscure(best) and spelling(text) == spelling(best.name):
+        raise TaggerError(f"The only “{text}” known is far away: write {_quoted([best])}, or a town nearby.")
     return best
+
+
+def _is_obscure(choice: Choice) -> bool:
+    """Small, and on another continent than the library."""
+    return choice.km is not None and choice.km > 4 * NEARBY_KM and choice.weight < _WELL_KNOWN
 
 
 def _is_rival(other: Choice, best: Choice) -> bool:
     """Nearly as likely; or far less so, but the one that is in the library's part of the world."""
     is_closer = other.km is not None and best.km is not None and other.km < 2 * NEARBY_KM < best.km / 2
     return other.weight * (100 if is_closer else 3) >= best.weight
+
+
+def _meant_instead(text: str, best: Choice, near: Sequence[Position]) -> list[Choice]:
+    """Of a small place far away: those close by with its name in theirs. "Yorkshire" is not in Virginia."""
+    if not _is_obscure(best) or spelling(text) != spelling(best.name):
+        return []
+    known, name = towns(), spelling(text)
+    rows = np.union1d(known.rows_with(f" {name}|"), known.rows_with(f"|{name} "))
+    rows = rows[[f" {name} " in f" {spelling(known.name(row))} " for row in rows]] if len(rows) else rows
+    rows = rows[np.argsort(-known.population[rows])]
+    found = zip(rows, _distances(rows, near), known.population[rows], strict=True)
+    return [
+        _choice(row, km, people) for row, km, people in found if km < 2 * NEARBY_KM and people > best.weight
+    ]
 
 
 def _quoted(choices: list[Choice]) -> str:

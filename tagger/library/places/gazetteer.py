@@ -11,7 +11,7 @@ from tagger.engine.photos import Bools, Floats, Ints
 from tagger.library.places.outlines import countries_at, regions_at
 from tagger.library.places.towns import Area, Level, Towns, remoteness, towns
 
-DISTRICT_KM = 2.5  # the most that a district reaches
+SMALL_DISTRICT_KM, DISTRICT_KM = 1.5, 2.5  # the least and the most that a district reaches
 TOWN_KM = 20.0  # further from any town, a place is only near one
 NEAR_KM = 150.0
 COUNTRY_KM = 250.0  # of sea
@@ -62,7 +62,8 @@ def places_at(lat: ArrayLike, lon: ArrayLike) -> list[Place]:
     # Of the city's own points, a district's must be the closest, or as good as at the centre.
     to_part = np.where(known.city[rows] == city[:, None], km + _SAME_CENTRE_KM * ~is_district, np.inf)
     part = to_part.argmin(axis=1)
-    in_district = is_district[each, part] & (km[each, part] < DISTRICT_KM)
+    reach = np.clip(radius + _SAME_CENTRE_KM, SMALL_DISTRICT_KM, DISTRICT_KM)
+    in_district = (is_district & (km < reach))[each, part]
 
     def place(at: int) -> Place:
         area = known.areas[known.area[rows[at, best[at]]]]
@@ -77,6 +78,26 @@ def places_at(lat: ArrayLike, lon: ArrayLike) -> list[Place]:
         return place_in(area)._replace(county=None, near=near)
 
     return [place(at) for at in range(len(rows))]
+
+
+def spellings_of(places: Sequence[Place]) -> list[tuple[str, bool, str, bool]]:
+    """For each name in them: the name, whether it is a town's, a spelling, and whether that is its own."""
+    known = towns()
+    wanted = {
+        (name, level <= Level.TOWN, place.region if level < Level.COUNTRY else None, place.country)
+        for place in places
+        for level, name in enumerate((place.district, place.city, place.county, place.region, place.country))
+    }
+    around = {each[2:] for each in wanted}
+    areas = [number for number, area in enumerate(known.areas) if area[1:3] in around]
+    found = []
+    for row in np.flatnonzero(np.isin(known.area, areas)).tolist():
+        name, is_town = known.name(row), bool(known.level[row] <= Level.TOWN)
+        if (name, is_town, *known.areas[known.area[row]][1:3]) in wanted:
+            found += [
+                (name, is_town, each.lstrip("~"), each[0] != "~") for each in known.spellings(row) if each
+            ]
+    return found
 
 
 def _candidates(known: Towns, lat: Floats, lon: Floats) -> tuple[Ints, Floats]:

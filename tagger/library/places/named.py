@@ -28,6 +28,17 @@ def note_choice(db: Connection, choice: Choice) -> None:
     )
 
 
+def forget_unused_choices(db: Connection) -> None:
+    """Those that no photo is at, and that neither undo nor redo would put one at."""
+    rows = db.execute("SELECT before, after FROM step_rows WHERE table_name = 'corrections'")
+    states = (json.loads(state) for row in rows for state in row if state)
+    used = [*((each["lat"], each["lon"]) for each in states), *db.execute("SELECT lat, lon FROM corrections")]
+    kept = {(round(lat, 6), round(lon, 6)) for lat, lon in used if lat is not None}  # JSON drops digits
+    chosen = db.execute("SELECT id, lat, lon FROM named_places WHERE written IS NULL").fetchall()
+    unused = [(id,) for id, lat, lon in chosen if (round(lat, 6), round(lon, 6)) not in kept]
+    db.executemany("DELETE FROM named_places WHERE id = ?", unused)
+
+
 def note_written(db: Connection, written: WrittenPlace) -> int:
     words = json.dumps(written)
     if known := db.execute("SELECT id FROM named_places WHERE written = ?", (words,)).fetchone():

@@ -1,4 +1,4 @@
-"""The names that people type for a place, beside the one that the gazetteer gives it."""
+"""Names that are as good as a place's own. scripts/make_gazetteer.py writes them into the gazetteer."""
 
 _GROUPS = """
 United States, United States of America, USA, US, U.S., U.S.A., America
@@ -38,7 +38,6 @@ Switzerland, Schweiz, Suisse
 New York City, New York, NYC
 Los Angeles, LA
 San Francisco, SF
-Washington, Washington DC
 Athens, Athina
 Antwerpen, Antwerp
 Brugge, Bruges
@@ -68,6 +67,9 @@ Bavaria, Bayern
 Brittany, Bretagne
 Catalonia, Catalunya
 Lazio, Latium
+Mallorca, Majorca
+Menorca, Minorca
+Provence-Alpes-Côte d'Azur, Provence
 Sardinia, Sardegna
 Sicily, Sicilia
 Tuscany, Toscana

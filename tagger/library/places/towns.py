@@ -13,7 +13,6 @@ import numpy as np
 
 from tagger.bundled import RESOURCES
 from tagger.engine.photos import Bools, Floats, Ints
-from tagger.library.text.words import folded
 
 GAZETTEER = RESOURCES / "gazetteer.npz"
 STEPS_PER_DEGREE = 1000
@@ -53,6 +52,11 @@ class Towns:
     def name(self, row: int) -> str:
         start = self.starts[row]
         return self.text[start : self.text.index(b"|", start)].decode()
+
+    def spellings(self, row: int) -> list[str]:
+        """Those that are not its own begin with "~"."""
+        end = self.starts[row + 1] if row + 1 < len(self.starts) else None
+        return self.text[self.starts[row] : end].decode().split("|")[1:-1]
 
     def rows_with(self, text: str) -> Ints:
         found = [match.start() for match in re.finditer(re.escape(text.encode()), self.text)]
@@ -94,9 +98,3 @@ def radius_km(population: Ints) -> Floats:
 def remoteness(km: Floats, radius: Floats) -> Floats:
     """From 0 at a town's centre to 1 at its edge, and one more for each kilometre beyond."""
     return np.where(km < radius, km / radius, 1 + km - radius)
-
-
-def spelling(name: str) -> str:
-    """As names are compared: "Saint-Étienne" is "st etienne"."""
-    words = re.sub(r"[-‐–/()|~]", " ", re.sub(r"[.'’‘ʻ`]", "", folded(name))).split()
-    return " ".join("st" if word in ("saint", "sankt") else word for word in words)

@@ -20,6 +20,7 @@ from tagger.media.content.wording import common_subjects
 
 _LONGEST_START = 6  # words
 _MOST_OF_A_KIND = 4
+_ENOUGH_FOR_A_NICKNAME = 4  # letters; a large city has some name for almost any two
 
 
 @dataclass(frozen=True)
@@ -101,6 +102,10 @@ def _spellings(library: Library, kind: NameKind, start: Words) -> Iterator[tuple
         for word, entries in names.by_word.items():
             if word == start[0] if start[1:] else word.startswith(start[0]):
                 yield from entries
+        if len(begun := " ".join(start)) >= _ENOUGH_FOR_A_NICKNAME:
+            for spelt, alike in names.nicknames.items():
+                if spelt.startswith(begun):
+                    yield from ((words_of(spelt), name) for name in alike)
 
 
 def _dates(library: Library, start: Words) -> list[str]:

@@ -259,6 +259,10 @@ class _Reader:
         found = called(NameKind.CLASS) + titles or containing(NameKind.CIRCLE, *PLACES, NameKind.CLASS)
         found += containing(NameKind.KEYWORD) or called(NameKind.KEYWORD)
         found += self._in_files(text, kinds, in_part=in_part)
+        if not (kinds[1:] and is_common_subject(text)):
+            found += tuple(
+                name for kind in PLACES if kind in kinds for name in self.names[kind].also_called(text)
+            )
         return Term(text, found) if found else None
 
     def _in_files(self, text: str, kinds: tuple[NameKind, ...], *, in_part: bool) -> tuple[Name, ...]:

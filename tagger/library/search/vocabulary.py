@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from tagger.library.catalogue.changes import Topic
 from tagger.library.catalogue.library import Library
 from tagger.library.people import people
-from tagger.library.places.other_names import names_for
+from tagger.library.places.spelling import spelling
 from tagger.library.text.search_words import Words, spaced, words_of
 
 if TYPE_CHECKING:
@@ -62,20 +62,25 @@ class NameIndex:
 
     whole: dict[Words, list[Name]] = field(default_factory=dict)
     by_word: dict[str, list[tuple[Words, Name]]] = field(default_factory=dict)
+    nicknames: dict[str, list[Name]] = field(default_factory=dict)  # and names in other languages
 
     def called(self, words: Words) -> list[Name]:
         return self.whole.get(words, [])
 
+    def also_called(self, text: str) -> list[Name]:
+        return self.nicknames.get(spelling(text), [])
+
     def containing(self, words: Words) -> list[Name]:
         rarest = min((self.by_word.get(word, []) for word in words), key=len)
         phrase = spaced(words)
-        return [name for spelling, name in rarest if len(words) == 1 or phrase in spaced(spelling)]
+        return [name for its, name in rarest if len(words) == 1 or phrase in spaced(its)]
 
 
 def vocabulary(library: Library) -> dict[NameKind, NameIndex]:
     return {
         **library.memo(_people, Topic.PEOPLE),
-        **library.memo(_events_and_places, Topic.EVENTS, Topic.TIMELINE),
+        **library.memo(_places, Topic.PLACES),
+        **library.memo(_events, Topic.EVENTS, Topic.TIMELINE),
         **library.memo(_albums, Topic.TIMELINE, Topic.FILES),
         **library.memo(_keywords_and_cameras, Topic.TIMELINE, Topic.FILES),
     }
@@ -89,13 +94,29 @@ def _people(library: Library) -> dict[NameKind, NameIndex]:
     }
 
 
-def _events_and_places(library: Library) -> dict[NameKind, NameIndex]:
-    from tagger.library.events import event_titles, place_names
+def _places(library: Library) -> dict[NameKind, NameIndex]:
+    from tagger.library.events import place_names
+
+    places, indexes = place_names(library).items(), {}
+    spellings = library.rows("SELECT name, is_town, spelling, is_own FROM place_spellings")
+    for kind in PLACES:
+        own: dict[str, list[str]] = defaultdict(list)
+        others: dict[str, list[str]] = defaultdict(list)
+        for label, is_town, spelt, is_own in spellings:
+            if is_town == (kind is NameKind.CITY):
+                (own if is_own else others)[label].append(spelt)
+        names = indexes[kind] = _indexed(kind, _place_labels(kind, places), own)
+        for name in {name.label: name for alike in names.whole.values() for name in alike}.values():
+            for spelt in own[name.label] + others[name.label]:
+                names.nicknames.setdefault(spelt, []).append(name)
+    return indexes
+
+
+def _events(library: Library) -> dict[NameKind, NameIndex]:
+    from tagger.library.events import event_titles
     from tagger.library.events.ontology import ontology_of
 
-    places = place_names(library).items()
     return {
-        **{kind: _indexed(kind, _place_labels(kind, places)) for kind in PLACES},
         NameKind.CLASS: _indexed(
             NameKind.CLASS, enumerate(each.label for each in ontology_of(library).classes)
         ),
@@ -131,7 +152,9 @@ def _keywords_and_cameras(library: Library) -> dict[NameKind, NameIndex]:
     }
 
 
-def _indexed(kind: NameKind, labelled: Iterable[tuple[int, str | None]]) -> NameIndex:
+def _indexed(
+    kind: NameKind, labelled: Iterable[tuple[int, str | None]], synonyms: Mapping[str, list[str]] = {}
+) -> NameIndex:
     keys = defaultdict(list)
     for key, label in labelled:
         if label:
@@ -139,18 +162,16 @@ def _indexed(kind: NameKind, labelled: Iterable[tuple[int, str | None]]) -> Name
     names = NameIndex()
     for label, its_keys in keys.items():
         name = Name(kind, label, tuple(its_keys))
-        for spelling in dict.fromkeys(map(words_of, _spellings(kind, label))):
-            names.whole.setdefault(spelling, []).append(name)
-            for word in set(spelling):
-                names.by_word.setdefault(word, []).append((spelling, name))
+        for words in dict.fromkeys(map(words_of, [*_spellings(kind, label), *synonyms.get(label, ())])):
+            names.whole.setdefault(words, []).append(name)
+            for word in set(words):
+                names.by_word.setdefault(word, []).append((words, name))
     return names
 
 
 def _spellings(kind: NameKind, label: str) -> Iterator[str]:
     yield label
-    if kind in PLACES:
-        yield from names_for(label)
-    elif kind is NameKind.CLASS:
+    if kind is NameKind.CLASS:
         yield re.sub(r"(?<=[^aeiou])y$", "ie", label) + "s"
     elif kind is NameKind.PERSON:
         yield re.sub(r"^(\S+) .+ (\S+)$", r"\1 \2", label)  # without middle names

@@ -2,8 +2,9 @@
 
 import pytest
 
-from tagger.library import backups, forgetting
+from tagger.library import backups, events, forgetting
 from tagger.library.analysis import pictures, running
+from tagger.library.browsing.captions import captions
 from tagger.library.catalogue import journal
 from tagger.library.importing import import_folders, rescan
 from tagger.library.photos import albums, removal
@@ -89,6 +90,20 @@ def test_forgetting_leaves_no_picture_or_face_on_disk(tagger, library, album, an
     assert (on_disk(library, traces), bool(on_disk(library, others)), len(shown(library))) == ([], True, 10)
     while library.undo():
         assert len(shown(library)) == 10
+
+
+def test_forgetting_takes_the_places_that_were_chosen_for_that_photo_alone(tagger, library, album, imported):
+    for photos, place in (([1], "Hallstatt"), ([1], "Zermatt"), ([1, 2], "Tuscany"), ([2], "Oslo")):
+        events.set_place(library, photos, place)
+        events.describe_events(library)
+    events.set_place(library, [1], "Tromsø")
+    events.describe_events(library)
+    tagger("forget", album / "IMG_00.jpg")
+    assert on_disk(library, [b"Hallstatt", b"Zermatt", b"Troms"]) == []
+    while "Oslo" not in library.undo().label:
+        pass
+    events.describe_events(library)
+    assert captions(library, [2])[2].place == "Tuscany, Italy"
 
 
 @pytest.mark.parametrize("whole_album", [False, True])

@@ -35,6 +35,11 @@ def test_labels_give_the_district_or_the_closest_town():
     ]
 
 
+def test_the_strip_is_in_las_vegas_and_a_small_district_does_not_reach_the_centre():
+    strip, temple_bar = places_at([36.114, 53.344], [-115.172, -6.267])
+    assert (strip.city, temple_bar.label) == ("Las Vegas", "Dublin, Ireland")
+
+
 def test_the_date_line_the_poles_and_the_open_sea():
     taveuni, *nowhere = places_at([-16.8, 30, 90], [-179.95, -40, 0])
     assert (taveuni.country, nowhere) == ("Fiji", [NOWHERE, NOWHERE])
@@ -62,6 +67,9 @@ def test_an_enclave_wins_over_the_region_around_it():
         ("Cornwall, Canada", "Cornwall, Ontario, Canada"),
         ("Mallorca", "Mallorca, Balearic Islands, Spain"),
         ("Italy", "Italy"),
+        ("Majorca", "Mallorca, Balearic Islands, Spain"),
+        ("Washington DC", "Washington, District of Columbia, United States"),
+        ("Yosemite Valley", "Yosemite Valley, California, United States"),
     ],
 )
 def test_places_by_name_from_london(typed, label):
@@ -74,6 +82,8 @@ def test_places_by_name_from_london(typed, label):
         ("Cambridge", [], "Several.*Massachusetts"),
         ("Cornwall", [], "Several.*England.*Ontario"),
         ("Perth", LONDON, "Several.*Australia.*Scotland"),
+        ("Yorkshire", LONDON, "Several.*Virginia.*North Yorkshire"),
+        ("Skye", LONDON, "far away.*Australia"),
         ("Edinbur", [], "did you mean “Edinburgh"),
         ("Qwzx", [], "No place"),
         ("|, ~", [], "No place"),

@@ -7,6 +7,7 @@ from tagger.library.browsing.captions import captions
 from tagger.library.importing import import_folders
 from tagger.library.photos.lookup import photo_at
 from tagger.library.search import Filter, matching
+from tagger.library.search.completion import completions
 from tagger.media import iptc
 from tagger.media.facts import WrittenPlace
 
@@ -83,6 +84,25 @@ def test_iptc_s_older_records_name_places_too(block):
 def test_districts_and_counties_are_searchable(library, shown):
     shown({}, (51.4787, -0.2956))
     assert finds(library, "Kew", "London", "Greater London", "England") == [True] * 4
+
+
+@pytest.mark.parametrize(
+    ("position", "names"),
+    [
+        ((50.633, 5.567), ["Liège", "Lüttich", "Luik", "Belgien", "city:Lüttich"]),
+        ((55.752, 37.617), ["Москва", "Moskau", "Moscou 2019"]),
+        ((38.627, -90.198), ["Saint Louis", "St Louis", "U.S.A.", "America"]),
+        ((39.57, 2.65), ["Majorca", "Palma de Mallorca", "España"]),
+    ],
+)
+def test_search_knows_a_place_by_every_name_that_set_place_does(library, shown, position, names):
+    shown({}, position)
+    assert finds(library, *names, "Praha", "Danzig") == [True] * len(names) + [False, False]
+
+
+def test_search_completes_a_local_name(library, shown):
+    shown({}, (54.35, 18.65))
+    assert [each.label for each in completions(library, "Danzi")] == ["Gdańsk"]
 
 
 def test_a_chosen_county_names_no_town_and_undo_brings_back_the_files_words(library, shown):
