@@ -1,20 +1,27 @@
 from datetime import datetime
 
 import numpy as np
+import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QMenu
 
 from tagger.library import events
 from tagger.library.browsing.covers import album_of, set_album_cover
 from tagger.library.browsing.headings import subheadings
+from tagger.library.browsing.listing import listing
 from tagger.library.importing import import_folders
 from tagger.library.photos.lookup import photo_at
+from tagger.library.review.to_do import to_do
 from tagger.library.search import Filter
 from tagger.library.tagging import decisions
 from tagger.library.tagging.decisions import Target
 from tagger.ui.shell.pages import Page
 from tagger.ui.shell.upkeep import show_albums
 from tagger.ui.slideshow import Slideshow
+from tagger.ui.widgets.event_cards import facts_of, title_within
+from tests.generated_rows import add_photos, event_of, live_in_paris
+from tests.library.events.test_trips import PRAGUE, VIENNA, tour
 from tests.ui.driving import choose, click, press
 
 
@@ -67,11 +74,12 @@ def test_albums_are_a_tree_with_covers_and_progress(library, window, settle, tmp
     ]
     import_folders(library, [tmp_path / "all"])
     photos = [photo_at(library, path) for path in paths]
-    decisions.confirm(library, [Target(photos[0])], "Ana")
+    decisions.confirm(library, [Target(photos[2])], "Ana")  # there may be others in it
+    decisions.set_complete(library, [photos[1]])
     set_album_cover(library, album_of(library, photos[1]), photos[1])
     dialog = show_albums(window.session, window)
     settle()
-    assert [(each.name, each.photos, each.named) for each in dialog.tree.folders] == [
+    assert [(each.name, each.photos, each.done) for each in dialog.tree.folders] == [
         ("all", 4, 1),
         ("2019", 3, 1),
         ("Oslo › day 1", 1, 0),
@@ -79,11 +87,44 @@ def test_albums_are_a_tree_with_covers_and_progress(library, window, settle, tmp
         ("2019 extra", 1, 0),
     ]
     assert dialog.tree.covers[tmp_path / "all" / "2019"] == photos[1]
-    QTest.keyClicks(dialog.field, "2019")
+    assert to_do(library, window.session.background.suggestions).counts.to_review == 4 - 1
+    QTest.keyClicks(dialog.field, "Rome")
+    dialog.tree.customContextMenuRequested.emit(QPoint())
+    (menu := dialog.findChild(QMenu)).actions()[-1].trigger()
+    menu.close()
+    settle()
+    assert library.rows("SELECT * FROM covers") == []
+    dialog.field.setText("2019")
     QTest.keyClick(dialog.field, Qt.Key.Key_Return)
     settle()
     assert window.session.photo_ids.tolist() == photos[:3]
     assert window.search_bar.chips[0].facet.label == "2019"
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("Tihany to Zagreb", ", ", "13 to 14 June"),
+        ("Sunday 11 September", " in ", "Kingman, Page and Williams"),
+        ("Sunday 11 September", " ", "near Page"),
+    ],
+)
+def test_a_long_title_in_a_list_goes_on_below(qapp, lines):
+    title = "".join(lines)
+    assert (title_within(title, 100), title_within(title, 1000)) == (lines[::2], (title, ""))
+
+
+def test_a_card_gives_the_days_of_a_trip_and_not_its_place_again(library):
+    trip = event_of(library, tour(library, PRAGUE, PRAGUE, PRAGUE)[0][0])
+    events.describe_events(library)
+    assert facts_of(events.event_card(library, trip)) == "13–15 February 2020 · 18 photos"
+
+
+def test_quiet_days_share_a_heading_only_within_a_stay(library):
+    live_in_paris(library)
+    days = enumerate([PRAGUE, PRAGUE, VIENNA, VIENNA], 13)
+    photos = np.ravel([add_photos(library, f"2020-02-{day}T12:00", 4, place) for day, place in days])
+    assert listing(library, photos, newest_first=False).starts.tolist() == [0, 8]
 
 
 def test_a_heading_does_not_say_its_date_twice(library, imported):

@@ -39,7 +39,11 @@ def legs(captures: Captures, event: Ints, day: Ints, is_trip: Bools) -> Ints:
     area = combined(day[rows], *np.nan_to_num([captures.lat[rows], captures.lon[rows]]) // 0.1)
     typical = rows[best_rows(day[rows], np.bincount(area)[area] * np.isfinite(captures.lat[rows]))]
     typical = typical[np.bincount(event[typical])[event[typical]] >= LONG_TRIP_DAYS]
-    position = unit_vectors(captures.lat[typical], captures.lon[typical])
+    located = rows[np.isfinite(captures.lat[rows])]
+    last = np.zeros(len(day), np.int64)
+    np.maximum.at(last, day[located], located)
+    ends = np.column_stack([typical, np.maximum(last[day[typical]], typical)]).ravel()
+    position = unit_vectors(captures.lat[ends], captures.lon[ends]).reshape(-1, 2, 3)
     trips = np.split(position, np.flatnonzero(run_starts(event[typical]))[1:])
     stay = np.cumsum([is_new for days in trips for is_new in _arrivals(days)], dtype=np.int64)
     passing = np.bincount(stay)[stay] == 1
@@ -52,12 +56,15 @@ def legs(captures: Captures, event: Ints, day: Ints, is_trip: Bools) -> Ints:
 
 
 def _arrivals(days: Floats) -> list[bool]:
-    """Whether each day of a trip begins a stay. A day or two out from a town, and back to it, do not."""
+    """Whether each day of a trip begins a stay. A day or two out from a town, and back to it, do not.
+
+    A day has two positions: where most of its photos are, and where its last is.
+    """
     near, out = chord_of(STAY_KM), chord_of(EXCURSION_KM)
     positions, arrivals, base = days.tolist(), [], [math.nan] * 3
-    for number, here in enumerate(positions):
-        distance = math.dist(here, base)
-        comes_back = distance < out and any(math.dist(then, base) < near for then in positions[number:][1:3])
+    for number, (here, evening) in enumerate(positions):
+        distance, later = math.dist(here, base), [evening, *(then for then, _ in positions[number:][1:3])]
+        comes_back = distance < out and any(math.dist(then, base) < near for then in later)
         arrivals.append(number == 0 or (distance > near and not comes_back))
         base = here if arrivals[-1] or math.isnan(base[0]) else base
     return arrivals

@@ -88,6 +88,7 @@ def listing(library: Library, photos: Ints | None, newest_first: bool) -> Listin
     for unit in "MY":  # neighbouring small sections fold within their month and, if still small, their year
         is_large = np.diff(starts, append=len(rows)) >= FEW_PHOTOS
         is_apart = run_starts(_periods(days[starts], unit)) | run_starts(precision[starts])
+        is_apart |= run_starts(timeline.leg[rows[starts]])  # but a trip's stays keep their own headings
         starts = starts[is_apart | is_large | np.roll(is_large, 1)]
     return Listing(timeline.ids[rows], starts, days, precision)
 

@@ -12,6 +12,7 @@ from tagger.engine.photos import Floats, Ints
 from tagger.library.photos.timeline import Timeline
 from tagger.library.places.gazetteer import NOWHERE, Place
 
+NEAR = "Near "  # begins the place of an event that was in no town
 MOST = 0.7  # of an event's photos, for one name to stand for it
 TOWNS, WORTH_NAMING = 3, 0.1  # a day's towns at most, and the share of its photos that each must have
 
@@ -45,14 +46,16 @@ def event_places(timeline: Timeline, names: dict[int, Place]) -> dict[int, str]:
     is_leg = np.isin(timeline.event_ids, timeline.leg)
     by_towns = (is_leg | (highest(event, time, size) - lowest(event, time, size) < DAY))[event] & (town >= 0)
     on_the_way = _moving_legs(timeline)
+    is_near = np.array([bool(place.near and not place.city) for place in places], bool)[cell]
+    is_outside = (np.bincount(event, (town >= 0) & ~is_near, size) == 0).tolist()
     for number, (towns, shares) in _visits(event[by_towns], town[by_towns]).items():
         words = [text[each] for each in towns]
         if not is_leg[number]:
-            found[number] = _day(words, shares)
+            found[number] = NEAR * is_outside[number] + _day(words, shares)
         elif timeline.event_ids[number] in on_the_way and max(shares) < MOST:
             found[number] = f"{words[0]} to {words[-1]}"
         else:
-            found[number] = words[shares.index(max(shares))]
+            found[number] = NEAR * is_outside[number] + words[shares.index(max(shares))]
     return {int(timeline.event_ids[number]): name for number, name in found.items()}
 
 
@@ -85,12 +88,13 @@ def _day(towns: list[str], shares: list[float]) -> str:
 
 
 def _moving_legs(timeline: Timeline) -> set[int]:
-    """Those that are somewhere else in the middle of their last day than in the middle of their first."""
+    """Those whose last day is, in its middle and at its end, far from the middle of their first."""
     rows = np.flatnonzero((timeline.leg >= 0) & np.isfinite(timeline.lat))
     rows = rows[np.argsort(timeline.leg[rows], kind="stable")]
     starts = np.flatnonzero(run_starts(timeline.leg[rows]) | run_starts(timeline.day[rows]))
-    middles = rows[(starts + np.append(starts, len(rows))[1:] - 1) // 2]
+    ends = np.append(starts, len(rows))[1:] - 1
+    middles = rows[(starts + ends) // 2]
     is_first = run_starts(timeline.leg[middles])
-    first, last = middles[is_first], middles[np.roll(is_first, -1)]
+    first, last = middles[is_first], np.array([middles, rows[ends]])[:, np.roll(is_first, -1)]
     km = great_circle_km(timeline.lat[first], timeline.lon[first], timeline.lat[last], timeline.lon[last])
-    return set(timeline.leg[first[km > 2 * STAY_KM]].tolist())
+    return set(timeline.leg[first[km.min(axis=0) > 2 * STAY_KM]].tolist())

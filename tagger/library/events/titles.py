@@ -8,6 +8,7 @@ from tagger.engine.events.albums import is_telling
 from tagger.engine.events.identity import Tier
 from tagger.engine.events.labels import DAY_STARTS
 from tagger.engine.ontology import EventClass, plain_words
+from tagger.library.events.event_places import NEAR
 from tagger.library.text.clock import MONTHS, WEEKDAYS, date_words, range_in_words
 from tagger.precision import Precision
 
@@ -46,7 +47,7 @@ def suggested_title(event: Subject) -> str:
     album = _DATE_AT_AN_END.sub("", event.album or "").replace("_", " ")
     if not (is_telling(album) and _says_more(album, event)):
         album = ""
-    where = f" in {_with_article(event.place)}" if event.place else ""
+    where = _where(event.place)
     if event.tier == Tier.LEG:
         what = album or (event.kind.label + where if event.kind else event.place)
         return f"{what}, {_days_in_words(start, end)}" if what else _days_in_words(start, end)
@@ -98,6 +99,8 @@ def _what(event: Subject, start: datetime, end: datetime, where: str) -> str:
     if kind == "weekend-trip":
         return f"Weekend{where or ' trip'}"
     if event.kind and kind in ("trip", "day-trip", "business-trip") and event.place:
+        if event.place.startswith(NEAR):
+            return event.kind.label + where
         return f"{event.kind.label} to {_with_article(event.place)}"
     if event.kind and not event.kind_is_guess:
         return event.kind.label + where
@@ -109,6 +112,12 @@ def _what(event: Subject, start: datetime, end: datetime, where: str) -> str:
         "" if end - start > timedelta(hours=7) else f" {_part_of_day(start + timedelta(seconds=DAY_STARTS))}"
     )
     return f"{WEEKDAYS[start.weekday()]}{part}{where}"
+
+
+def _where(place: str | None) -> str:
+    if place and place.startswith(NEAR):
+        return f" near {place.removeprefix(NEAR)}"
+    return f" in {_with_article(place)}" if place else ""
 
 
 def _with_article(place: str) -> str:

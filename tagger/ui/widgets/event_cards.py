@@ -1,5 +1,7 @@
 """How an event is painted: as a card with its cover, or as a line in a list."""
 
+import re
+
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
@@ -15,6 +17,7 @@ COVER_RATIO = 0.64
 CAPTION_HEIGHT = 86
 LINE_HEIGHT = 60
 _NAMES_SHOWN = 3
+_DATED, _PLACED = re.compile(r"(.+), ([^,]*\d[^,]*)"), re.compile(r"(.+?) (?:in |(?=near ))(.+)")
 
 
 def spoken(card: EventCard) -> str:
@@ -35,9 +38,7 @@ def paint_card(
     for text in _in_two_lines(card.title, line.width()):
         paint_line(painter, line, text, pixels=14, bold=True)
         line.translate(0, 19)
-    is_dated_by_title = card.start and str((card.end or card.start).year) in card.title
-    facts = (card.place, None if is_dated_by_title else card.dates, counted(card.photos, "photo"))
-    paint_line(painter, line.translated(0, 1), " · ".join(filter(None, facts)), "muted", 12)
+    paint_line(painter, line.translated(0, 1), facts_of(card), "muted", 12)
     if card.people:
         paint_icon(painter, QRect(line.left(), line.top() + 22, 14, 14), "account-multiple")
         paint_line(painter, line.adjusted(19, 19, 0, 19), _names(card), "muted", 12)
@@ -48,11 +49,27 @@ def paint_listed(
 ) -> None:
     thumbnails.paint(painter, QRect(box.left(), box.top(), box.height(), box.height()), card.cover, widget, 7)
     line = QRect(box.left() + box.height() + 10, box.center().y() - 18, box.width() - box.height() - 10, 19)
-    what, comma, when = card.title.rpartition(", ")
-    is_too_long = comma and when[-1:].isdigit() and text_width(card.title, bold=True) > line.width()
-    paint_line(painter, line, what if is_too_long else card.title, bold=True)
+    head, rest = title_within(card.title, line.width())
+    paint_line(painter, line, head, bold=True)
     note = note or " · ".join(filter(None, (counted(card.photos, "photo"), _names(card))))
-    paint_line(painter, line.translated(0, 19), f"{when} · {note}" if is_too_long else note, "muted", 12)
+    paint_line(painter, line.translated(0, 19), f"{rest} · {note}" if rest else note, "muted", 12)
+
+
+def facts_of(card: EventCard) -> str:
+    """What its title does not say."""
+    place = card.place if card.place and card.place.casefold() not in card.title.casefold() else None
+    is_dated_by_title = card.start and str((card.end or card.start).year) in card.title
+    dates = None if card.dates in card.title or (place and is_dated_by_title) else card.dates
+    return " · ".join(filter(None, (place, dates, counted(card.photos, "photo"))))
+
+
+def title_within(title: str, width: int) -> tuple[str, str]:
+    """A title that is too long hands its date, or else its place, to the line below."""
+    if text_width(title, bold=True) > width and (
+        parts := _DATED.fullmatch(title) or _PLACED.fullmatch(title)
+    ):
+        return parts[1], parts[2]
+    return title, ""
 
 
 def _names(card: EventCard) -> str:

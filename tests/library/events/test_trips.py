@@ -39,6 +39,24 @@ def test_days_on_the_way_are_one_leg(library):
     assert outline(library, event_of(library, days[0][0]))[1] == "Brno to Bratislava, 15 to 17 February"
 
 
+def test_a_last_day_out_that_ends_in_the_town_is_part_of_the_stay(library):
+    days = tour(library, PRAGUE, KUTNA_HORA, VIENNA, VIENNA)
+    add_photos(library, "2020-02-14T19:00", 2, PRAGUE)
+    assert outline(library, event_of(library, days[0][0])) == [
+        "Prague, 13 to 14 February",
+        "Vienna, 15 to 16 February",
+    ]
+
+
+def test_a_day_in_no_town_is_only_near_one(library):
+    old_faithful, jackson = (44.4605, -110.8281), (43.48, -110.762)
+    trip = event_of(library, tour(library, old_faithful, jackson)[0][0])
+    assert outline(library, trip) == [
+        "Thursday 13 February near West Yellowstone",
+        "Friday 14 February in Jackson",
+    ]
+
+
 def test_a_leg_can_be_edited_like_any_event(library):
     days = tour(library, PRAGUE, PRAGUE, VIENNA, VIENNA, BUDAPEST, BUDAPEST)
     trip = event_of(library, days[0][0])
