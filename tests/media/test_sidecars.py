@@ -63,6 +63,12 @@ def test_nothing_to_say_makes_no_sidecar(path):
     assert list(path.parent.iterdir()) == [path]
 
 
+def test_early_xmp_whose_about_has_no_namespace(path):
+    export(photo(path, packet(bag("dc:subject", "Rome"), 'about="uuid:1"')), Ana=MARK)
+    assert tags(path) == {"Ana": MARK}
+    assert "Rome" in text(path)
+
+
 def test_foreign_fields_and_prefixes_survive(path):
     extension = '<mwg-rs:Extensions xmlns:odd="urn:odd" odd:Yaw="45"/>'
     regions = mwg(region("", ELSEWHERE), region("Rex", kind="Pet"), region("", more=extension))

@@ -69,6 +69,12 @@ class _File:
             raise ValueError("the table of items is damaged") from None
         if any(box.kind == b"moov" for box in self._top) or self._parts.get(b"iref", b"\0")[:1] != b"\0":
             raise ValueError("a sequence, or a file with very many items")
+        kept = [box for box in self._top if box.kind in (b"meta", b"mdat")]
+        for at, size in (
+            each for item in self.items.values() if item.origin == _IN_FILE for each in item.extents
+        ):
+            if not any(box.start <= at and at + size <= box.end for box in kept):
+                raise ValueError("an item lies outside the media data")
         self._inline = bytearray(self._parts.get(b"idat", b""))
         self._links = [(box.kind, box.content) for box in _boxes(self._parts.get(b"iref", b"")[4:])]
 

@@ -107,7 +107,7 @@ def field_names(structure: Element) -> set[str]:
         for holder in holders(structure)
         for name in (*holder.attrib, *(field.tag for field in holder.iterchildren(etree.Element)))
     }
-    return {name for name in names if not name.startswith(qualified("rdf:"))}
+    return {name for name in names if name.startswith("{") and not name.startswith(qualified("rdf:"))}
 
 
 def digests(rdf: Element) -> dict[str, str]:
@@ -124,7 +124,9 @@ def _contents(structure: Element) -> dict[str, object]:
             for field in holder.iterchildren(etree.Element)
             if field.tag != _DESCRIPTION
         }
-    return {name: fields[name] for name in sorted(fields) if not name.startswith(_SYNTAX)}
+    # Early Adobe programs write RDF's `about` with no namespace.
+    named = (name for name in sorted(fields) if name.startswith("{") and not name.startswith(_SYNTAX))
+    return {name: fields[name] for name in named}
 
 
 def _content(field: Element) -> object:
