@@ -17,7 +17,7 @@ AREA_KM = 30.0
 CANDIDATES = 60
 MOVE_COST = 5.0  # weeks of presence, so a summer's journey is no move
 LEAST_WEEKS, LEAST_SPAN_WEEKS, LEAST_SHARE = 3, 6, 0.25
-LEAST_DAYS = 4
+LEAST_DAYS, HOLIDAY_SHARE = 4, 0.75
 TERM = 7, 16  # so many weeks out of so many: a term away, or a commute
 SECOND_HOME = 8, 12  # the same in months
 LINGERS = 8 * WEEK
@@ -133,8 +133,14 @@ def _is_home(weeks: Ints, present: Bools) -> bool:
 
 
 def _young_home(photos: Captures, position: Floats, centre: Floats) -> Iterator[UsualPlace]:
-    """A few photos a day, day after day from one spot, are not how anyone photographs a journey."""
-    day = combined(day_number(photos.local_time))
+    """A few photos a day, day after day from one spot, are not how anyone photographs a journey.
+
+    Several on almost every day are how a holiday in one resort is, though.
+    """
+    date = day_number(photos.local_time)
+    day = combined(date)
+    if np.count_nonzero(np.bincount(day) > 1) >= HOLIDAY_SHARE * (np.ptp(date) + 1):
+        return
     quiet = (np.bincount(day) <= HANDFUL)[day] & (km_between(position, centre) < AREA_KM)
     spot = combined(*np.floor(position[quiet] * 12_000).T)  # some 500 m across
     days_at = np.bincount(spot[np.unique(combined(spot, day[quiet]), return_index=True)[1]], minlength=1)

@@ -72,6 +72,11 @@ def test_a_few_days_of_snapshots_are_enough_to_know_home():
     assert pattern(daily(range(5)), shots(5, 19), *away) == ".abb"
 
 
+def test_a_holiday_in_one_resort_is_no_home():
+    days = [shots(day, 11, count, ROME) for day, count in enumerate([2, 3, 1, 9, 2, 4, 2, 3, 12, 2])]
+    assert pattern(*days) == "a" * 10
+
+
 def test_someone_who_stayed_at_home_does_not_cut_a_trip():
     trip = [shots(day, 14, place=ROME, camera=1) for day in (30, 31, 32)]
     assert pattern(daily(range(60)), *trip) == ".aaa"
