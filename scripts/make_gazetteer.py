@@ -61,6 +61,7 @@ OFFICIALESE = re.compile(r"^(Royal |Metropolitan )?(City and )?(Borough|City|Cou
 GONE = ("PPLQ", "PPLH", "PPLW", "PPLCH")  # abandoned, historical, destroyed
 # No municipality holds these, so the rule cannot tell that people count them as the city.
 PART_OF = {("Paradise", "Nevada"): "Las Vegas", ("Winchester", "Nevada"): "Las Vegas"}
+CITY = 50_000  # people: it goes by its English name
 WELL_KNOWN = 100_000  # people: it keeps its names in every script
 SCRIPTS = {
     "CYRILLIC": "RU UA BY BG RS MK ME BA KZ KG MN TJ",
@@ -274,6 +275,8 @@ def main(geonames: Path, natural_earth: Path) -> None:
     towns.sort(key=lambda town: (town.codes[:3], round(town.lat, 1), town.lon))  # neighbours compress well
     find_cities(towns)
     towns = [town for town in towns if town.is_classed or town.city]
+    for town in towns:
+        town.name = names_for(town.name)[0] if town.population >= CITY else town.name
     name_islands(natural_earth, towns)
     regions, local_names = read_outlines(natural_earth, towns)
     entries, rings = towns + areas_of(towns, local_names), rings_of(regions)

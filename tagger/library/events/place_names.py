@@ -54,8 +54,8 @@ def name_new_places(library: Library, timeline: Timeline, isolated: bool) -> boo
                 )
                 place = given.place if is_only_named else reconciled(given, place, (position[0], position[1]))
             rows.append((key, json.dumps(place)))
-            places.add(place._replace(written=()))
-    if unseen := list(places - {place._replace(written=()) for place in place_names(library).values()}):
+            places.add(place._replace(written=tuple(place.written)))
+    if unseen := places and list(places.difference(place_names(library).values())):
         for spellings in batches(call(library, isolated, gazetteer.spellings_of, unseen), BATCH):
             with library.write() as db:
                 db.executemany("INSERT OR IGNORE INTO place_spellings VALUES (?, ?, ?, ?)", spellings)

@@ -1,4 +1,7 @@
-"""Names that are as good as a place's own. scripts/make_gazetteer.py writes them into the gazetteer."""
+"""Names that are as good as a place's own. scripts/make_gazetteer.py writes them into the gazetteer.
+
+A city is shown under the first of its line.
+"""
 
 _GROUPS = """
 United States, United States of America, USA, US, U.S., U.S.A., America
@@ -39,9 +42,9 @@ New York City, New York, NYC
 Los Angeles, LA
 San Francisco, SF
 Athens, Athina
-Antwerpen, Antwerp
-Brugge, Bruges
-Gent, Ghent
+Antwerp, Antwerpen
+Bruges, Brugge
+Ghent, Gent
 Brussels, Bruxelles, Brussel
 Cologne, Köln
 Copenhagen, København
@@ -55,6 +58,7 @@ Munich, München
 Naples, Napoli
 Nuremberg, Nürnberg
 Prague, Praha
+Rhodes, Ródos
 Rome, Roma
 Seville, Sevilla
 The Hague, Den Haag

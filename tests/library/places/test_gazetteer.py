@@ -67,6 +67,8 @@ def test_an_enclave_wins_over_the_region_around_it():
         ("Cornwall, Canada", "Cornwall, Ontario, Canada"),
         ("Mallorca", "Mallorca, Balearic Islands, Spain"),
         ("Italy", "Italy"),
+        ("Köln", "Cologne, North Rhine-Westphalia, Germany"),
+        ("Sevilla", "Seville, Andalusia, Spain"),
         ("Majorca", "Mallorca, Balearic Islands, Spain"),
         ("Washington DC", "Washington, District of Columbia, United States"),
         ("Yosemite Valley", "Yosemite Valley, California, United States"),
