@@ -12,7 +12,9 @@ from tagger.library.catalogue.library import Library
 from tagger.library.importing import photo_now_at
 from tagger.library.people import people
 from tagger.library.photos.lookup import photo_at, photos_by_id
+from tagger.library.text.clock import as_known
 from tagger.library.text.words import counted
+from tagger.precision import Precision
 
 if TYPE_CHECKING:
     from tagger.library.events import EventCard
@@ -33,7 +35,7 @@ def list_events(context: typer.Context, as_json: Json = False) -> None:
 
     with opened(context) as library:
         events.describe_events(library)
-        records = map(_record, events.event_tree(library))
+        records = (_record(card, as_json) for card in events.event_tree(library))
         show(records, as_json, ["id", "parent", "start", "end", "photos", "kind", "place", "title"])
 
 
@@ -192,14 +194,16 @@ def calendar(
         print(f"Read {counted(result.entries, 'entry', 'entries')}; {result.changed:,} new or changed.")
 
 
-def _record(card: "EventCard") -> Record:
+def _record(card: "EventCard", as_json: bool) -> Record:
+    precision = Precision.TIME if as_json else card.precision  # programs count on whole times
     return {
         "id": card.id,
         "parent": card.parent,
         "title": card.title,
         "kind": card.kind,
-        "start": card.start and card.start.isoformat(timespec="seconds"),
-        "end": card.end and card.end.isoformat(timespec="seconds"),
+        "start": card.start and as_known(card.start, precision),
+        "end": card.end and as_known(card.end, precision),
+        "dates": card.dates,
         "place": card.place,
         "photos": card.photos,
         "everyday": card.everyday,

@@ -15,6 +15,12 @@ def test_events(listed):
     assert listed()[2]["kind"] == "christmas"
 
 
+def test_a_rough_date_is_listed_as_it_is_known(tagger, listed, album):
+    tagger("set-date", album / "IMG_00.jpg", "--to", "about 1975")
+    assert listed()[0]["dates"] == "about 1975"
+    assert tagger("events").out.splitlines()[1].split()[2:4] == ["1975~", "1975~"]
+
+
 def test_usual_places(tagger, imported):
     assert tagger("usual-places", "--json").json == []
     assert tagger("usual-places", "--add", "Rome").code == 0

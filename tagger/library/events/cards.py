@@ -55,6 +55,7 @@ class EventCard:
     kind_is_users: bool
     start: datetime | None  # on the local clock
     end: datetime | None
+    precision: Precision
     dates: str  # such as "2 March 2019" or "about 1985"
     place: str | None
     lat: float | None
@@ -180,6 +181,7 @@ def _card(
         kind_is_users=row["own_kind"] in ontology,
         start=subject.start,
         end=subject.end,
+        precision=subject.precision,
         dates=dates_in_words(subject.start, subject.end, subject.precision),
         place=subject.place,
         lat=row["lat"],

@@ -95,10 +95,9 @@ def _events(library: Library) -> Iterator[Row]:
 
     yield "id", "parent", "title", "kind", "start", "end", "place", "photos", "people"
     ids = load_timeline(library).event_ids.tolist()
-    precisions = defaultdict(int, library.rows("SELECT id, precision FROM events"))
     for batch in batches(ids, _ROWS_PER_QUERY):
         for card in event_cards(library, batch):
-            span = _time(card.start, precisions[card.id]), _time(card.end, precisions[card.id])
+            span = _time(card.start, card.precision), _time(card.end, card.precision)
             names = ";".join(name for _, name in card.people)
             yield card.id, card.parent, card.title, card.kind, *span, card.place, card.photos, names
 
