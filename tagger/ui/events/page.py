@@ -28,6 +28,7 @@ from tagger.ui.widgets import (
     tool_button,
 )
 from tagger.ui.widgets.banner import Banner
+from tagger.ui.widgets.event_cards import unsaid_place
 from tagger.ui.widgets.event_list import EventList
 
 PARTS_WIDTH = 290
@@ -85,7 +86,7 @@ class EventPage(QWidget):
         if len(opened.photos) < card.photos:
             photos = f"{len(opened.photos):,} of {photos} match the search"
         within = f"Part of {opened.parent.title}" if opened.parent else None
-        self.facts.setText(" · ".join(filter(None, (card.dates, card.place, photos, within))))
+        self.facts.setText(" · ".join(filter(None, (card.dates, unsaid_place(card), photos, within))))
         kind = (card.kind_label or "Set class")[:_LONGEST_CLASS]
         self.kind.setText(literal(kind + "?" * bool(card.kind and not card.kind_is_users)))
         self.participants.show_people(card, opened.attendees)

@@ -55,9 +55,14 @@ def paint_listed(
     paint_line(painter, line.translated(0, 19), f"{rest} · {note}" if rest else note, "muted", 12)
 
 
+def unsaid_place(card: EventCard) -> str | None:
+    """Unless its title has it."""
+    return card.place if card.place and card.place.casefold() not in card.title.casefold() else None
+
+
 def facts_of(card: EventCard) -> str:
     """What its title does not say."""
-    place = card.place if card.place and card.place.casefold() not in card.title.casefold() else None
+    place = unsaid_place(card)
     is_dated_by_title = card.start and str((card.end or card.start).year) in card.title
     dates = None if card.dates in card.title or (place and is_dated_by_title) else card.dates
     return " · ".join(filter(None, (place, dates, counted(card.photos, "photo"))))
