@@ -1,7 +1,7 @@
 """How well people are named in real pictures, each set with a calibration that was fitted without it.
 
 python -m scripts.fit_recognition WORK SET...
-python -m benchmarks.naming WORK SET... [--seeds 5] [--tagged 0.2] [--without EVIDENCE]
+python -m benchmarks.naming WORK SET... [--seeds 5] [--tagged 0.2] [--searched 1] [--without EVIDENCE]
 
 Some photos are tagged as a user would, on the regions that were found. In each other photo with k people
 who have a tag, the first k names offered for the photo are the answer.
@@ -19,6 +19,7 @@ from benchmarks.labelled import Album, albums_of, labelled_parser
 from benchmarks.ranking_trials import print_header, print_row
 from tagger.engine.recognition import Calibration, Ground, evidence, fitting, naming
 from tagger.engine.recognition.likeness import AGE_TERMS
+from tagger.library.analysis import results
 from tagger.library.opening import open_library
 from tagger.library.suggestions import Suggestions, reading_sightings
 from tagger.library.tagging import decisions
@@ -74,12 +75,16 @@ def score(album: Album, fold: str, seed: int, args) -> Counter:
             with library.write_cache() as db:
                 db.execute("DELETE FROM regions WHERE kind = 'figure'")
                 db.execute("DELETE FROM figures")
+        unseen = set(album.photos) - {*tagged, *album.photos[: round(args.searched * len(album.photos))]}
+        results.erase(library, unseen)
         with library.following_later():
             for tag in tags.itertuples():
                 decisions.confirm(library, [Target(tag.photo, tag.region and tag.region.box)], tag.person)
         suggestions = Suggestions(library)
         suggestions.refresh()
-        ranked = suggestions.for_photos([photo for photo in album.photos if photo not in tagged], 20)
+        ranked = suggestions.for_photos(
+            [photo for photo in album.photos if photo not in {*tagged, *unseen}], 20
+        )
     counts = Counter()
     labels = dict(list(album.labels.groupby("photo")))
     for photo, suggested in ranked.items():
@@ -102,6 +107,7 @@ def main() -> None:
     parser = labelled_parser(__doc__)
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--tagged", type=float, default=0.2, help="the share of the photos; at least one is")
+    parser.add_argument("--searched", type=float, default=1, help="the share searched for people so far")
     parser.add_argument("--without", choices=WITHOUT)
     args = parser.parse_args()
     totals, blind = defaultdict(Counter), partial(gather_without, WITHOUT.get(args.without, ()))
