@@ -83,6 +83,10 @@ class Evidence:
     pieces: Floats  # (sightings, options, PIECES)
     seen: Floats  # how many others of that day are taken for the person
 
+    def piece(self, name: str) -> Floats:
+        """Of the options that are people."""
+        return self.pieces[:, :-1, list(PIECES).index(name)]
+
 
 def gather(gallery: Gallery, question: Question) -> Evidence:
     sightings, rows = gallery.graph.sightings, question.rows

@@ -16,7 +16,8 @@ MOST_REASONS, LEAST_REASON = 3, 0.7  # a reason at least doubles the odds
 LEAST_PROMISE = 0.15
 CLEARLY_ALIKE, LEAST_CLARITY = 0.3, 0.3  # a likeness and a reliability, below which faces "look like" nobody
 FEW_TAGS, POOR_TAGS = 3, 0.55  # a count, and the reliability of those faces together
-UNSURE = 0.85  # the most that blurs can give
+LIKE_THE_TAG, FIRST_TAGS = 0.45, 20
+UNSURE = 0.85  # the most that thin evidence can give
 # These are told whenever they hold, even if they hold of a rival too.
 _IS_PLAIN_TO_SEE = np.array(
     [each in (Ground.FACE, Ground.FIGURE, Ground.CHAIN, Ground.TAGGED_HERE) for each in GROUNDS]
@@ -51,7 +52,7 @@ def name(gallery: Gallery, question: Question, weights: Floats | None = None) ->
     photo = sightings.photo[question.rows]
     chances = joint_probabilities(evidence.pieces @ weights, evidence.offered, evidence.people, photo)
     holds = _holds(evidence, sightings.reliability[question.rows])
-    excess = (chances[:, :-1] - UNSURE).clip(0) * _rests_on_blurs(gallery, question.rows, evidence, holds)
+    excess = (chances[:, :-1] - UNSURE).clip(0) * _is_thin(gallery, question.rows, evidence, holds)
     chances += np.column_stack([-excess, excess.sum(axis=1)])
     order = np.argsort(-chances[:, :-1], axis=1, kind="stable")
     people, seen = (
@@ -79,23 +80,26 @@ def prospects(gallery: Gallery, person: int, among: Bools, count: int) -> Ints:
     return rows[np.argsort(-promise[rows])[:count]]
 
 
-def _rests_on_blurs(gallery: Gallery, rows: Ints, evidence: Evidence, holds: Bools) -> Bools:
-    """Poor faces resemble each other. However alike, they make nothing sure unless clothes or a tag agree."""
+def _is_thin(gallery: Gallery, rows: Ints, evidence: Evidence, holds: Bools) -> Bools:
+    """Evidence that makes nothing sure, however high it scores.
+
+    Poor faces resemble each other, and while few names compete, one wrong link can carry a lone tag to all
+    of someone else's photos.
+    """
     sightings, people = gallery.graph.sightings, evidence.people[:, :-1]
     tags = np.bincount(gallery.decisions.named[:, 1], minlength=gallery.decisions.people)[people]
     reliability = gallery.confirmed_faces.reliability[people]
     is_poor = (tags < FEW_TAGS) & (reliability > 0) & (reliability < POOR_TAGS)
     is_poor |= sightings.reliability[rows, None] < LEAST_CLARITY
-    is_backed = holds[..., GROUNDS.index(Ground.FIGURE)] | holds[..., GROUNDS.index(Ground.TAGGED_HERE)]
-    return np.asarray(is_poor & sightings.has_face[rows, None] & ~is_backed)
+    is_poor &= sightings.has_face[rows, None] & ~holds[..., GROUNDS.index(Ground.FIGURE)]
+    likeness = np.maximum(evidence.piece("confirmed faces: likeness"), evidence.piece("figure confirmed"))
+    is_indirect = (tags == 1) & (likeness < LIKE_THE_TAG) & (len(gallery.decisions.named) < FIRST_TAGS)
+    return np.asarray((is_poor | is_indirect) & (evidence.piece("tagged here") == 0))
 
 
 def _holds(evidence: Evidence, reliability: Floats) -> Bools:
     """Whether each ground can truly be given as a reason."""
-
-    def piece(name: str) -> Floats:
-        return evidence.pieces[:, :-1, list(PIECES).index(name)]
-
+    piece = evidence.piece
     alike = piece("confirmed faces: likeness") - piece("presumed faces: both poor") / 2 >= CLEARLY_ALIKE
     alike &= reliability[:, None] >= LEAST_CLARITY
     holds = {

@@ -238,3 +238,12 @@ def test_only_a_wrongly_confirmed_face_is_doubted():
     graph = graph_of(identities(2)[who], quality=[0.9] * 12 + [0.1])
     who[7] = 0
     assert suspects(Gallery(graph, labels(2, np.column_stack([np.arange(13), who])))).tolist() == [[7, 0, 1]]
+
+
+def test_a_lone_tag_makes_sure_only_what_is_like_it():
+    start, end = identities(2)
+    turn = np.array([0, 0, 0, *np.linspace(0.4, 1.2, 12)])[:, None]
+    graph = graph_of(np.cos(turn) * start + np.sin(turn) * end, event=np.zeros(15, int))
+    lone, two = (name(graph, labels(1, tags), [2, 14]) for tags in ([(0, 0)], [(0, 0), (1, 0)]))
+    assert lone.probability[0, 0] > 0.9 > lone.probability[1, 0] > 0.5
+    assert two.probability[1, 0] > 0.9
