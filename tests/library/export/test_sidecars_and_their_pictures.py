@@ -1,5 +1,6 @@
 """Our sidecar speaks for one picture, hides nothing of it, and carries all that the user has said."""
 
+import os
 import shutil
 import subprocess
 
@@ -241,11 +242,13 @@ def test_an_exported_correction_is_not_applied_twice_and_can_be_taken_back(libra
 def test_nothing_is_written_inside_an_apple_library(tagger, tmp_path):
     apple = tmp_path / "Photos Library.photoslibrary"
     path = write_photo(apple / "originals" / "A" / "a.jpg")
-    (tmp_path / "link").symlink_to(apple)
     tagger("import", apple)
     tagger("export", "auto", "on")
     tagger("confirm", path, "Ana")
     outcome = tagger("export", "xmp")
     assert (outcome.code, "Apple Photos" in outcome.out) == (0, True)
-    assert "Apple Photos" in tagger("export", "copies", tmp_path / "link" / "copies").err
+    assert "Apple Photos" in tagger("export", "copies", apple / "copies").err
+    if os.name != "nt":  # there, making a link takes a privilege
+        (tmp_path / "link").symlink_to(apple)
+        assert "Apple Photos" in tagger("export", "copies", tmp_path / "link" / "copies").err
     assert sorted(each.name for each in apple.rglob("*")) == ["A", "a.jpg", "originals"]

@@ -132,6 +132,7 @@ def test_a_photo_saved_in_another_format_keeps_its_tags(library, tagged):
     assert (placed(library, path.with_suffix(".png")), len(shown(library))) == (BOTH, 1)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="its listings show no edit that keeps both size and time")
 @pytest.mark.parametrize("suffix", [".bmp", ".tif"])
 def test_scans_that_differ_only_between_the_samples_are_two_pictures(library, tmp_path, suffix):
     def scan(seed):
