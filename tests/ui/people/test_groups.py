@@ -139,9 +139,15 @@ def test_an_empty_library_asks_for_photos(view):
     assert view.everyone.empty.button.text() == "Choose a folder…"
 
 
-def test_models_are_downloaded_only_when_asked_for(imported, view, press, monkeypatch):
+@pytest.fixture
+def asked(monkeypatch):
+    """Downloads that were begun. Name it before the window, which takes hold of `fetch`."""
     asked = []
     monkeypatch.setattr(model_files, "fetch", lambda *arguments: asked.append(arguments))
+    return asked
+
+
+def test_models_are_downloaded_only_when_asked_for(asked, imported, view, press):
     assert view.everyone.empty.button.text() == "Download face models"
     press(Qt.Key_Return)
     assert len(asked) == 1

@@ -98,11 +98,17 @@ def test_a_box_by_keyboard_alone_moves_in_one_step(review, settle, faces, librar
     assert [face.box for face in faces()] == [before.box]
 
 
-def test_the_offer_of_models_downloads_on_a_click_and_stays_away_once_declined(
-    review, session, settle, monkeypatch
-):
+@pytest.fixture
+def fetched(monkeypatch):
+    """Downloads that were begun. Name it before the window, which takes hold of `fetch`."""
     fetched = []
     monkeypatch.setattr("tagger.library.analysis.model_files.fetch", lambda *_: fetched.append(True))
+    return fetched
+
+
+def test_the_offer_of_models_downloads_on_a_click_and_stays_away_once_declined(
+    fetched, review, session, settle
+):
     assert review.models_offer.isVisible()
     click(review.models_offer.buttons["Download"])
     settle()
