@@ -41,7 +41,10 @@ def reported(label: str) -> str:
     return _PAST.get(verb, verb) + space + rest
 
 
-_REGULAR = "Add Clear Delete Ignore Import Mark Merge Move Name Note Place Reject Remove Rename Settle Shift"
+_REGULAR = (
+    "Add Clear Delete Ignore Import Mark Merge Move Name Note Part Place Reject Remove Rename Settle "
+    "Shift Use"
+)
 _PAST = {verb: verb.removesuffix("e") + "ed" for verb in _REGULAR.split()} | {
     "Bring": "Brought",
     "Choose": "Chose",
