@@ -10,7 +10,7 @@ import numpy as np
 from tagger.engine.photos import Ints
 from tagger.library.catalogue.changes import Change
 from tagger.library.catalogue.library import Library
-from tagger.library.people.people import Person, Who
+from tagger.library.people.people import Namesake, Person, Who
 from tagger.library.review import answers
 from tagger.library.review.sheets import LIKELY, SURE
 from tagger.library.tagging.records import Region
@@ -50,6 +50,7 @@ class Cast:
     photos: int
     sure: int  # photos that are done once their sure suggestions are confirmed
     to_review: tuple[int, ...]  # all that are not done, those likeliest to show someone known first
+    waiting: frozenset[int] = frozenset()  # the detections in these photos that want a name, in a row or not
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,14 @@ def cast_of(suggestions: "Suggestions", photos: Ints, passed: Collection[int | N
             promise[guess.photo] += float(index.graph.sightings.size[guess.row]) * (1.1 - guess.nobody)
     to_review = suggestions.review_queue(photos)
     in_order = sorted(to_review.tolist(), key=lambda photo: -promise[photo])
-    return Cast((*known, *unknown[:MOST_ROWS]), len(photos), sure_photos(firsts, to_review), tuple(in_order))
+    waiting = waiting_in(firsts, photos)
+    shown = (*known, *unknown[:MOST_ROWS])
+    return Cast(shown, len(photos), sure_photos(firsts, to_review), tuple(in_order), waiting)
+
+
+def waiting_in(firsts: "Firsts", photos: Ints) -> frozenset[int]:
+    ids = firsts.recognition.decided.index.ids
+    return frozenset(ids[firsts.rows[np.isin(firsts.photo, photos)]].tolist())
 
 
 def sure_photos(firsts: "Firsts", among: Ints) -> int:
@@ -101,9 +109,8 @@ def confirm_cast(library: Library, rows: Sequence[RowAnswer]) -> Change:
     named = [row for row in rows if row.who is not None and row.kept]
     photos = len({region.photo for row in named for region in row.kept})
     strangers = [region for row in rows if row.who is None for region in row.kept]
-    label = (
-        f"Tag {counted(len({row.who for row in named}), 'person', 'people')} in {counted(photos, 'photo')}"
-    )
+    people = len({id(row) if isinstance(row.who, Namesake) else row.who for row in named})
+    label = f"Tag {counted(people, 'person', 'people')} in {counted(photos, 'photo')}"
     if not named:
         struck = sum(len(row.struck) for row in rows)
         label = (
@@ -113,7 +120,8 @@ def confirm_cast(library: Library, rows: Sequence[RowAnswer]) -> Change:
         )
     with library.action(label) as action:
         answers.ignore_faces(library, strangers)
-        for row in rows:
+        # Namesakes come last, so that until then a new name means one person.
+        for row in sorted(rows, key=lambda row: isinstance(row.who, Namesake)):
             if row.who is not None and (row.kept or isinstance(row.who, int)):
                 answers.name_faces(library, row.kept, row.who, row.struck)
     return action.change
@@ -145,5 +153,6 @@ def _row(recognition: "Recognition", guesses: Sequence["Guess"], person: Person 
         Member(region, candidate.probability, candidate.reasons)
         for region, candidate in zip(regions, recognition.first_candidates(guesses), strict=True)
     )
-    ((why, _),) = Counter(reason for member in members for reason in member.reasons).most_common(1)
+    reasons = Counter(reason for member in members for reason in member.reasons)
+    why = max(reasons, key=reasons.__getitem__, default="")
     return CastRow(members, person, why, guessed)

@@ -8,6 +8,7 @@ import numpy as np
 
 from tagger.engine.photos import Bools, Ints
 from tagger.library import events
+from tagger.library.analysis.search_state import SearchState, search_state
 from tagger.library.catalogue.library import Library
 from tagger.library.events.loading import load_timeline
 from tagger.library.photos.latest_import import last_before_import
@@ -124,11 +125,14 @@ def _steps(library: Library, suggestions: "Suggestions", firsts: "Firsts", queue
 def _new(library: Library, firsts: "Firsts", queue: Ints) -> Step | None:
     ids, last_before = firsts.recognition.context.timeline.ids, last_before_import(library)
     new, waiting = ids[ids > last_before], queue[queue > last_before]
+    title = counted(len(new), "new photo")
     if not (firsts.photo > last_before).any():
+        if len(waiting) and search_state(library, new) is SearchState.UNFINISHED:
+            return Step(StepKind.NEW, title, "Name their people as they are found", new, Target(int(new[0])))
         return None
     sure = sure_photos(firsts, waiting)
     detail = f"{sure:,} sure, {len(waiting) - sure:,} to ask"
-    return Step(StepKind.NEW, counted(len(new), "new photo"), detail, new, Target(int(firsts.photo.max())))
+    return Step(StepKind.NEW, title, detail, new, Target(int(firsts.photo.max())))
 
 
 def _sure(firsts: "Firsts") -> tuple[int, Step] | None:

@@ -1,16 +1,16 @@
 """One person of a cast: who they are taken for, and their faces and figures."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from PySide6.QtCore import QModelIndex, QPoint, QRect, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QListView
 
-from tagger.library.people.people import Person, Who
 from tagger.library.review.cast import CastRow, Member, RowAnswer
 from tagger.library.review.sheets import SURE, percent
 from tagger.library.text.words import counted
 from tagger.ui import theme
+from tagger.ui.cast.draft import STRANGER, Named, Said
 from tagger.ui.icons import paint_icon
 from tagger.ui.people.face_grid import FaceGrid, FaceTile
 from tagger.ui.people.sheet import faces_of
@@ -27,22 +27,11 @@ _WAYS = {
 }
 
 
-@dataclass(frozen=True)
-class Named:
-    """Who a whole row is. With nobody, a stranger."""
-
-    who: Who | None
-    name: str
-    person: Person | None = None
-
-
-STRANGER = Named(None, "Stranger")
-
-
 class RowGrid(FaceGrid):
     """As tall as its faces: the page scrolls."""
 
     passed = Signal(int)  # the cursor would go on to the row above or below
+    picked = Signal()  # by either mouse button, on a face or beside one
     least_width = 84
     tick_key = "Ctrl+T"  # a letter begins a name
 
@@ -54,6 +43,11 @@ class RowGrid(FaceGrid):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self.fit_height()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if event.reason() is Qt.FocusReason.MouseFocusReason:
+            self.picked.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
@@ -84,14 +78,22 @@ class PersonRow(QFrame):
     @property
     def taken_for(self) -> Named | None:
         person = self.proposal.person
-        return self.named or (Named(person.id, person.name, person) if person else None)
+        return self.named or (Named.of(person) if person else None)
 
-    def show_row(self, proposal: CastRow) -> None:
-        self.proposal = proposal
-        self.grid.clear_marks()
+    @property
+    def said(self) -> Said:
+        return Said(self.proposal, self.named, frozenset(self.grid.strikes), dict(self.grid.ticks))
+
+    def show_row(self, said: Said) -> None:
+        self.proposal = said.proposal
         self.grid.show_items([], from_top=True)
-        self.set_named(None)
+        self.restore(said)
         self.grid.fit_height()
+
+    def restore(self, said: Said) -> None:
+        self.grid.strikes, self.grid.ticks = set(said.strikes), dict(said.ticks)
+        self.set_named(said.named)
+        self.grid.viewport().update()
 
     def set_named(self, named: Named | None) -> None:
         """The user's word goes for every face that is not struck out."""

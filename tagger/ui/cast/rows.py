@@ -1,12 +1,13 @@
 """The rows of a cast, one under another, with one cursor among them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
 
-from tagger.library.review.cast import CastRow
+from tagger.library.tagging.decisions import Target
+from tagger.ui.cast.draft import Said
 from tagger.ui.cast.row import PersonRow
 from tagger.ui.session import Session
 from tagger.ui.widgets import TypeAhead, bind, column
@@ -28,6 +29,7 @@ class Rows(QScrollArea):
         self._session, self._field = session, field
         self._made: list[PersonRow] = []
         self.shown: list[PersonRow] = []
+        self._revisited: set[Target] = set()  # once is enough: a picture may never arrive
         self._column, holder = column(None, spacing=2, margins=(10, 8, 2, 8)), QWidget()
         holder.setLayout(self._column)
         self.setWidget(holder)
@@ -40,8 +42,8 @@ class Rows(QScrollArea):
         return next((each for each in self.shown if each.is_current), None)
 
     @property
-    def unseen_below(self) -> int | None:
-        """How far down the first face lies that an answer would be about, and that has yet to be shown."""
+    def next_unseen(self) -> int | None:
+        """How far down the next face lies that an answer would be about, and that has yet to be shown."""
         bar, foot = self.verticalScrollBar(), self.verticalScrollBar().value() + self.viewport().height()
         for each in self.shown if bar.value() < bar.maximum() else ():
             if each.taken_for and each.geometry().bottom() > foot:
@@ -49,12 +51,23 @@ class Rows(QScrollArea):
                 for top in map(each.top_of, each.grid.unseen):
                     if top + side > foot:
                         return top
-        return None
+        return next((top for top, _ in self._skipped()), None)
 
-    def show_rows(self, proposals: Sequence[CastRow]) -> None:
+    @property
+    def said(self) -> list[Said]:
+        return [each.said for each in self.shown]
+
+    def restore(self, said: Sequence[Said]) -> None:
+        """Of the rows that are shown. The cursor goes to the first that changes."""
+        for each, words in reversed(list(zip(self.shown, said, strict=True))):
+            if each.said != words:
+                each.restore(words)
+                self.go_to(each)
+
+    def show_rows(self, proposals: Sequence[Said]) -> None:
         while len(self._made) < len(proposals):
             self._add()
-        self.shown = []
+        self.shown, self._revisited = [], set()
         for each, proposal in zip(self._made, proposals, strict=False):
             each.show_row(proposal)
         for position, each in enumerate(self._made):
@@ -80,10 +93,21 @@ class Rows(QScrollArea):
             self.go_to(next((each for each in later if not each.taken_for), row))
 
     def see_more(self) -> None:
-        if (top := self.unseen_below) is not None:
+        if (top := self.next_unseen) is not None:
+            if top < self.verticalScrollBar().value():
+                self._revisited.update(face for _, face in self._skipped())
             self.verticalScrollBar().setValue(top - 8)
             self._mark(next(each for each in self.shown if each.geometry().bottom() > top))
             self.setFocus()
+
+    def _skipped(self) -> Iterator[tuple[int, Target]]:
+        """Faces that scrolled past unseen, as when the cursor left a row that had just been named."""
+        head = self.verticalScrollBar().value()
+        for each in self.shown:
+            if each.taken_for and each.y() < head:
+                for tile in each.grid.unseen:
+                    if tile.target not in self._revisited and (top := each.top_of(tile)) < head:
+                        yield top, tile.target
 
     def _add(self) -> None:
         row = PersonRow(self._session)
@@ -92,6 +116,7 @@ class Rows(QScrollArea):
         grid = row.grid
         TypeAhead(grid, self._field)
         row.clicked.connect(partial(self._clicked, row))
+        grid.picked.connect(partial(self._mark, row))
         grid.passed.connect(self.step)
         grid.opened.connect(self.entered)
         grid.pointed.connect(self.pointed)

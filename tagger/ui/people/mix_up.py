@@ -75,6 +75,7 @@ class MixUpQuestion(QWidget):
     def ask(self, mix_up: MixUp) -> None:
         self.mix_up, is_split = mix_up, mix_up.is_split
         name, other = (short(each.name, self) for each in (mix_up.person, mix_up.other))
+        self.name.clear()
         self.others.clear_marks()
         self.others.is_locked = not is_split
         for grid, faces in ((self.main, mix_up.faces), (self.others, mix_up.other_faces)):
@@ -116,7 +117,8 @@ class MixUpQuestion(QWidget):
 
     def _rename(self, who: Who) -> None:
         self.others.setFocus()
-        self._sheet.answer(answers.rename_faces, faces_of(self.others.standing), who)
+        if faces := faces_of(self.others.standing):
+            self._sheet.answer(answers.rename_faces, faces, who)
 
     def _untag(self) -> None:
         if self.untag.isVisible() and self.others.was_seen:

@@ -122,7 +122,7 @@ class MainWindow(QMainWindow):
         session.noticed.connect(self.toast.tell)
         session.changed.connect(self._notice)
         go.to_event.connect(lambda event: self.show_page(Page.EVENTS).show_event(event))
-        go.to_cast.connect(lambda title, photos: self.show_page(Page.TO_DO).show_cast(title, photos))
+        go.to_cast.connect(self._show_cast)
         go.to_groups.connect(lambda: self.show_page(Page.PEOPLE).show_groups())
         go.to_person.connect(lambda person: self.show_page(Page.PEOPLE).show_person(person))
         go.to_review.connect(lambda photos: self.show_page(Page.REVIEW).review(photos))
@@ -168,6 +168,10 @@ class MainWindow(QMainWindow):
     def _notice(self, change: Change) -> None:
         if change.label:
             self.toast.withdraw_action()
+
+    def _show_cast(self, title: str, photos: Sequence[int]) -> None:
+        back = partial(self.show_page, self.page)
+        self.show_page(Page.TO_DO).show_cast(title, photos, back)
 
     def _show_network(self, event: int, person: int | None) -> None:
         from tagger.ui.network import show_network

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
 
 from tagger.library.review.to_do import Part, Step
@@ -34,7 +34,7 @@ class StepGrid(_Links):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "The next ten minutes")
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
 
     def key(self, step: Step) -> Hashable:
         """The cursor stays with the best step, whichever that becomes."""
@@ -45,6 +45,10 @@ class StepGrid(_Links):
 
     def tile_height(self, width: int) -> int:
         return PICTURE + 36
+
+    def fit_height(self) -> None:
+        """A low window scrolls the steps, and does not grow for them."""
+        self.setMaximumHeight(self.whole_height)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -66,6 +70,13 @@ class StepGrid(_Links):
 
 class PartList(_Links):
     least_width = 10_000  # one to a line
+
+    def sizeHint(self) -> QSize:
+        """The steps have first claim on the window's height."""
+        return QSize(super().sizeHint().width(), self.tile_height(0))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.tile_height(0))
 
     def key(self, part: Part) -> Hashable:
         return part.title

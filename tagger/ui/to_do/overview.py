@@ -12,14 +12,22 @@ from tagger.library.text.words import counted
 from tagger.ui.session import Session
 from tagger.ui.to_do.lists import PartList, StepGrid
 from tagger.ui.view import View
-from tagger.ui.widgets import EmptyState, KeyHints, column, label, row, styled
+from tagger.ui.widgets import EmptyState, KeyHints, bind, column, label, row, styled
 from tagger.ui.widgets.face_models import ModelsOffer
 
 CAST_TITLES = {StepKind.NEW: "New photos", StepKind.SURE: "Sure suggestions"}
 
 
 class Overview(View):
-    topics = (Topic.DECISIONS, Topic.PEOPLE, Topic.TIMELINE, Topic.EVENTS, Topic.SUGGESTIONS)
+    topics = (
+        Topic.DECISIONS,
+        Topic.PEOPLE,
+        Topic.TIMELINE,
+        Topic.EVENTS,
+        Topic.SUGGESTIONS,
+        Topic.FACES,
+        Topic.SETTINGS,
+    )
     follows_filter = False
 
     def __init__(self, session: Session) -> None:
@@ -37,6 +45,7 @@ class Overview(View):
         )
         head = column(self.title, self.facts, 4, self.bar, 14, self._next, spacing=4, margins=(8, 0, 16, 0))
         body = column(head, self.steps, 10, row(*lists, spacing=24), spacing=4, margins=(20, 20, 12, 0))
+        body.setStretchFactor(self.steps, 1)
         hints = KeyHints([("Enter", "Start"), ("← →", "Choose"), ("Tab", "To the years and albums")])
         self._work.setLayout(column(body, styled("hints", column(hints, margins=(16, 0, 8, 0))), spacing=0))
         self._work.setFocusProxy(self.steps)
@@ -45,6 +54,7 @@ class Overview(View):
         self.models_offer = ModelsOffer(session, self)
         self.setLayout(column(self.models_offer, self._stack, spacing=0))
         self.setFocusProxy(self.empty)
+        bind(self.empty, "Return", self.empty.button.click, repeats=False)
         self.steps.opened.connect(self._take)
         for each in (self.years, self.albums):
             each.opened.connect(lambda part: session.go.to_cast.emit(part.title, part.photos))

@@ -1,5 +1,6 @@
 """The To do view leads from the overview to the cast of some photos, and back."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,7 @@ class ToDoView(QStackedWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
+        self._back: Callable[[], object] = lambda: None
         self.overview = Overview(session)
         self.addWidget(self.overview)
         self.setFocusProxy(self.overview)
@@ -26,16 +28,23 @@ class ToDoView(QStackedWidget):
         from tagger.ui.cast.page import CastPage  # a launch can spare the sheets
 
         page = CastPage(self._session)
-        page.left.connect(self.show_overview)
+        page.left.connect(self._leave)
+        page.finished.connect(self.show_overview)
         self.addWidget(page)
         return page
 
-    def show_cast(self, title: str, photos: np.ndarray) -> None:
+    def show_cast(self, title: str, photos: np.ndarray, back: Callable[[], object]) -> None:
+        """`back` leads to the view that the user came from."""
+        self._back = back
         self.cast.open(title, np.asarray(photos, np.int64))
         self._turn_to(self.cast)
 
     def show_overview(self) -> None:
         self._turn_to(self.overview)
+
+    def _leave(self) -> None:
+        self.show_overview()
+        self._back()
 
     def _turn_to(self, page: QWidget) -> None:
         self.setCurrentWidget(page)

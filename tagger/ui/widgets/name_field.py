@@ -204,10 +204,9 @@ class NameField(QLineEdit):
     def _newcomer(self) -> NameChoice | None:
         if not (self._allow_new and (typed := tidy(self.text()))):
             return None
-        if name_key(typed) in map(name_key, self.newcomers):
-            return None
-        if taken := next((each for each in self._counts if name_key(each.name) == name_key(typed)), None):
-            return NameChoice(Namesake(taken.name), f"Another {taken.name}", "new person")
+        names = (*(person.name for person in self._counts), *self.newcomers)
+        if taken := next((name for name in names if name_key(name) == name_key(typed)), None):
+            return NameChoice(Namesake(taken), f"Another {taken}", "new person")
         return NameChoice(typed, f"Add “{typed}”", "new person")
 
     def _announce(self) -> None:

@@ -60,12 +60,14 @@ class TileGrid(PaintedList):
             if self.current is None:
                 self.go_to(0)
 
+    @property
+    def whole_height(self) -> int:
+        across = max(1, (self.width() - SCROLL_BAR - 4) // self.least_width)
+        return -(-len(self.items) // across) * self.tile_height(max(self.gridSize().width(), 0)) + 2
+
     def fit_height(self) -> None:
         """For a grid that does not scroll."""
-        across = max(1, (self.width() - SCROLL_BAR - 4) // self.least_width)
-        self.setFixedHeight(
-            -(-len(self.items) // across) * self.tile_height(max(self.gridSize().width(), 0)) + 2
-        )
+        self.setFixedHeight(self.whole_height)
 
     def go_to(self, row: int) -> None:
         self.setCurrentIndex(self._spoken.index(row))

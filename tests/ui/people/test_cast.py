@@ -1,15 +1,19 @@
 """To do, and the cast of an event, a search or a new import."""
 
+import random
+from dataclasses import replace
+
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
 from tagger.library import events
+from tagger.library.analysis.search_state import SearchState
 from tagger.library.importing import import_folders
 from tagger.library.people import people
 from tagger.library.photos.lookup import photo_at
 from tagger.library.search import Filter
-from tagger.library.tagging import decisions
+from tagger.library.tagging import decisions, merging
 from tagger.library.tagging.records import decisions_of
 from tagger.ui.shell.pages import Page
 
@@ -29,7 +33,7 @@ def seen(qtbot, settle, to_do):
 
     def seen():
         settle()
-        rows = to_do.cast.rows.shown
+        rows = to_do.cast.board.rows.shown
         qtbot.waitUntil(lambda: not any(row.grid.unseen for row in rows))
         settle()
         return [(row.taken_for and row.taken_for.name, len(row.grid.items)) for row in rows]
@@ -46,11 +50,11 @@ def test_a_first_import_is_named_on_one_page_in_one_step(to_do, faces, press, se
     )
     press(ENTER)
     assert seen() == [(None, 8), (None, 5), (None, 3)]
-    odd = to_do.cast.rows.shown[0].grid.items[1].target
+    odd = to_do.cast.board.rows.shown[0].grid.items[1].target
     press(Qt.Key_Right, Qt.Key_Space, "Ana", ENTER, "Tom", ENTER, "0")
     assert seen() == [("Ana", 8), ("Tom", 5), ("Stranger", 3)]
     assert not people.everyone(library)
-    assert to_do.cast.primary.text() == "Confirm 12 tags"
+    assert to_do.cast.board.primary.text() == "Confirm 12 tags"
     press(ENTER)
     assert (tagged("Ana"), tagged("Tom")) == (set(faces["ana"]) - {odd}, set(faces["ben"]))
     assert all(decisions_of(library, [photo])[photo].regions[0].is_stranger for photo, _ in faces["cy"])
@@ -59,13 +63,13 @@ def test_a_first_import_is_named_on_one_page_in_one_step(to_do, faces, press, se
     press((Qt.Key_Z, CONTROL))
     assert not people.everyone(library)
     assert seen() == [("Ana", 8), ("Tom", 5), ("Stranger", 3)]
-    assert [tile.target for tile in to_do.cast.rows.shown[0].grid.struck] == [odd]
+    assert [tile.target for tile in to_do.cast.board.rows.shown[0].grid.struck] == [odd]
 
 
 def test_what_stays_doubtful_goes_to_review(to_do, faces, press, seen, window, library, imported):
     press(ENTER)
     seen()
-    odd = to_do.cast.rows.shown[0].grid.current.target
+    odd = to_do.cast.board.rows.shown[0].grid.current.target
     press(Qt.Key_Space, "Ana", ENTER, "Ben", ENTER, "Cy", ENTER, ENTER)
     assert seen() == []
     assert set(to_do.cast.cast.to_review) == {odd.photo, imported[8]}
@@ -93,7 +97,7 @@ def test_an_event_opens_with_its_people_proposed_and_why(
     press("t")
     assert window.page is Page.TO_DO
     assert seen() == [("Ana", 4), (None, 4)]
-    row = to_do.cast.rows.shown[0]
+    row = to_do.cast.board.rows.shown[0]
     assert all(row.proposal.why in tile.note and "3 confirmed faces" in tile.note for tile in row.grid.items)
     press(ENTER)
     assert tagged("Ana") == {*faces["ana"][:3], *faces["ana"][4:]}
@@ -106,8 +110,8 @@ def test_enter_takes_only_the_sure_and_a_second_button_the_likely(
     decisions.confirm(library, faces["cy"][:1], "Cy")
     window.session.go.to_cast.emit("Three", [photo for photo, _ in faces["cy"]])
     assert seen() == [("Cy", 2)]
-    assert to_do.cast.primary.text() == "Review one by one"
-    assert to_do.cast.with_likely.text() == "Confirm 2 tags (2 only likely)"
+    assert to_do.cast.board.primary.text() == "Review one by one"
+    assert to_do.cast.board.with_likely.text() == "Confirm 2 tags (2 only likely)"
     press(Qt.Key_Space, (ENTER, CONTROL))
     assert len(tagged("Cy")) == 2
 
@@ -121,7 +125,7 @@ def test_enter_shows_the_rest_before_it_confirms(
     decisions.confirm(library, found[:3], "Ana")
     window = open_window(library)
     window.session.go.to_cast.emit("Many", [photo for photo, _ in found])
-    page = window.show_page(Page.TO_DO).cast
+    page = window.show_page(Page.TO_DO).cast.board
     qtbot.waitUntil(lambda: page.primary.text() == "See more" and page.rows.shown[0].grid.was_seen)
     grid = page.rows.shown[0].grid
     assert len(grid.approved) < 60
@@ -144,7 +148,7 @@ def test_the_mouse_alone_renames_a_row(to_do, faces, library, window, seen, qtbo
     steps = to_do.overview.steps
     qtbot.mouseClick(steps.viewport(), Qt.LeftButton, pos=steps.tile_rect(0).center())
     assert seen() == [("Cy", 2), (None, 8), (None, 5)]
-    page = to_do.cast
+    page = to_do.cast.board
     qtbot.mouseClick(page.rows.shown[2], Qt.LeftButton, pos=page.rows.shown[2].rect().topLeft())
     qtbot.mouseClick(page.stranger, Qt.LeftButton)
     assert seen() == [("Cy", 2), (None, 8), ("Stranger", 5)]
@@ -205,3 +209,200 @@ def test_a_search_for_a_person_leads_to_their_likely_photos(to_do, faces, librar
     assert window.leads.more.isHidden()
     window.leads.name.click()
     assert seen() == [(None, 3)]
+
+
+@pytest.fixture
+def page(to_do, press, seen):
+    press(ENTER)
+    assert seen() == [(None, 8), (None, 5), (None, 3)]
+    return to_do.cast.board
+
+
+def test_undo_takes_back_what_is_unconfirmed_before_anything_saved(page, press, seen, library, faces, tagged):
+    press("Ana", ENTER, ENTER)
+    assert seen() == [(None, 5), (None, 3)]
+    press("Bne", ENTER, Qt.Key_Space, (Qt.Key_Z, CONTROL))
+    assert not page.rows.shown[1].grid.struck
+    press((Qt.Key_Z, CONTROL))
+    assert seen() == [(None, 5), (None, 3)]
+    press((Qt.Key_Z, CONTROL | Qt.ShiftModifier))
+    assert seen() == [("Bne", 5), (None, 3)]
+    assert tagged("Ana") == set(faces["ana"])
+
+
+def test_every_undone_page_comes_back_beside_what_was_said_since(page, press, seen, window, library):
+    press("Ana", ENTER, ENTER)
+    seen()
+    press("Ben", ENTER, ENTER)
+    seen()
+    press("Cy", ENTER)
+    undo, redo = window.session.undo, window.session.redo
+    rows = [("Ana", 8), ("Ben", 5), ("Cy", 3)]
+    for step, first in ((undo, 1), (undo, 0), (redo, 1), (undo, 0)):
+        step()
+        assert seen() == rows[first:]
+    assert not people.everyone(library)
+
+
+def test_names_and_strikes_outlast_leaving(page, press, seen, window, library, faces, tagged, settle):
+    odd = page.rows.shown[0].grid.current.target
+    press(Qt.Key_Space, "A & <b>", ENTER, Qt.Key_Escape, ENTER)
+    assert seen() == [("A & <b>", 8), (None, 5), (None, 3)]
+    window.show_page(Page.PHOTOS)
+    other = next(face for face in faces["ana"] if face != odd)
+    decisions.set_stranger(library, [other])
+    settle()
+    window.show_page(Page.TO_DO)
+    assert seen()[0] == ("A & <b>", 7)
+    press(ENTER)
+    assert tagged("A & <b>") == set(faces["ana"]) - {odd, other}
+
+
+def test_rows_follow_a_person_who_is_added_renamed_or_deleted(page, press, seen, library, imported):
+    decisions.confirm(library, [decisions.Target(imported[8])], "Dee")
+    seen()
+    press("Dee", ENTER, "Ben", ENTER)
+    people.rename(library, "Dee", "Di")
+    assert seen() == [("Di", 8), ("Ben", 5), (None, 3)]
+    merging.delete_person(library, "Di")
+    assert seen() == [(None, 8), ("Ben", 5), (None, 3)]
+
+
+def test_a_double_enter_after_a_name_confirms_nothing(page, press, library, monkeypatch):
+    monkeypatch.setattr("tagger.ui.widgets.glance.Glance.is_over", True)
+    monkeypatch.setattr(
+        "tagger.ui.widgets.glance.Glance.restart", lambda self: setattr(self, "is_over", False)
+    )
+    page._glance.is_over = True
+    press("Ana", ENTER, ENTER)
+    assert not people.everyone(library)
+
+
+def test_a_half_given_name_holds_up_the_confirming(page, press, seen, faces, tagged, library):
+    press("Ana", ENTER, "Ben", (ENTER, CONTROL))
+    assert seen() == [("Ana", 8), ("Ben", 5), (None, 3)]
+    press("Cy")
+    page.rows.setFocus()
+    press(ENTER)
+    assert not people.everyone(library)
+    press(ENTER, ENTER)
+    assert tagged("Cy") == set(faces["cy"])
+
+
+def test_two_new_people_of_one_name_stay_two(page, press, library, window):
+    press(Qt.Key_Tab, "Ana", ENTER)
+    page.rows.go_to(page.rows.shown[0])
+    press("Ana", (ENTER, Qt.ShiftModifier), ENTER)
+    assert sorted(people.photo_counts(library).values()) == [5, 8]
+    assert window.toast.notice.text.startswith("Tagged 2 people")
+
+
+def test_a_click_beside_the_faces_picks_their_row(page, press, seen, qtbot):
+    beside = page.rows.shown[2].grid.viewport()
+    qtbot.mouseClick(beside, Qt.LeftButton, pos=beside.rect().center() + QPoint(beside.width() // 3, 0))
+    press("Cy", ENTER)
+    assert seen() == [(None, 8), (None, 5), ("Cy", 3)]
+
+
+def test_escape_goes_back_to_the_event(to_do, faces, library, window, press, seen, settle):
+    window.session.go.to_event.emit(events.event_at(library, faces["ana"][4].photo))
+    settle()
+    press("t")
+    seen()
+    press(Qt.Key_Escape)
+    assert window.page is Page.EVENTS
+
+
+def test_enter_in_an_empty_library_asks_for_a_folder(library, open_window, monkeypatch, qtbot):
+    asked = []
+    monkeypatch.setattr("tagger.ui.importing.choose_folder", lambda *_: asked.append(True))
+    overview = open_window(library).show_page(Page.TO_DO).overview
+    qtbot.waitUntil(overview.empty.button.isVisible)
+    qtbot.keyClick(QApplication.focusWidget(), ENTER)
+    assert asked
+
+
+def test_photos_that_are_still_being_searched_lead_to_their_people(imported, window, settle, monkeypatch):
+    monkeypatch.setattr("tagger.library.review.to_do.search_state", lambda *_: SearchState.UNFINISHED)
+    overview = window.show_page(Page.TO_DO).overview
+    overview.refresh()
+    settle()
+    assert [step.title for step in overview.steps.items] == ["12 new photos", "One question at a time"]
+
+
+def test_enter_goes_back_for_faces_that_the_cursor_left_unseen(to_do, window, press, qtbot, faces, tagged):
+    window.resize(880, 500)
+    press(ENTER)
+    board = to_do.cast.board
+    press("Ana", ENTER)
+    grid = board.rows.shown[0].grid
+    board.rows.verticalScrollBar().setValue(board.rows.verticalScrollBar().maximum())
+    grid.show_items(grid.items, from_top=True)  # as if it had scrolled past at once
+    qtbot.waitUntil(lambda: board.primary.text() == "See more")
+    while grid.unseen:
+        unseen = len(grid.unseen)
+        press(ENTER)
+        qtbot.waitUntil(lambda unseen=unseen: len(grid.unseen) < unseen and not grid._glance.isActive())
+    press(ENTER)
+    assert tagged("Ana") == set(faces["ana"])
+
+
+def test_the_page_fits_a_low_window(page, press, seen, window, library, imported, settle):
+    for name in ("Di", "Ed", "Flo"):
+        decisions.confirm(library, [decisions.Target(imported[8])], name)
+    seen()
+    first = page.rows.shown[0]
+    first.proposal = replace(first.proposal, guesses=tuple(people.everyone(library).values()))
+    press(Qt.Key_Tab, "Ben", ENTER)
+    page.rows.go_to(first)
+    window.resize(1024, 600)
+    settle()
+    assert window.height() == 600
+    assert page.guesses[0].isVisible()
+    assert page.stranger.height() >= page.stranger.minimumSizeHint().height()
+    window.resize(1024, 900)
+    settle()
+    assert all(each.isVisible() for each in (*page.guesses, page.note, page.in_photo))
+
+
+def test_faces_found_meanwhile_are_offered_and_the_names_stay(
+    page, to_do, press, seen, library, imported, add_faces
+):
+    press("Ana", ENTER)
+    assert to_do.cast.more.isHidden()
+    add_faces(library, imported[8], "cy")
+    assert seen() == [("Ana", 8), (None, 5), (None, 3)]
+    assert to_do.cast.more.text().startswith("Show 1 more")
+    press((Qt.Key_R, CONTROL))
+    assert seen() == [("Ana", 8), (None, 5), (None, 4)]
+    assert to_do.cast.more.isHidden()
+
+
+def test_the_steps_are_whole_where_there_is_room(to_do, window, settle):
+    window.resize(1024, 600)
+    settle()
+    steps = to_do.overview.steps
+    assert window.height() == 600
+    assert steps.height() == steps.whole_height
+
+
+def test_hasty_keys_raise_nothing_and_can_be_undone(page, window, library, imported, qtbot, settle):
+    plain = [Qt.Key_Space, Qt.Key_Down, Qt.Key_Tab, Qt.Key_Escape, Qt.Key_Backspace, Qt.Key_0, Qt.Key_1]
+    keys = [
+        *[(key, Qt.NoModifier) for key in (*plain, Qt.Key_A, Qt.Key_B, *[ENTER] * 5)],
+        *[(key, CONTROL) for key in (Qt.Key_Z, Qt.Key_Z, Qt.Key_T, Qt.Key_R, ENTER)],
+        (Qt.Key_Z, CONTROL | Qt.ShiftModifier),
+        (ENTER, Qt.ShiftModifier),
+    ]
+    rng, steps = random.Random(0), set()
+    for _ in range(250):
+        qtbot.keyClick(QApplication.focusWidget(), *rng.choice(keys))
+        qtbot.wait(rng.choice([1, 1, 25]))
+        steps.add(library.undo_and_redo_labels()[0])
+        if not page.parentWidget().isVisible():
+            window.session.go.to_cast.emit("New photos", imported)
+    settle()
+    assert steps - {None}
+    while library.undo():
+        pass
+    assert not library.rows("SELECT * FROM decisions")
