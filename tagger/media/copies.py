@@ -10,7 +10,7 @@ from PIL import Image
 
 from tagger.errors import TaggerError
 from tagger.media import pixels
-from tagger.media.containers import VIDEOS, Container, identify
+from tagger.media.containers import VIDEOS, Container, identify, raw, read_embedded
 from tagger.media.copy_metadata import CopyMetadata, Statement
 from tagger.media.embedding import heif, jpeg, movie, png, tiff, webp
 from tagger.media.facts import UnreadableFile
@@ -47,8 +47,10 @@ def make_copy(
     if longest_side and not (is_plain and size and max(size) <= longest_side):
         return _redrawn(path, container, metadata, draft, longest_side)
     if hides_position or metadata.has_news:
-        with suppress(*_CANNOT_EMBED):
+        with suppress(UnreadableFile, *_CANNOT_EMBED):
             draft.write_bytes(_rewritten(path, container, metadata, hides_position))
+            with opened(draft) as stream:  # a damaged file may have been readable only as it was
+                (raw.read if container is Container.RAW else read_embedded)(stream)
             return Made(path.suffix)
     if hides_position:
         return _redrawn(path, container, metadata, draft, None)
