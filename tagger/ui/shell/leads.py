@@ -59,7 +59,9 @@ class Leads(View):
             self.session.go.to_cast.emit(f"More of {person.name}", photos)
 
     def _name_people(self) -> None:
-        self.session.go.to_cast.emit("This search", self.session.photo_ids)
+        """The page keeps these photos when the search changes, so its title says which they are."""
+        words = self.session.filter and self.session.filter.query
+        self.session.go.to_cast.emit(f"Search: {words}" if words else "Found photos", self.session.photo_ids)
 
 
 def _read(background: Background, wanted: Filter) -> _Likely:

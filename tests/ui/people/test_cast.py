@@ -209,6 +209,8 @@ def test_a_search_for_a_person_leads_to_their_likely_photos(to_do, faces, librar
     assert window.leads.more.isHidden()
     window.leads.name.click()
     assert seen() == [(None, 3)]
+    window.session.set_filter(Filter("2020"))
+    assert (seen(), to_do.cast.title.text()) == ([(None, 3)], "Search: 2021")
 
 
 @pytest.fixture

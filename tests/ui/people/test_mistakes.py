@@ -39,6 +39,15 @@ def test_a_name_that_covers_two_people_is_split(faces, library, asked, press, ta
     assert asked() == "Nothing looks wrong"
 
 
+def test_a_name_for_faces_that_are_all_struck_out_does_nothing(faces, library, asked, press, window):
+    decisions.confirm(library, faces["ana"] + faces["cy"], "Ana")
+    assert asked() == "Is Ana two people?"
+    notices = []
+    window.session.noticed.connect(notices.append)
+    press((Qt.Key_Space, Qt.ShiftModifier), "Cy", ENTER)
+    assert (notices, len(people.everyone(library))) == ([], 1)
+
+
 def test_a_few_wrong_faces_go_to_the_one_they_look_like(faces, library, asked, press, tagged):
     decisions.confirm(library, faces["ana"] + faces["cy"][:2], "Ana")
     decisions.confirm(library, faces["cy"][2:], "Cy")
