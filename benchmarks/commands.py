@@ -52,6 +52,7 @@ def steps(files, photo, scratch):
         "photos QUERY": ["photos", *SEARCH],
         "suggest PHOTO": ["suggest", photo],
         "suggest": ["suggest", "--json"],
+        "status": ["status"],
         "circle": ["circle", "Femi", "Greta"],
         "person merge": ["person", "merge", "Ben", "Clara"],
         "set-date": ["set-date", photo, "--to", "1985-06-01 12:00"],
