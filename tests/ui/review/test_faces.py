@@ -14,7 +14,7 @@ from tests.ui.driving import click, drag, press, tagged, type_name
 def test_each_face_has_its_own_candidates(two_faces, review, offered, settle, faces, library, imported):
     assert (review.panel.detail.text(), offered()[1]) == ("Person 1 of 2", "Ben")
     press("Tab")
-    assert (review.panel.detail.text(), offered()[1]) == ("Face 2 of 2", "Ana")
+    assert (review.panel.detail.text(), offered()[1]) == ("Person 2 of 2", "Ana")
     press("Tab")
     assert review.panel.detail.text() == "The whole photo"
     press("Tab", "1")
