@@ -1,5 +1,6 @@
 import json
 import os
+import socket
 import sys
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -39,6 +40,20 @@ def private_home(tmp_path_factory):
             patch.setenv(variable, str(home))
         for variable in ("TAGGER_LIBRARY", "TAGGER_MODEL_DIR"):
             patch.delenv(variable, raising=False)
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def no_network():
+    """A test that would reach beyond this computer fails instead."""
+    look_up = socket.getaddrinfo
+
+    def only_loopback(host, *arguments, **options):
+        assert host in ("localhost", "127.0.0.1", "::1"), f"a test tried to reach {host}"
+        return look_up(host, *arguments, **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(socket, "getaddrinfo", only_loopback)
         yield
 
 
