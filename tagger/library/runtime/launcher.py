@@ -20,11 +20,16 @@ def install() -> Path:
         for path in (entry, icon):
             path.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(RESOURCES / "tagger.svg", icon)
-        text = template.replace("Exec=tagger", f"Exec={_quoted(sys.executable)} -P -m tagger")
+        text = template.replace("Exec=tagger", f"Exec={_command()}")
         entry.write_text(text, encoding="utf-8")
     except OSError as error:
         raise TaggerError(f"The launcher cannot be written to {data}: {error.strerror}.") from error
     return entry
+
+
+def _command() -> str:
+    """The built app is its own interpreter."""
+    return _quoted(sys.executable) + ("" if getattr(sys, "frozen", False) else " -P -m tagger")
 
 
 def _quoted(argument: str) -> str:

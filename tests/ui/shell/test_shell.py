@@ -215,6 +215,9 @@ def test_a_damaged_catalogue_is_told_of_and_a_newer_one_refused(qapp, tmp_path, 
 def test_the_launcher_starts_this_installation(monkeypatch):
     monkeypatch.setattr(sys, "executable", "/opt/my $apps/100%/python")
     assert 'Exec="/opt/my \\\\$apps/100%%/python" -P -m tagger open %F' in launcher.install().read_text()
+    monkeypatch.setattr(sys, "executable", "/opt/Tagger/tagger")
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    assert 'Exec="/opt/Tagger/tagger" open %F' in launcher.install().read_text()
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends a signal")
