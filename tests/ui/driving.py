@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
 from tagger.library.people import people
 from tagger.library.tagging.records import decisions_of
@@ -39,7 +39,8 @@ def choose(window, *path):
     menu = window.menuBar()
     for text in path:
         action = next(each for each in menu.actions() if each.text().replace("&", "").startswith(text))
-        menu = action.menu()
+        # Not `action.menu()`, which in PySide 6.8 hands the menu to the garbage collector.
+        menu = next((each for each in menu.findChildren(QMenu) if each.menuAction() is action), None)
     action.trigger()
 
 
