@@ -130,7 +130,7 @@ def test_tags_tables_and_searches_are_exported(
     answer_dialogs(monkeypatch, tmp_path / "copies")
     choose(window, "File", "Copy the search")
     dialog = window.findChild(CopyDialog)
-    click(dialog.hide_position)
+    dialog.hide_position.click()  # with some fonts, its middle lies beyond its words
     click(dialog.to_folder)
     settle()
     assert "Ana" in next(album.glob("IMG_00*.xmp")).read_text()
