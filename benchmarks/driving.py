@@ -18,6 +18,7 @@ def drive(library, script):
 
     def start_and_drive(window):
         driver = Driver(window)
+        window.activateWindow()  # with no window manager nothing else does, and keys would be lost
         start(window)
         try:
             print(json.dumps(script(driver) | {"closed_at": time.time()}), flush=True)

@@ -101,7 +101,7 @@ def whole_runs(models, scratch, paths):
     with ProcessPoolExecutor(cores, get_context("spawn")) as pool:
         list(pool.map(partial(plain_run, models), [files[core::cores] for core in range(cores)]))
     middle = time.perf_counter()
-    run([*tagger, "analyze"])
+    run([*tagger, "analyze", "--no-figures"])
     return {"OpenCV": WHOLE_RUN / (middle - start), "Tagger": WHOLE_RUN / (time.perf_counter() - middle)}
 
 
