@@ -64,7 +64,7 @@ def _merged(faces: Sightings, group: Ints, anywhere: Ints, nearby: Ints, check: 
         margin = _margin(pools, pairs, is_nearby, count)
         able = np.flatnonzero(margin > caution)
         target, pair = _moves(pools, pairs[able], margin[able])
-        clashing = _clashing(faces, group, target, np.append(margin[able], np.inf)[pair])
+        clashing = _clashing(faces, group, target, np.append(margin[able], [np.inf])[pair])
         target[clashing] = clashing
         margin[able[pair[clashing]]] = -np.inf
 

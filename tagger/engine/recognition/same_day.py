@@ -44,7 +44,7 @@ def _add_day(gallery: Gallery, rows: Ints, members: Ints, tables: dict[str, Floa
     if (sightings.photo[members] == sightings.photo[members[0]]).all():
         return
     person, weight = gallery.person[members], gallery.weight[members]
-    cast = np.append(np.unique(person[person >= 0]), -1)
+    cast = np.append(np.unique(person[person >= 0]), [-1])
     who = (person[:, None] == cast) * weight[:, None]
     who[:, -1] = 1 - weight
     others = (sightings.photo[rows, None] != sightings.photo[members]).astype(np.float32)
