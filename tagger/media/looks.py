@@ -30,9 +30,12 @@ def look_hash(thumbnail: bytes) -> int:
 
 def resemblance(first: bytes, second: bytes, may_be_cropped: bool) -> Resemblance:
     """Of two thumbnails."""
-    one, other = signatures.of_thumbnail(first, 1), signatures.of_thumbnail(second, 1)
-    likeness, frame = comparison.compare(one, other, may_be_cropped=may_be_cropped)
+    one = signatures.of_thumbnail(first, 1)
     is_blank = comparison.is_blank(one)
+    if first == second and not is_blank:
+        return Resemblance(Likeness.IDENTICAL, 0, is_blank)
+    other = signatures.of_thumbnail(second, 1)
+    likeness, frame = comparison.compare(one, other, may_be_cropped=may_be_cropped)
     if frame is None or likeness < Likeness.SAME or is_blank:
         return Resemblance(likeness, np.inf, is_blank)
     return Resemblance(likeness, comparison.largest_change(_grey(first), _grey(second), frame), is_blank)

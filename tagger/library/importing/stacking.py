@@ -81,7 +81,9 @@ def _surest(library: Library, pairs: list[Pair], progress: Progress) -> list[Pai
     size = 4 * library.workers.count
     for number, batch in enumerate(batches(pairs, size)):
         progress.report(DOING, number * size, len(pairs))
-        open_pairs = [pair for pair in batch if best.get(pair.made.photo, pair)[0] == pair.tie]
+        open_pairs = [
+            pair for pair in batch if pair.made.photo not in best or (pair.tie, 0) < best[pair.made.photo][:2]
+        ]
         for pair, future in [(pair, _compare(library, pair)) for pair in open_pairs]:
             with suppress(TaggerError):
                 if (change := progress.result_of(future)) is not None:
