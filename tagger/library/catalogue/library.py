@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from sqlite3 import Connection
@@ -69,18 +69,20 @@ class Library:
         self._memos: dict[Callable[..., Any], tuple[tuple[int, ...], Any]] = {}
         self._memo_locks: dict[Callable[..., Any], threading.RLock] = {}
         self._files: list[int] | None = []  # the two databases that are open, by inode; None once closed
-        with self._failures_explained():
+        self._journal: Journal
+        with self._failures_explained(), ExitStack() as on_failure:
             try:
                 self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
                 # SQLite before 3.51.3 can lose a commit if one connection writes as another checkpoints.
                 self._writing, self._caching = (
-                    Lock(self.folder / f"{name}.lock") for name in ("catalogue", "cache")
+                    on_failure.enter_context(closing(Lock(self.folder / f"{name}.lock")))
+                    for name in ("catalogue", "cache")
                 )
             except OSError as error:
                 raise self._cannot_open(error) from error
             with self._writing:
-                self._journal: Journal
-        self._connect()
+                self._connect()
+            on_failure.pop_all()
 
     def __enter__(self) -> Self:
         return self

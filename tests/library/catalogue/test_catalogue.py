@@ -144,3 +144,10 @@ def test_a_path_reaches_sqlite_whole_on_every_system():
     assert uri_of(PurePosixPath("/a b/#1?")) == "file:///a%20b/%231%3F"
     assert uri_of(PureWindowsPath(r"C:\Ana\a.sqlite")) == "file:///C:/Ana/a.sqlite"
     assert uri_of(PureWindowsPath(r"\\nas\home\a.sqlite")) == "file:////nas/home/a.sqlite"
+
+
+def test_a_catalogue_that_cannot_be_opened_says_so(tmp_path):
+    (tmp_path / "cache").mkdir()
+    (tmp_path / "catalogue.sqlite").mkdir()
+    with pytest.raises(TaggerError, match="cannot be used because"):
+        open_library(tmp_path)

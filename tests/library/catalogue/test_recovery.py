@@ -1,5 +1,6 @@
 """Whichever page goes bad, every decision that can still be read is kept."""
 
+import os
 import random
 import shutil
 import sqlite3
@@ -7,6 +8,7 @@ from contextlib import closing, suppress
 
 import pytest
 
+from tagger.errors import TaggerError
 from tagger.library import backups, export
 from tagger.library.catalogue import opening
 from tagger.library.catalogue.connection import connect
@@ -105,8 +107,11 @@ def test_an_open_library_never_writes_to_the_file_that_was_set_aside(library, im
     decisions.confirm(library, [Target(imported[0])], "Ana")
     library.empty_logs()
     spoil(library.folder, *root_pages(library.folder, "name = 'files_by_stem'"))
+    if os.name == "nt":  # an open file cannot be moved, so it is left to the library that has it open
+        with pytest.raises(TaggerError, match="cannot be opened"):
+            open_library(library.folder)
     with pytest.raises(CatalogueSetAside):
-        open_library(library.folder)
+        library.notice_other_processes() if os.name == "nt" else open_library(library.folder)
     decisions.confirm(library, [Target(imported[1])], "Ben")
     assert [name for _, name, _ in library.rows(TAGS)] == ["Ana", "Ben"]
     library.close()
@@ -123,19 +128,29 @@ def test_an_open_library_recovers_by_itself_and_refuses_the_one_change(library, 
     assert [name for _, name, _ in library.rows(TAGS)] == ["Ana", "Cy"]
 
 
-def test_no_other_process_can_write_until_a_commit_and_its_checkpoint_are_over(library):
-    def can_write():
-        with (
-            closing(sqlite3.connect(library.folder / "catalogue.lock", timeout=0)) as lock,
-            suppress(sqlite3.OperationalError),
-        ):
-            return bool(lock.execute("BEGIN IMMEDIATE"))
-        return False
+def can_write(folder):
+    with (
+        closing(sqlite3.connect(folder / "catalogue.lock", timeout=0)) as lock,
+        suppress(sqlite3.OperationalError),
+    ):
+        return bool(lock.execute("BEGIN IMMEDIATE"))
+    return False
 
+
+def test_no_other_process_can_write_until_a_commit_and_its_checkpoint_are_over(library):
     seen = []
     with library.write() as db:
-        db.set_trace_callback(lambda statement: statement == "COMMIT" and seen.append(can_write()))
-    assert (seen, can_write()) == ([False], True)
+        db.set_trace_callback(lambda sql: sql == "COMMIT" and seen.append(can_write(library.folder)))
+    assert (seen, can_write(library.folder)) == ([False], True)
+
+
+def test_no_other_process_can_write_while_a_catalogue_is_migrated_or_recovered(tmp_path, monkeypatch):
+    seen, open_catalogue = [], opening.open_catalogue
+    monkeypatch.setattr(
+        opening, "open_catalogue", lambda folder: seen.append(can_write(folder)) or open_catalogue(folder)
+    )
+    with open_library(tmp_path):
+        assert (seen, can_write(tmp_path)) == ([False], True)
 
 
 def test_every_connection_asks_for_a_full_flush(tmp_path):
