@@ -6,6 +6,7 @@ as soon as the library has acknowledged it.
 
 import hashlib
 import itertools
+import os
 import random
 import subprocess
 import sys
@@ -44,10 +45,19 @@ class Ordeal:
 
     def hear_out(self, victim):
         """Returns its error output."""
-        out, err = victim.stdout.read(), victim.stderr.read()
-        victim.communicate()
-        self.acknowledged |= {tuple(line.split()) for line in out.split("\n")[:-1] if line != "ready"}
-        return err
+        out, err = [], []
+        readers = [
+            threading.Thread(target=lines.extend, args=(pipe,), daemon=True)
+            for lines, pipe in ((out, victim.stdout), (err, victim.stderr))
+        ]
+        for reader in readers:
+            reader.start()
+        victim.wait()
+        for reader in readers:
+            # Windows makes a process suspended. If the victim dies just then, that holds the pipes for ever.
+            reader.join(5 if os.name == "nt" else None)
+        self.acknowledged |= {tuple(line.split()) for line in out if line.endswith("\n")} - {("ready",)}
+        return "".join(err)
 
     def kill_once(self, chance, within=1.0):
         self.add_photos(30)

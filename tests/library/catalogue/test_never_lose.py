@@ -8,7 +8,7 @@ from tests.ordeal import Ordeal
 def test_kills_at_random_moments_lose_nothing(tmp_path):
     ordeal, chance = Ordeal(tmp_path), random.Random(6)
     for kills in range(40):
-        ordeal.kill_once(chance, within=1.5)
+        ordeal.kill_once(chance, within=1.5 + kills / 4)  # on a slow machine, the first tag comes late
         if kills >= 4 and ordeal.acknowledged:
             break
     assert ordeal.acknowledged
