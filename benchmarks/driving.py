@@ -9,7 +9,8 @@ import traceback
 from PySide6.QtCore import QCoreApplication, QEventLoop, Qt, QTimer
 
 from tagger.__main__ import main
-from tagger.ui import app
+from tagger.ui import app, importing
+from tagger.ui.shell.pages import Page
 
 
 def drive(library, script):
@@ -51,6 +52,23 @@ class Driver:
         timer.timeout.connect(loop.quit)
         timer.start(max(0, round(1000 * seconds)))
         loop.exec()
+
+    def fill_screen(self, folder):
+        """Seconds from dropping a folder until Photos shows a screen of thumbnails, or all that there are."""
+        self.wait(lambda: self.window.search_bar)
+        grid = self.window.show_page(Page.PHOTOS).browser.grid
+        self.wait(lambda: self.session.is_settled)
+        reports = []
+        self.session.noticed.connect(reports.append)
+
+        def is_full():
+            has_tiles = grid.tiling.height >= grid.height() or (reports and grid.isVisible())
+            if not (has_tiles and self.has_pictures(grid.viewport())):
+                return False
+            grid.viewport().repaint()  # which asks for whatever is still missing
+            return self.has_pictures(grid.viewport())
+
+        return self.timed(lambda: importing.import_dropped(self.session, [folder]), is_full)
 
     def has_pictures(self, widget):
         """Whether every thumbnail that the widget has asked for is there."""

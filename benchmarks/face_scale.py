@@ -45,7 +45,7 @@ def noisy(rng, identities, clarity, length):
 def make_library(folder, photos):
     """Returns who each region is, by its id. Ids above those of the people are strangers."""
     count, rng = FIGURES_A_PHOTO * photos, np.random.default_rng(0)
-    generated.generate(folder, photos, tagged=0, thumbnails=False)
+    generated.generate(folder, photos, tagged=0)
     cast = [[person + 1 for person in shot.people] for shot in generated.shots(photos)]
     first_stranger = len(generated.NAMES) + 1
     for number, photo in enumerate(np.sort(rng.integers(photos, size=count - sum(map(len, cast))))):
@@ -75,6 +75,11 @@ def make_library(folder, photos):
                 "face_id, score) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0.9)",
                 regions(),
             )
+            db.execute("INSERT INTO portraits SELECT id, ? FROM regions", [next(generated.blurs((96, 96)))])
+            for analyzer in ("faces", "figures"):
+                db.executemany(
+                    f"INSERT INTO {analyzer} (photo_id, cache_key) VALUES (?, ?)", cache_key.items()
+                )
         with library.write(Topic.DECISIONS, Topic.FACES) as db:
             for (photo, left), person, is_face in zip(where, who.tolist(), has_face.tolist(), strict=True):
                 if is_tagged[photo] and person < first_stranger:

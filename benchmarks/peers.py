@@ -66,25 +66,9 @@ def child(library, photos, launched):
     from benchmarks.driving import drive
 
     def script(driver):
-        from tagger.ui import importing
-        from tagger.ui.shell.pages import Page
-
-        session = driver.session
         driver.wait(lambda: driver.window.search_bar)
-        figures = {"startup_s": time.time() - launched}
-        grid = driver.window.show_page(Page.PHOTOS).browser.grid
-        driver.wait(lambda: session.is_settled)
-
-        def is_screen_full():
-            if grid.tiling.height < grid.height() or not driver.has_pictures(grid.viewport()):
-                return False
-            grid.viewport().repaint()  # which asks for whatever is still missing
-            return driver.has_pictures(grid.viewport())
-
-        figures["first_screen_s"] = driver.timed(
-            lambda: importing.import_dropped(session, [photos]), is_screen_full
-        )
-        while not session.is_settled:
+        figures = {"startup_s": time.time() - launched, "first_screen_s": driver.fill_screen(photos)}
+        while not driver.session.is_settled:
             driver.pause(0.2)
         return figures
 
