@@ -27,13 +27,15 @@ def script(launched, driver):
     from tagger.ui.shell.pages import Page
 
     window, session = driver.window, driver.session
-    beats, pulse = [], QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
+    beats, pulse = [], QTimer(window, interval=5, timerType=Qt.TimerType.PreciseTimer)
     pulse.timeout.connect(lambda: beats.append(time.perf_counter()))
     driver.wait(lambda: window.search_bar)
     pulse.start()
     to_do = window.show_page(Page.TO_DO)
     driver.wait(to_do.overview.title.text)
     figures = {"launch to To do's counts": time.time() - launched}
+    driver.wait(lambda: len(to_do.overview.steps.items) > 1)
+    figures["launch to its steps that need faces"] = time.time() - launched
     driver.wait(lambda: session.is_settled)
     figures["launch until every suggestion is counted"] = time.time() - launched
 
@@ -74,6 +76,9 @@ def tag_event(driver, cast, photos):
 
 def main():
     from benchmarks.face_scale import make_library
+    from tagger.library.importing.stacking import stack
+    from tagger.library.opening import open_library
+    from tagger.library.suggestions import Suggestions
 
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--sizes", type=int, nargs="+", default=[3000, 100_000])
@@ -83,6 +88,9 @@ def main():
         with tempfile.TemporaryDirectory() as scratch:
             if not (kept := Path(options.folder or scratch, f"people-{size}")).exists():
                 make_library(kept, size)
+                with open_library(kept) as library:  # as an earlier launch would have left it
+                    stack(library)
+                    Suggestions(library).refresh()
             command = [
                 sys.executable,
                 "-m",

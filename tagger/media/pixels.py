@@ -82,9 +82,9 @@ def decode_later(path: str | Path, orientation: int, longest_side: int) -> Itera
 
 
 def thumbnail(image: Image.Image) -> bytes:
-    """A JPEG no larger than THUMBNAIL_SIDE, with no metadata."""
+    """A JPEG of about THUMBNAIL_SIDE at most, with no metadata."""
     scale = THUMBNAIL_SIDE / max(image.size)
-    if scale < 1:
+    if scale < 0.98:  # a quarter of a camera's preview is 404 or 405 pixels, and not worth resampling
         size = (max(1, round(image.width * scale)), max(1, round(image.height * scale)))
         image = image.resize(size, Image.Resampling.HAMMING, reducing_gap=1.25)
     encoded = BytesIO()

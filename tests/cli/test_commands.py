@@ -143,6 +143,12 @@ def test_the_library_can_be_named_in_the_environment(tmp_path):
     assert (tmp_path / "mine" / "catalogue.sqlite").exists()
 
 
+def test_the_window_appears_before_numpy_loads():
+    """Which is also when its threads can still be limited."""
+    code = "import sys, tagger.ui.app; print({'numpy', 'scipy', 'PIL'} & sys.modules.keys())"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+
+
 def test_reading_a_command_loads_nothing_heavy():
     code = "import sys, tagger.cli.parser; print({'numpy', 'scipy', 'PIL', 'PySide6'} & sys.modules.keys())"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"

@@ -23,7 +23,7 @@ from tagger.media.frames import Frame, turn
 from tagger.media.identity import Likeness
 
 DOING = "Looking for edits and copies"
-HASHED_AT_ONCE = 500
+HASHED_AT_ONCE = 100
 RECOMPRESSED, RETONED = 2.5, 4  # the most change that these leave; a person who moves leaves more
 LEAST_DENSITY = 0.5  # of the original's pixels over the same view; an edit with fewer is only a smaller copy
 
@@ -66,11 +66,15 @@ def _new_hashes(library: Library, progress: Progress) -> dict[int, tuple[int, in
         ) AND {THUMBNAILS.is_done(condition="problem IS NULL")}"""
     )
     hashes: dict[int, tuple[int, int]] = {}
-    for batch in batches(due, HASHED_AT_ONCE):
+    for batch in batches(due, 4 * library.workers.count * HASHED_AT_ONCE):
         progress.report(DOING, len(hashes), len(due))
         keys = dict(batch)
         jpegs = {photo: jpeg for photo, (jpeg, _) in results.thumbnails_of(library, keys).items() if jpeg}
-        found = progress.result_of(library.workers.submit(Priority.BACKGROUND, _hashes, [*jpegs.values()]))
+        parts = [
+            library.workers.submit(Priority.BACKGROUND, _hashes, some)
+            for some in batches([*jpegs.values()], HASHED_AT_ONCE)
+        ]
+        found = [hash for part in parts for hash in progress.result_of(part)]
         hashes |= {photo: (keys[photo], hash) for photo, hash in zip(jpegs, found, strict=True)}
     return hashes
 

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from tagger.library.tagging.records import Region
 
 if TYPE_CHECKING:
@@ -19,6 +17,8 @@ def unlike(suggestions: "Suggestions", faces: Sequence[Region]) -> frozenset[int
 
     A face that has a name is being given another, so that person is left out of the running.
     """
+    import numpy as np  # every name field imports this module, before the window is there
+
     from tagger.engine.recognition import Question, name
 
     recognition = suggestions.recognition()

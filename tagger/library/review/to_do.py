@@ -89,15 +89,17 @@ def counts_of(firsts: "Firsts", to_review: Ints) -> Counts:
 
 
 def to_do(library: Library, suggestions: "Suggestions") -> ToDo:
-    firsts, queue, timeline = suggestions.firsts(), suggestions.review_queue(), load_timeline(library)
+    """Until a large library's faces are grouped, it leaves out the counts and steps that need them."""
+    firsts = suggestions.firsts() if suggestions.is_grouped else None
+    queue, timeline = suggestions.review_queue(), load_timeline(library)
     is_open = np.isin(timeline.ids, queue)
     seconds = np.nan_to_num(timeline.local_time).astype("datetime64[s]")
     year = np.where(np.isnan(timeline.local_time), 0, seconds.astype("datetime64[Y]").astype(int) + 1970)
     years = _parts(timeline.ids, is_open, year, {each: str(each or "Undated") for each in np.unique(year)})
     albums = _parts(timeline.ids, is_open, timeline.album, dict(library.rows("SELECT id, name FROM albums")))
     return ToDo(
-        counts_of(firsts, queue),
-        _steps(library, suggestions, firsts, queue),
+        counts_of(firsts, queue) if firsts else Counts(len(timeline), len(queue), 0, 0),
+        [*(_naming_steps(library, suggestions, firsts, queue) if firsts else ()), *_review_step(queue)],
         years[::-1],
         sorted(albums, key=lambda part: -part.to_review),
     )
@@ -112,14 +114,19 @@ def _parts(ids: Ints, is_open: Bools, labels: Ints, titles: dict[int, str]) -> l
     ]
 
 
-def _steps(library: Library, suggestions: "Suggestions", firsts: "Firsts", queue: Ints) -> list[Step]:
-    """New photos come first and Review last. Between them, whichever would name more."""
+def _naming_steps(library: Library, suggestions: "Suggestions", firsts: "Firsts", queue: Ints) -> list[Step]:
+    """New photos come first, and then whichever would name more."""
     gains = filter(None, [_sure(firsts), _best_event(library, firsts), _largest_group(suggestions)])
     steps = [_new(library, firsts, queue), *(step for _, step in sorted(gains, key=lambda pair: -pair[0]))]
-    if len(queue):
-        detail = f"{counted(len(queue), 'photo')} to review, the most helpful first"
-        steps.append(Step(StepKind.REVIEW, "One question at a time", detail, queue, Target(int(queue[0]))))
     return list(filter(None, steps))
+
+
+def _review_step(queue: Ints) -> list[Step]:
+    detail = f"{counted(len(queue), 'photo')} to review, the most helpful first"
+    return [
+        Step(StepKind.REVIEW, "One question at a time", detail, queue, Target(id))
+        for id in queue[:1].tolist()
+    ]
 
 
 def _new(library: Library, firsts: "Firsts", queue: Ints) -> Step | None:

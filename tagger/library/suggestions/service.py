@@ -97,6 +97,11 @@ class Suggestions:
         marked = context.timeline.ids[context.decisions.complete]
         return np.concatenate([marked, empty, table[table[:, 1] == About.ALL_NAMED.value, 0]])
 
+    @property
+    def is_grouped(self) -> bool:
+        """Whether the faces can be asked about without a wait, which in a large library is many seconds."""
+        return self._index is not None or is_small(self._library)
+
     def firsts(self) -> Firsts:
         """The first candidate of everyone who waits. Where many do, it is as of the last `recount`."""
         recognition = self.recognition()

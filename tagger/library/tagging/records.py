@@ -158,7 +158,7 @@ def box_of(row: Row) -> Box | None:
 
 def rounded(box: Box) -> Box:
     """Boxes are stored to six places, so that they compare equal after any round trip."""
-    return Box(*(round(float(side), 6) for side in box))
+    return Box._make([round(float(side) * 1e6) / 1e6 for side in box])  # round(side, 6) is slower
 
 
 def match_detections(boxes: Iterable[Box], detections: dict[int, Box]) -> dict[Box, int]:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QStackedWidget, QWidget
 
 from tagger.library.background import Background
@@ -16,6 +16,8 @@ from tagger.ui.widgets import EmptyState, KeyHints, bind, column, label, row, st
 from tagger.ui.widgets.face_models import ModelsOffer
 
 CAST_TITLES = {StepKind.NEW: "New photos", StepKind.SURE: "Sure suggestions"}
+COUNTING = "Counting what is left", "A large library takes some seconds. You can browse meanwhile."
+BLANK_MS = 1000  # a small one is counted by then, with no flash of that
 
 
 class Overview(View):
@@ -59,6 +61,9 @@ class Overview(View):
         for each in (self.years, self.albums):
             each.opened.connect(lambda part: session.go.to_cast.emit(part.title, part.photos))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._waiting = QTimer(self, singleShot=True)
+        self._waiting.timeout.connect(partial(self.empty.say, "format-list-checks", *COUNTING))
+        self._waiting.start(BLANK_MS)
 
     def refresh(self) -> None:
         self.session.background.recount()
@@ -68,6 +73,7 @@ class Overview(View):
             self._reader.request(partial(_read, self.session.background))
 
     def _show(self, left: ToDo) -> None:
+        self._waiting.stop()
         counts = left.counts
         if not counts.photos:
             self.empty.say_no_photos(self.session)

@@ -1,5 +1,6 @@
 """Naming faces in a library, on made-up detections."""
 
+from dataclasses import replace
 from datetime import date
 
 import pytest
@@ -10,6 +11,7 @@ from tagger.library.importing import import_folders
 from tagger.library.people import people
 from tagger.library.photos.lookup import photo_at
 from tagger.library.review import sheets
+from tagger.library.review.to_do import StepKind, to_do
 from tagger.library.suggestions import Suggestions, sighting_index
 from tagger.library.tagging import decisions
 from tagger.library.tagging.decisions import Target
@@ -171,6 +173,17 @@ def test_screenshots_and_photos_with_no_face_go_to_the_back(library, imported, a
     with library.write(Topic.TIMELINE) as db:
         db.execute("UPDATE photos SET is_screenshot = 1 WHERE id = ?", imported[1:2])
     assert set(suggestions.review_queue()[-2:]) == set(imported[:2])
+
+
+def test_to_do_does_not_wait_for_a_large_librarys_groups(library, pairs, monkeypatch):
+    monkeypatch.setattr(sighting_index, "GROUPED_AT_ONCE", 3)
+    suggestions = Suggestions(library)
+    early = to_do(library, suggestions)
+    assert (suggestions.is_grouped, [step.kind for step in early.steps]) == (False, [StepKind.REVIEW])
+    suggestions.refresh()
+    later = to_do(library, suggestions)
+    assert early.counts == replace(later.counts, unnamed_faces=0, sure=0)
+    assert StepKind.SURE in [step.kind for step in later.steps]
 
 
 def test_a_large_library_keeps_its_groups_and_names_new_faces_at_once(
