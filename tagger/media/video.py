@@ -37,19 +37,20 @@ def poster_frame(stream: BinaryIO) -> Image.Image:
 
 
 def later_frames(stream: BinaryIO) -> Iterator[Image.Image]:
-    """Evenly spread."""
+    """One from the later half of each equal part: a key frame if there is one, as that costs least."""
     import av
 
     with ffmpeg.opened(stream) as (container, track):
         seconds = ffmpeg.duration(container) or 0
         count = min(LATER_FRAMES, int(seconds / LEAST_SECONDS_APART))
         for number in range(count):
-            time = (container.start_time or 0) / av.time_base + seconds * (number + 0.7) / count
+            start = (container.start_time or 0) / av.time_base
+            earliest, latest = (start + seconds * (number + share) / count for share in (0.4, 0.99))
             try:
-                container.seek(round(time * av.time_base))
+                container.seek(round(latest * av.time_base))
             except av.FFmpegError:  # it has no index
                 return
-            if frame := _first_from(_frames(container, track), time):
+            if frame := _first_from(_frames(container, track), earliest):
                 yield _picture(frame, track)
 
 
