@@ -138,7 +138,8 @@ def _new(library: Library, firsts: "Firsts", queue: Ints) -> Step | None:
             return Step(StepKind.NEW, title, "Name their people as they are found", new, Target(int(new[0])))
         return None
     sure = sure_photos(firsts, waiting)
-    detail = f"{sure:,} sure, {len(waiting) - sure:,} to ask"
+    parts = {"sure": sure, "to ask": len(waiting) - sure}
+    detail = ", ".join(f"{count:,} {what}" for what, count in parts.items() if count)
     return Step(StepKind.NEW, title, detail, new, Target(int(firsts.photo.max())))
 
 

@@ -18,6 +18,7 @@ from tagger.ui.widgets import EmptyState, KeyHints, button, column, row, styled
 
 HINTS = [
     ("Enter", "Open"),
+    ("T", "Name people"),
     ("R", "Review"),
     ("F2", "Rename"),
     ("C", "Class"),

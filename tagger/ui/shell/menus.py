@@ -95,7 +95,7 @@ class Menus(QObject):
         _add(menu, "S&top background work", session.cancel)
         models = menu.addMenu("Models that &find people")
         _add(models, "&Download", session.background.download_models)
-        _add(models, "&Choose their folder…", partial(choose_model_folder, session, window))
+        _add(models, "&Use models from a folder…", partial(choose_model_folder, session, window))
         content = f"Download search by &content ({model_files.CONTENT_SIZE})"
         _add(menu, content, session.background.download_content_model)
         menu.addSeparator()

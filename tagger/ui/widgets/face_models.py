@@ -33,7 +33,7 @@ class ModelsOffer(Banner):
     def __init__(self, session: Session, parent: QWidget) -> None:
         actions: dict[str, Callable[[], object]] = {
             "Download": session.background.download_models,
-            "Choose their folder…": partial(choose_model_folder, session, parent),
+            "Use models from a folder…": partial(choose_model_folder, session, parent),
         }
         super().__init__("", actions, self._decline)
         self._settings = session.settings

@@ -46,7 +46,7 @@ def test_a_first_import_is_named_on_one_page_in_one_step(to_do, faces, press, se
     assert overview.title.text() == "0 of 12 photos done"
     assert (overview.steps.items[0].title, overview.steps.items[0].detail) == (
         "12 new photos",
-        "0 sure, 12 to ask",
+        "12 to ask",
     )
     press(ENTER)
     assert seen() == [(None, 8), (None, 5), (None, 3)]
