@@ -388,7 +388,11 @@ def test_the_steps_are_whole_where_there_is_room(to_do, window, settle):
     assert steps.height() == steps.whole_height
 
 
-def test_hasty_keys_raise_nothing_and_can_be_undone(page, window, library, imported, qtbot, settle):
+def test_hasty_keys_raise_nothing_and_can_be_undone(
+    page, window, library, imported, qtbot, settle, monkeypatch
+):
+    # Tab may reach "Add folder", whose dialog would wait for ever.
+    monkeypatch.setattr("PySide6.QtWidgets.QFileDialog.getExistingDirectory", lambda *_: "")
     plain = [Qt.Key_Space, Qt.Key_Down, Qt.Key_Tab, Qt.Key_Escape, Qt.Key_Backspace, Qt.Key_0, Qt.Key_1]
     keys = [
         *[(key, Qt.NoModifier) for key in (*plain, Qt.Key_A, Qt.Key_B, *[ENTER] * 5)],
@@ -398,7 +402,7 @@ def test_hasty_keys_raise_nothing_and_can_be_undone(page, window, library, impor
     ]
     rng, steps = random.Random(0), set()
     for _ in range(250):
-        qtbot.keyClick(QApplication.focusWidget(), *rng.choice(keys))
+        qtbot.keyClick(QApplication.focusWidget() or window, *rng.choice(keys))  # QTest aborts on None
         qtbot.wait(rng.choice([1, 1, 25]))
         steps.add(library.undo_and_redo_labels()[0])
         if not page.parentWidget().isVisible():
