@@ -17,6 +17,8 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
+from benchmarks.tables import print_milliseconds
+
 EVENTS = 7
 
 
@@ -81,7 +83,7 @@ def main():
     from tagger.library.suggestions import Suggestions
 
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[3000, 100_000])
+    parser.add_argument("--sizes", type=int, nargs="+", default=[3000, 30_000, 100_000])
     parser.add_argument("--folder", type=Path, help="keeps the generated libraries for the next run")
     options, columns = parser.parse_args(), {}
     for size in options.sizes:
@@ -100,10 +102,7 @@ def main():
             ]
             columns[size] = json.loads(subprocess.check_output([*command, str(time.time())]))
             del columns[size]["closed_at"]
-    print("| ms | " + " | ".join(f"{size:,} photos" for size in columns) + " |")
-    print("| --- |" + " ---: |" * len(columns))
-    for name in columns[size]:
-        print(f"| {name} | " + " | ".join(f"{1000 * each[name]:,.0f}" for each in columns.values()) + " |")
+    print_milliseconds(columns)
 
 
 if __name__ == "__main__":

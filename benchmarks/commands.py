@@ -15,6 +15,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+from benchmarks.tables import print_columns
 from tagger.library.opening import open_library
 
 SEARCH = ["Ana", "Italy", "2019"]
@@ -118,7 +119,7 @@ def measure(kept, size):
             print(size, name, f"{column[name][0]:.2f} s", file=sys.stderr)
     for sidecar in files.rglob("*.xmp"):
         sidecar.unlink()
-    return column
+    return {f"`{name}`": figures for name, figures in column.items()}
 
 
 def main():
@@ -127,15 +128,10 @@ def main():
     parser.add_argument("--folder", type=Path, help="keeps the generated files for the next run")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        columns = [measure(options.folder or Path(scratch), size) for size in options.sizes]
-    print("| seconds (MiB) | " + " | ".join(f"{size:,} photos" for size in options.sizes) + " |")
-    print("| --- |" + " ---: |" * len(columns))
-    for name in columns[0]:
-        print(
-            f"| `{name}` | "
-            + " | ".join("{:.2f} ({:.0f})".format(*column[name]) for column in columns)
-            + " |"
-        )
+        columns = {
+            f"{size:,} photos": measure(options.folder or Path(scratch), size) for size in options.sizes
+        }
+    print_columns("seconds (MiB)", columns, lambda figures: "{:.2f} ({:.0f})".format(*figures))
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.commands import run
+from benchmarks.tables import print_columns
 
 VIEWED = 5
 
@@ -55,9 +56,7 @@ def main():
         with tempfile.TemporaryDirectory() as scratch:
             figures = through_commands(files, Path(scratch)) | through_window(files, Path(scratch))
         columns[f"{count:,} {files.name}"] = figures
-    print("| seconds | " + " | ".join(columns) + " |\n| --- |" + " ---: |" * len(columns))
-    for name in figures:
-        print(f"| {name} | " + " | ".join(f"{column[name]:.2f}" for column in columns.values()) + " |")
+    print_columns("seconds", columns, "{:.2f}".format)
 
 
 if __name__ == "__main__":

@@ -19,6 +19,8 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import median, quantiles
 
+from benchmarks.tables import print_milliseconds
+
 REPEATS = 15
 LOAD_SECONDS = 20
 
@@ -41,11 +43,7 @@ def main():
             copy = shutil.copytree(generate(kept / str(size), size), Path(scratch, f"copy-{size}"))
             columns[size] = in_own_process(copy, photos)
             shutil.rmtree(copy)
-    print("| ms | " + " | ".join(f"{size:,} photos" for size in columns) + " |")
-    print("| --- |" + " ---: |" * len(columns))
-    for name in columns[options.sizes[0]]:
-        cells = (f"{1000 * column[name]:,.0f}" for column in columns.values())
-        print(f"| {name} | {' | '.join(cells)} |")
+    print_milliseconds(columns)
 
 
 def in_own_process(library, photos):

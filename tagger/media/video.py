@@ -37,14 +37,14 @@ def poster_frame(stream: BinaryIO) -> Image.Image:
 
 
 def later_frames(stream: BinaryIO) -> Iterator[Image.Image]:
-    """One from the later half of each equal part: a key frame if there is one, as that costs least."""
+    """One from late in each equal part: a key frame if there is one, as that costs least."""
     import av
 
     with ffmpeg.opened(stream) as (container, track):
         seconds = ffmpeg.duration(container) or 0
         count = min(LATER_FRAMES, int(seconds / LEAST_SECONDS_APART))
+        start = (container.start_time or 0) / av.time_base
         for number in range(count):
-            start = (container.start_time or 0) / av.time_base
             earliest, latest = (start + seconds * (number + share) / count for share in (0.4, 0.99))
             try:
                 container.seek(round(latest * av.time_base))

@@ -104,6 +104,12 @@ def sure_photos(firsts: "Firsts", among: Ints) -> int:
     return int(np.isin(np.setdiff1d(firsts.photo[is_sure], firsts.photo[~is_sure]), among).sum())
 
 
+def tally(sure: int, waiting: int, done: int = 0) -> str:
+    """Numbers of photos, as "19 sure, 4 to ask". The sure ones are among those that wait."""
+    parts = {"sure": sure, "to ask": waiting - sure, "done": done}
+    return ", ".join(f"{count:,} {what}" for what, count in parts.items() if count)
+
+
 def confirm_cast(library: Library, rows: Sequence[RowAnswer]) -> Change:
     """As one step."""
     named = [row for row in rows if row.who is not None and row.kept]

@@ -13,7 +13,7 @@ from tagger.library.catalogue.library import Library
 from tagger.library.events.loading import load_timeline
 from tagger.library.photos.latest_import import last_before_import
 from tagger.library.review import sheets
-from tagger.library.review.cast import sure_photos
+from tagger.library.review.cast import sure_photos, tally
 from tagger.library.tagging.decisions import Target
 from tagger.library.tagging.records import RegionKind, decisions_of
 from tagger.library.text.words import counted
@@ -138,8 +138,7 @@ def _new(library: Library, firsts: "Firsts", queue: Ints) -> Step | None:
             return Step(StepKind.NEW, title, "Name their people as they are found", new, Target(int(new[0])))
         return None
     sure = sure_photos(firsts, waiting)
-    parts = {"sure": sure, "to ask": len(waiting) - sure}
-    detail = ", ".join(f"{count:,} {what}" for what, count in parts.items() if count)
+    detail = tally(sure, len(waiting))
     return Step(StepKind.NEW, title, detail, new, Target(int(firsts.photo.max())))
 
 

@@ -14,7 +14,7 @@ from tagger.library.background import Background
 from tagger.library.catalogue.changes import Change, Topic
 from tagger.library.people import people
 from tagger.library.people.people import Person
-from tagger.library.review.cast import Cast, RowAnswer, cast_of, confirm_cast, waiting_in
+from tagger.library.review.cast import Cast, RowAnswer, cast_of, confirm_cast, tally, waiting_in
 from tagger.library.text.words import counted
 from tagger.ui.cast.board import Board
 from tagger.ui.cast.draft import Draft
@@ -148,8 +148,7 @@ class CastPage(View):
         rows = self.board.draft.lay_over(cast, everyone)
         self.cast = cast
         waiting = len(cast.to_review)
-        parts = {"sure": cast.sure, "to ask": waiting - cast.sure, "done": cast.photos - waiting}
-        counts = ", ".join(f"{count:,} {what}" for what, count in parts.items() if count)
+        counts = tally(cast.sure, waiting, cast.photos - waiting)
         self.facts.setText(f"{counted(cast.photos, 'photo')}: {counts}" if counts else "No photos")
         self.review.setVisible(bool(waiting and rows))
         self.ignore_rest.setVisible(any(not each.proposal.person for each in rows))
